@@ -1,0 +1,3 @@
+import {bundle, checkout} from './bundle.js'
+
+await bundle(checkout)

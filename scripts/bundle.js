@@ -1,0 +1,65 @@
+import {existsSync} from 'node:fs'
+import {readdir, readFile, rm, writeFile} from 'node:fs/promises'
+import {join} from 'node:path'
+import {fileURLToPath} from 'node:url'
+import {Plugin} from '@oclif/core'
+import {build} from 'esbuild'
+
+export const checkout = fileURLToPath(new URL('..', import.meta.url))
+
+/** Writes dist/ and the oclif manifest into `target`, which must hold the package.json. */
+export async function bundle(target) {
+  const outdir = join(target, 'dist')
+  await rm(outdir, {recursive: true, force: true})
+  const {metafile} = await build({
+    absWorkingDir: checkout,
+    entryPoints: ['src/main.ts', ...(await commandFiles())],
+    outbase: 'src',
+    outdir,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    minify: true,
+    keepNames: true,
+    metafile: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    external: ['typescript'],
+    loader: {'.hbs': 'text'},
+    banner: {js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);"},
+  })
+  await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))
+  await writeFile(join(target, 'oclif.manifest.json'), `${JSON.stringify(await manifest(target), null, 2)}\n`)
+}
+
+/** One entry per command, so that a command loads only its own code. */
+async function commandFiles() {
+  const folder = join(checkout, 'src/commands')
+  const commands = []
+  for (const name of await readdir(folder, {recursive: true})) {
+    const file = join(folder, name)
+    if (name.endsWith('.ts') && (await readFile(file, 'utf8')).includes('export default class')) commands.push(file)
+  }
+  return commands
+}
+
+async function manifest(root) {
+  const plugin = new Plugin({root, type: 'core', ignoreManifest: true, errorOnManifestCreate: true})
+  await plugin.load()
+  const commands = Object.entries(plugin.manifest.commands).sort(([a], [b]) => (a < b ? -1 : 1))
+  return {version: plugin.manifest.version, commands: Object.fromEntries(commands)}
+}
+
+async function bundledLicences(inputs) {
+  const packages = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []))
+  const texts = []
+  for (const folder of [...packages].sort().map((path) => join(checkout, path))) {
+    if (!existsSync(join(folder, 'package.json'))) continue
+    const {name, version, license} = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
+    const file = (await readdir(folder)).find((entry) => /^licen[sc]e/i.test(entry))
+    texts.push(`${name} ${version} (${license})\n\n${file ? await readFile(join(folder, file), 'utf8') : ''}`)
+  }
+  return texts.join('\n\n')
+}

@@ -1,0 +1,20 @@
+import type {Agent} from './agent'
+import {claudeStream} from './claude-stream'
+
+export const claude: Agent = {
+  id: 'claude',
+  name: 'Claude Code',
+  binary: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  login: 'claude auth login',
+  launch: ({model, extraArgs}) => ({
+    args: [
+      ...['-p', '--output-format', 'stream-json', '--verbose', '--dangerously-skip-permissions'],
+      ...(model ? ['--model', model] : []),
+      ...extraArgs,
+    ],
+    // With a background command running it would answer early, stay alive, and answer again.
+    env: {CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1'},
+  }),
+  decoder: claudeStream,
+}

@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import type {AgentEvent, Decoder} from './agent'
+
+type Rule = (value: unknown) => AgentEvent[] | undefined
+
+/** What one shape of line means. */
+export function on<Line>(schema: z.ZodType<Line>, decode: (line: Line) => AgentEvent[]): Rule {
+  return (value) => {
+    const parsed = schema.safeParse(value)
+    return parsed.success ? decode(parsed.data) : undefined
+  }
+}
+
+/** The first rule that fits decodes the line. Unknown events, and lines that are not JSON, mean nothing. */
+export function jsonLines(...rules: Rule[]): Decoder {
+  return (line) => {
+    const value = parseLine(line)
+    if (value === undefined) return []
+    for (const rule of rules) {
+      const events = rule(value)
+      if (events) return events
+    }
+    return []
+  }
+}
+
+/** A field that releases may drop or change, without that costing us the rest of the line. */
+export function maybe<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return schema.optional().catch(undefined)
+}
+
+export const tokens = z.number().catch(0)
+
+function parseLine(line: string): unknown {
+  if (!/^\s*\{/.test(line)) return undefined
+  try {
+    return JSON.parse(line)
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,3 @@
+import {Flags} from '@oclif/core'
+
+export const jsonFlag = {json: Flags.boolean({summary: 'Print JSON'})}

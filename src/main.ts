@@ -1,0 +1,22 @@
+import {Errors, run} from '@oclif/core'
+import {asProblem, messageOf, Problem} from './model/problem'
+import {exitCodes} from './model/run-end'
+import {cli, printable} from './model/text'
+
+export async function main(entryUrl: string): Promise<void> {
+  // A closed pipe or terminal must not end a run in the middle of a task.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  try {
+    await run(process.argv.slice(2), entryUrl)
+  } catch (error) {
+    const problem = error instanceof Errors.CLIError ? usageProblem(error) : asProblem(error)
+    const stack = error instanceof Error ? error.stack : messageOf(error)
+    const text = problem ? `Error: ${problem.message}\n${problem.nextStep}` : `This is a bug in ${cli}:\n${stack}`
+    process.stderr.write(`${printable(text)}\n`)
+    process.exitCode = problem?.exitCode ?? exitCodes.fault
+  }
+}
+
+function usageProblem(error: Error): Problem {
+  return new Problem(error.message.replace(/\s*See more help with --help/, ''), 'Add --help to see the usage.')
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod'
+import {durationSchema} from './duration'
+import {formatVersion, gatesSchema} from './plan'
+
+const name = z.string().trim().min(1)
+const positive = z.int().positive()
+const timeLimit = durationSchema.refine((ms) => ms > 0, 'expected a duration above zero')
+
+const agentSettings = z.object({agent: name.optional(), model: z.string().trim().optional()})
+
+export const telegramEvents = ['run-started', 'task-done', 'task-blocked', 'task-failed', 'run-ended'] as const
+
+const telegramSchema = z.object({
+  enabled: z.boolean().default(true),
+  botToken: z.string().trim().optional(),
+  chatId: z.union([z.string().trim(), z.int().transform(String)]).optional(),
+  threadId: z.coerce.number().int().positive().optional(),
+  apiRoot: z.url({protocol: /^https?$/}).default('https://api.telegram.org'),
+  events: z.array(z.enum(telegramEvents)).optional(),
+})
+
+/** One file's settings, and equally all layers merged: every key is optional or has a default. */
+export const configSchema = z.object({
+  $schema: z.string().optional(),
+  version: z.literal(formatVersion).optional(),
+  projectName: z.string().optional(),
+  agents: z.object({plan: agentSettings.prefault({}), build: agentSettings.prefault({})}).prefault({}),
+  qualityGates: gatesSchema.optional(),
+  commit: z.object({message: name.default('feat: {{title}}')}).prefault({}),
+  limits: z
+    .object({
+      attemptsPerTask: positive.default(3),
+      timeout: timeLimit.prefault('60m'),
+      idleTimeout: timeLimit.prefault('30m'),
+      gateTimeout: timeLimit.prefault('20m'),
+      maxIterations: z.int().nonnegative().optional(),
+    })
+    .prefault({}),
+  notifications: z.object({telegram: telegramSchema.prefault({})}).prefault({}),
+})
+
+export type Config = z.output<typeof configSchema>
+export type ConfigInput = z.input<typeof configSchema>
+export type TelegramConfig = Config['notifications']['telegram']

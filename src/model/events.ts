@@ -1,0 +1,100 @@
+import * as z from 'zod'
+import {countsSchema} from './plan'
+import {usageSchema} from './usage'
+
+const mode = z.enum(['plan', 'build'])
+/** While planning, the "task" of an event is the spec. */
+const task = {taskId: z.string(), title: z.string()}
+const setAside = {...task, reason: z.string(), branch: z.string().optional()}
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{type: z.ZodLiteral<Type>; at: z.ZodString} & Shape> =>
+  z.object({type: z.literal(type), at: z.string(), ...shape})
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('run-started', {
+    runId: z.string(),
+    mode,
+    pid: z.number(),
+    project: z.string(),
+    agent: z.string(),
+    branch: z.string().optional(),
+    done: z.number(),
+    total: z.number(),
+  }),
+  event('notice', {level: z.enum(['info', 'warning']), text: z.string()}),
+  event('attempt-started', {
+    ...task,
+    iteration: z.number(),
+    attempt: z.number(),
+    maxAttempts: z.number(),
+    agent: z.string(),
+    model: z.string().optional(),
+  }),
+  event('agent-output', {
+    iteration: z.number(),
+    kind: z.enum(['text', 'tool', 'stderr']),
+    tool: z.string().optional(),
+    text: z.string(),
+  }),
+  event('gate-started', {taskId: z.string().optional(), command: z.string()}),
+  event('gate-ended', {
+    taskId: z.string().optional(),
+    command: z.string(),
+    passed: z.boolean(),
+    durationMs: z.number(),
+  }),
+  event('attempt-ended', {
+    ...task,
+    iteration: z.number(),
+    outcome: z.string(),
+    cause: z.string().optional(),
+    reason: z.string().optional(),
+    durationMs: z.number(),
+    tools: z.record(z.string(), z.number()),
+    usage: usageSchema.nullable(),
+  }),
+  event('task-done', {
+    ...task,
+    commit: z.string().optional(),
+    files: z.array(z.string()),
+    done: z.number(),
+    total: z.number(),
+  }),
+  event('task-blocked', {...setAside, isQuestion: z.boolean()}),
+  event('task-failed', setAside),
+  event('task-parked', {...task, branch: z.string()}),
+  event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
+  event('run-ended', {
+    reason: z.string(),
+    exitCode: z.number(),
+    message: z.string(),
+    nextStep: z.string().optional(),
+    counts: countsSchema,
+    durationMs: z.number(),
+    usage: usageSchema,
+  }),
+])
+
+export type Mode = z.infer<typeof mode>
+export type RunEvent = z.infer<typeof eventSchema>
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, {type: Type}>
+
+type Unstamped<Event> = Event extends unknown ? Omit<Event, 'at'> : never
+export type Emit = (event: Unstamped<RunEvent>) => void
+
+/** `onEvent` must return at once. What a listener still has to deliver, it finishes in `close`. */
+export interface Listener {
+  onEvent(event: RunEvent): void
+  close?(): Promise<void>
+}
+
+export function info(text: string): Unstamped<EventOf<'notice'>> {
+  return {type: 'notice', level: 'info', text}
+}
+
+export function warning(text: string): Unstamped<EventOf<'notice'>> {
+  return {type: 'notice', level: 'warning', text}
+}

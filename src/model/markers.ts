@@ -1,0 +1,78 @@
+export type Signal = {kind: 'done'} | {kind: 'blocked'; reason: string} | {kind: 'question'; reason: string}
+
+interface Marker {
+  pattern: RegExp
+  signal: (text: string) => Signal
+}
+
+const decoration = '[*_`]*'
+const body = String.raw`((?:(?!<TASK_[BQ]|</?promise>)[\s\S]){0,8000}?)`
+const marker = (source: string, signal: Marker['signal']): Marker => ({
+  pattern: new RegExp(String.raw`${source}(?=${decoration}\.?[ \t]*$)`, 'gm'),
+  signal,
+})
+const done = (): Signal => ({kind: 'done'})
+const blocked = (reason: string): Signal => ({kind: 'blocked', reason: reason || 'The agent gave no reason.'})
+const question = (reason: string): Signal => ({
+  kind: 'question',
+  reason: reason || 'The agent asked an empty question.',
+})
+
+// In order of precedence: blocked wins over done.
+const markers: Marker[] = [
+  marker(`<TASK_QUESTION>${body}</TASK_QUESTION>`, question),
+  marker(String.raw`<promise>\s*DECIDE:${body}</promise>`, question),
+  marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=\s*["'“”‘’]${body}["'“”‘’])?\s*/?>`, blocked),
+  marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=|:)?\s+([^<>\n]+)>`, blocked),
+  marker(`<TASK_BLOCKED>${body}</TASK_BLOCKED>`, blocked),
+  marker(String.raw`<promise>\s*BLOCKED(?::${body})?</promise>`, blocked),
+  marker(String.raw`<TASK_DONE\s*/?>`, done),
+  marker(String.raw`<promise>\s*(?:DONE|COMPLETE)\s*</promise>`, done),
+]
+
+const startsLine = new RegExp(String.raw`^\s*${decoration}$`)
+const followsSentence = new RegExp(String.raw`[.!?。！？][)"'”’]?${decoration}\s*${decoration}$`)
+const endsMessage = new RegExp(String.raw`^${decoration}\.?\s*$`)
+
+/** What an agent's final message claims. docs/formats.md has the rules. */
+export function readSignal(message: string): Signal | undefined {
+  return countingMarkers(normalise(message))[0]?.signal
+}
+
+/** Turns any marker that would count into a quotation, so that a prompt is no signal when it is echoed. */
+export function quoteMarkers(prompt: string): string {
+  const text = normalise(prompt)
+  const starts = new Set(countingMarkers(text).map(({lineStart}) => lineStart))
+  return text.replace(/^/gm, (_, offset: number) => (starts.has(offset) ? '> ' : ''))
+}
+
+function normalise(text: string): string {
+  return text.replace(/\r\n?/g, '\n')
+}
+
+function countingMarkers(text: string): {signal: Signal; lineStart: number}[] {
+  const blocks = codeBlocks(text)
+  return markers.flatMap(({pattern, signal}) =>
+    [...text.matchAll(pattern)].flatMap((match) => {
+      const lineStart = text.lastIndexOf('\n', match.index) + 1
+      const before = text.slice(lineStart, match.index)
+      const after = text.slice(match.index + match[0].length)
+      const block = blocks.find(({start, end}) => start <= match.index && match.index < end)
+      const counts = block
+        ? block.content.trim() === match[0] && text.slice(block.end).trim() === ''
+        : startsLine.test(before) || (!/^\s*>/.test(before) && followsSentence.test(before) && endsMessage.test(after))
+      return counts ? {signal: signal(match[1]?.trim() ?? ''), lineStart} : []
+    }),
+  )
+}
+
+function codeBlocks(text: string): {start: number; end: number; content: string}[] {
+  const fenced =
+    /^[ \t]*(?<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?<code>[\s\S]*?)(?:^[ \t]*\k<fence>[`~]*[ \t]*$|(?![\s\S]))/
+  const indented = /(?<=\n\n)(?:(?: {4}|\t).*\n?)+/
+  return [...text.matchAll(new RegExp(`${fenced.source}|${indented.source}`, 'gm'))].map((match) => ({
+    start: match.index,
+    end: match.index + match[0].length,
+    content: match.groups?.code ?? match[0],
+  }))
+}

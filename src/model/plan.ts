@@ -1,0 +1,127 @@
+import * as z from 'zod'
+import {cut, oneLine} from './text'
+
+export const formatVersion = 1
+
+const status = z.enum(['pending', 'in_progress', 'completed', 'blocked', 'failed', 'skipped'])
+const id = z
+  .union([z.string(), z.int().transform(String)], {error: 'expected an id, such as "cart-1"'})
+  .pipe(z.string().regex(/^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$/u, 'expected an id on one line, not empty'))
+const criteria = z.union([z.array(z.string()), z.string().transform((one) => [one])], {
+  error: 'expected a list of texts',
+})
+export const gatesSchema = z.array(z.string().trim().min(1, 'expected a shell command'))
+
+const taskSchema = z
+  .looseObject({
+    id,
+    title: z.string().optional(),
+    description: z.string().optional(),
+    acceptanceCriteria: criteria.optional(),
+    dependsOn: z.array(id).optional(),
+    status: status.default('pending'),
+    blockedReason: z.string().optional(),
+    retryCount: z.int().nonnegative().optional(),
+    completedAt: z.string().optional(),
+    addedBy: z.string().optional(),
+  })
+  .refine((task) => task.title?.trim() || task.description?.trim(), {
+    path: ['description'],
+    error: 'a task needs a description or a title',
+  })
+
+const specSchema = z.looseObject({
+  id,
+  file: z.string().optional(),
+  name: z.string().optional(),
+  priority: z.number().optional(),
+  status: status.default('pending'),
+  context: z.string().optional(),
+  acceptanceCriteria: criteria.optional(),
+  dependsOn: z.array(id).optional(),
+  sourceHash: z.string().optional(),
+  plannedIds: z.array(id).optional(),
+  tasks: z.array(taskSchema).default([]),
+})
+
+export const planSchema = z.looseObject({
+  version: z.literal(formatVersion).optional(),
+  updatedAt: z.string().optional(),
+  updatedBy: z.string().optional(),
+  qualityGates: gatesSchema.optional(),
+  specs: z.array(specSchema),
+})
+
+export type Status = z.infer<typeof status>
+export type Task = z.infer<typeof taskSchema>
+export type Spec = z.infer<typeof specSchema>
+export type Plan = z.infer<typeof planSchema>
+
+export interface PlacedTask {
+  spec: Spec
+  task: Task
+}
+
+export const countsSchema = z.object({
+  total: z.number(),
+  pending: z.number(),
+  inProgress: z.number(),
+  completed: z.number(),
+  blocked: z.number(),
+  failed: z.number(),
+  skipped: z.number(),
+})
+export type Counts = z.infer<typeof countsSchema>
+
+export function tasksOf(plan: Plan): Task[] {
+  return plan.specs.flatMap((spec) => spec.tasks)
+}
+
+export function findTask(plan: Plan, taskId: string): PlacedTask | undefined {
+  for (const spec of plan.specs) {
+    const task = spec.tasks.find((candidate) => candidate.id === taskId)
+    if (task) return {spec, task}
+  }
+  return undefined
+}
+
+export function titleOf(task: Task): string {
+  const firstSentence = task.description?.trim().split(/\n|(?<=\w{3}[.!?])\s/)[0]
+  return cut(oneLine(task.title?.trim() || firstSentence || task.id), 100)
+}
+
+export function nameOf(spec: Spec): string {
+  return cut(oneLine(spec.name || spec.id), 100)
+}
+
+type HasStatus = {status: Status}
+
+export function isSettled({status}: HasStatus): boolean {
+  return status === 'completed' || status === 'skipped'
+}
+
+export function isSetAside({status}: HasStatus): boolean {
+  return status === 'blocked' || status === 'failed'
+}
+
+/** A spec's status follows from its tasks, whatever the file says. Only `skipped` is the user's to set. */
+export function statusOfSpec(spec: Spec): Status {
+  if (spec.status === 'skipped' || spec.tasks.length === 0) return spec.status
+  if (spec.tasks.every(isSettled)) return 'completed'
+  if (spec.tasks.every((task) => isSettled(task) || isSetAside(task))) return 'blocked'
+  return spec.tasks.every((task) => task.status === 'pending') ? 'pending' : 'in_progress'
+}
+
+export function countTasks(tasks: readonly HasStatus[]): Counts {
+  const counts = {total: tasks.length, pending: 0, inProgress: 0, completed: 0, blocked: 0, failed: 0, skipped: 0}
+  for (const {status} of tasks) counts[status === 'in_progress' ? 'inProgress' : status] += 1
+  return counts
+}
+
+/** The keys that a user or a planner added. They survive every rewrite and reach the prompt. */
+export function extraKeys({spec, task}: PlacedTask): Record<'spec' | 'task', [string, unknown][]> {
+  return {
+    spec: Object.entries(spec).filter(([key]) => !(key in specSchema.shape)),
+    task: Object.entries(task).filter(([key]) => !(key in taskSchema.shape)),
+  }
+}

@@ -1,0 +1,27 @@
+export const exitCodes = {done: 0, fault: 1, badInput: 2, stuck: 3, capped: 4, noAgent: 5, stopped: 130} as const
+export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes]
+
+/** Every way a run can end. The keys are the public `endReason` values. */
+export const exitCodeOf = {
+  done: exitCodes.done,
+  error: exitCodes.fault,
+  refused: exitCodes.badInput,
+  stuck: exitCodes.stuck,
+  'red-gates': exitCodes.stuck,
+  'cannot-park': exitCodes.stuck,
+  'max-iterations': exitCodes.capped,
+  'agent-unavailable': exitCodes.noAgent,
+  stopped: exitCodes.stopped,
+} as const satisfies Record<string, ExitCode>
+
+export interface RunEnd {
+  reason: keyof typeof exitCodeOf
+  message: string
+  nextStep?: string
+}
+
+export const stoppedByUser: RunEnd = {
+  reason: 'stopped',
+  message: 'Stopped.',
+  nextStep: 'Run the same command again to carry on.',
+}

@@ -1,0 +1,50 @@
+import {isSetAside, isSettled, type PlacedTask, type Plan, type Spec, statusOfSpec} from './plan'
+
+/** The part of the plan that a run was asked for. */
+export interface Selection {
+  spec?: string
+  task?: string
+}
+
+export function specsInOrder(plan: Plan): Spec[] {
+  const rank = (spec: Spec): number => spec.priority ?? Number.MAX_SAFE_INTEGER
+  return plan.specs.toSorted((a, b) => rank(a) - rank(b))
+}
+
+export function selectedTasks(plan: Plan, selection: Selection): PlacedTask[] {
+  return specsInOrder(plan)
+    .filter((spec) => spec.status !== 'skipped' && (selection.spec ?? spec.id) === spec.id)
+    .flatMap((spec) => spec.tasks.filter(({id}) => (selection.task ?? id) === id).map((task) => ({spec, task})))
+}
+
+/** A dependency names a task or a spec. Where both have that id, it means one of the dependant's own kind. */
+export function unmetDependencies(plan: Plan): (placed: PlacedTask) => string[] {
+  const specs = new Map(plan.specs.map((spec) => [spec.id, isSettled({status: statusOfSpec(spec)})]))
+  const tasks = new Map<string, boolean>()
+  for (const spec of plan.specs) {
+    for (const task of spec.tasks) tasks.set(task.id, isSettled(task) || spec.status === 'skipped')
+  }
+  return ({spec, task}) => [
+    ...(spec.dependsOn ?? []).filter((id) => !(specs.get(id) ?? tasks.get(id))),
+    ...(task.dependsOn ?? []).filter((id) => !(tasks.get(id) ?? specs.get(id))),
+  ]
+}
+
+/** `in_progress` in the file was left by a run that is gone, so it is as open as `pending`. */
+export function nextTask(plan: Plan, selection: Selection): PlacedTask | undefined {
+  const unmet = unmetDependencies(plan)
+  return selectedTasks(plan, selection).find(
+    (placed) => !isSettled(placed.task) && !isSetAside(placed.task) && unmet(placed).length === 0,
+  )
+}
+
+/** The order in which the tasks would run if each one landed. */
+export function workOrder(plan: Plan, selection: Selection): PlacedTask[] {
+  const imagined = structuredClone(plan)
+  const order: PlacedTask[] = []
+  for (let next = nextTask(imagined, selection); next; next = nextTask(imagined, selection)) {
+    order.push({spec: next.spec, task: {...next.task}})
+    next.task.status = 'completed'
+  }
+  return order
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod'
+
+/** `inputTokens` leaves out the cached ones. `costUsd` is null where the agent reports none. */
+export const usageSchema = z.object({
+  inputTokens: z.number(),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.number().nullable(),
+})
+export type Usage = z.infer<typeof usageSchema>
+
+export const noUsage: Usage = {inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: null}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedTokens: a.cachedTokens + b.cachedTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: a.costUsd === null && b.costUsd === null ? null : (a.costUsd ?? 0) + (b.costUsd ?? 0),
+  }
+}
+
+export function totalTokens(usage: Usage): number {
+  return usage.inputTokens + usage.cachedTokens + usage.outputTokens
+}
+
+export function formatCost(costUsd: number): string {
+  return costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`
+}
+
+export function formatTokens(tokens: number): string {
+  if (tokens < 1000) return `${tokens} tokens`
+  return tokens < 1e6 ? `${(tokens / 1e3).toFixed(1)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`
+}

@@ -1,0 +1,99 @@
+import {basename} from 'node:path'
+import * as z from 'zod'
+import {type Config, type ConfigInput, configSchema} from '../model/config'
+import {didYouMean} from '../model/nearest'
+import {readText} from '../system/files'
+import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
+import {type Project, pathOf, shown, userConfigFile} from './locate'
+
+type Settings = Record<string, unknown>
+
+export interface Layer {
+  /** A file's path, "environment" or "flags". */
+  source: string
+  settings: Settings
+  warnings: string[]
+}
+
+export interface LoadedConfig {
+  config: Config
+  projectName: string
+  /** Lowest precedence first. */
+  layers: Layer[]
+  warnings: string[]
+  /** The bot token of every layer, in use or not. */
+  secrets: string[]
+}
+
+/** Without a project, only the user's own file and the environment count. */
+export function loadConfig(project: Project | undefined, flags: ConfigInput = {}): LoadedConfig {
+  const files = [userConfigFile(), ...(project ? [pathOf(project, 'config'), pathOf(project, 'localConfig')] : [])]
+  const telegram = {
+    botToken: process.env.RALPH_TELEGRAM_BOT_TOKEN || undefined,
+    chatId: process.env.RALPH_TELEGRAM_CHAT_ID || undefined,
+  }
+  const layers: Layer[] = [
+    ...files.map((file) => parseLayer({name: shown(file), text: readText(file) ?? ''})),
+    {source: 'environment', settings: {notifications: {telegram}}, warnings: []},
+    {source: 'flags', settings: flags, warnings: []},
+  ]
+  const config = configSchema.parse(layers.map(({settings}) => settings).reduce(overlay, {}))
+  return {
+    config,
+    projectName: config.projectName || basename(project?.dir ?? process.cwd()),
+    layers,
+    warnings: layers.flatMap(({warnings}) => warnings),
+    secrets: layers.flatMap(({settings}) => tokenIn(settings) ?? []),
+  }
+}
+
+export function parseLayer(source: JsonSource): Layer {
+  const parsed = withoutNulls(parseJson(source) ?? {})
+  const at = settingsPath(parsed)
+  const settings = fromVersion1(isRecord(parsed) && at[0] ? parsed[at[0]] : parsed)
+  validate(source, configSchema, settings, at)
+  const warnings = unknownKeys(settings, configSchema, at).map(
+    ({path, known}) => `${placeOf(source, path)}: unknown key, ignored. ${didYouMean(path.at(-1) ?? '', known)}`,
+  )
+  return {source: source.name, settings: isRecord(settings) ? settings : {}, warnings}
+}
+
+/** 1.x wrapped its settings as `{config, sessions}`. */
+export function settingsPath(parsed: unknown): string[] {
+  return isRecord(parsed) && isRecord(parsed.config) ? ['config'] : []
+}
+
+export function tokenIn(settings: Settings): string | undefined {
+  return configSchema.parse(settings).notifications.telegram.botToken || undefined
+}
+
+/** 1.x also had `agent`, `model` and `maxIterations` at the top, and keys that say nothing to us. */
+function fromVersion1(settings: unknown): unknown {
+  if (!isRecord(settings)) return settings
+  const {agent, model, maxIterations, createdAt: _created, updatedAt: _updated, sessions: _sessions, ...rest} = settings
+  return overlay({agents: {plan: {agent, model}, build: {agent, model}}, limits: {maxIterations}}, rest)
+}
+
+function overlay(under: Settings, over: Settings): Settings {
+  // A model and arguments belong to the agent that they were written for.
+  const changesAgent = over.agent !== undefined && under.agent !== undefined && over.agent !== under.agent
+  const merged: Settings = changesAgent ? {...under, model: undefined, args: undefined} : {...under}
+  for (const [key, value] of Object.entries(over)) {
+    const below = merged[key]
+    if (value !== undefined) merged[key] = isRecord(below) && isRecord(value) ? overlay(below, value) : value
+  }
+  return merged
+}
+
+function unknownKeys(value: unknown, schema: z.core.$ZodType, path: string[]): {path: string[]; known: string[]}[] {
+  if (!isRecord(value)) return []
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault) {
+    return unknownKeys(value, schema.unwrap(), path)
+  }
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (schema instanceof z.ZodRecord) return unknownKeys(inner, schema.valueType, [...path, key])
+    if (!(schema instanceof z.ZodObject)) return []
+    const known = Object.keys(schema.shape)
+    return known.includes(key) ? unknownKeys(inner, schema.shape[key], [...path, key]) : {path: [...path, key], known}
+  })
+}

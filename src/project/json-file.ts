@@ -1,0 +1,106 @@
+import {
+  applyEdits,
+  type FormattingOptions,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser'
+import type * as z from 'zod'
+import {formatVersion} from '../model/plan'
+import type {Fault} from '../model/plan-faults'
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
+
+/** JSON as people edit it: comments and trailing commas are fine. */
+export interface JsonSource {
+  /** What messages call it. */
+  name: string
+  text: string
+}
+
+const lenient = {allowTrailingComma: true, allowEmptyContent: true}
+const mendIt = 'Mend the file, then run the command again. Nothing was changed.'
+const mostFaults = 10
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Undefined for a file with nothing in it. */
+export function parseJson({name, text}: JsonSource): unknown {
+  const errors: ParseError[] = []
+  const value: unknown = parse(text, errors, lenient)
+  if (errors[0]) {
+    const {error, offset} = errors[0]
+    const what = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
+    const found = text.slice(offset, offset + 40).split(/[\r\n]/)[0]
+    const where = found ? `at ${found}` : 'at the end of the file'
+    throw new Problem(`${name}, line ${lineAt(text, offset)}: not valid JSON: ${what.toLowerCase()} ${where}`, mendIt)
+  }
+  if (isRecord(value) && typeof value.version === 'number' && value.version > formatVersion) {
+    const message = `${name} has version ${value.version}, and this ${cli} reads version ${formatVersion}.`
+    throw new Problem(message, `Upgrade ${cli}. The file was not touched.`)
+  }
+  return value
+}
+
+/** Reads `"key": null` as no key, which is what people and agents mean by it. */
+export function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls)
+  if (!isRecord(value)) return value
+  return Object.fromEntries(Object.entries(value).flatMap(([key, v]) => (v === null ? [] : [[key, withoutNulls(v)]])))
+}
+
+/** `at` is where `value` sits in the source. */
+export function validate<Output>(
+  source: JsonSource,
+  schema: z.ZodType<Output>,
+  value: unknown,
+  at: JSONPath = [],
+): Output {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  const faults = result.error.issues.map(({path, message}) => ({
+    path: [...at, ...path],
+    message: message.replace(/^Invalid (input|option): /, '').replace(', received undefined', ', but it is missing'),
+  }))
+  throw faultsIn(source, faults)
+}
+
+export function faultsIn(source: JsonSource, faults: readonly Fault[]): Problem {
+  const lines = faults.slice(0, mostFaults).map((fault) => `${placeOf(source, fault.path)}: ${fault.message}`)
+  if (faults.length > mostFaults) lines.push(`and ${faults.length - mostFaults} more`)
+  return new Problem(lines.join('\n'), mendIt)
+}
+
+/** File, line and key. */
+export function placeOf({name, text}: JsonSource, path: readonly PropertyKey[]): string {
+  const segments = path.map((segment) => (typeof segment === 'number' ? segment : String(segment)))
+  let node = parseTree(text, [], lenient)
+  for (const segment of segments) {
+    const child = node && findNodeAtLocation(node, [segment])
+    if (!child) break
+    node = child
+  }
+  const key = segments.map((segment) => (typeof segment === 'number' ? `[${segment}]` : `.${segment}`)).join('')
+  return `${name}, line ${lineAt(text, node?.offset ?? 0)}${key && `, ${key.replace(/^\./, '')}`}`
+}
+
+/** Sets one value, or removes it for undefined. Comments and the other lines stay as they are. */
+export function editJson(text: string, path: JSONPath, value: unknown, options: {insert?: boolean} = {}): string {
+  const formattingOptions = styleOf(text)
+  return applyEdits(text, modify(text, path, value, {formattingOptions, isArrayInsertion: options.insert}))
+}
+
+function styleOf(text: string): FormattingOptions {
+  const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? '  '
+  return {insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: text.includes('\r\n') ? '\r\n' : '\n'}
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length
+}

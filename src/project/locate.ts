@@ -1,0 +1,91 @@
+import {createHash} from 'node:crypto'
+import {existsSync, realpathSync} from 'node:fs'
+import {homedir} from 'node:os'
+import {basename, dirname, join, relative} from 'node:path'
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
+import {findRepository, type Repository} from '../system/repository'
+
+export const homeName = '.ralph-wiggum'
+
+export interface Project {
+  /** Where agents and gates run. */
+  dir: string
+  /** `.ralph-wiggum/` in `dir`. */
+  home: string
+  repository?: Repository
+  /** State of the whole working tree: the lock. */
+  treeState: string
+  /** This project's state that must outlive a `git clean`: journals, inbox, copies of our files. */
+  state: string
+}
+
+export const fileNames = {
+  config: 'config.json',
+  localConfig: 'config.local.json',
+  plan: 'implementation.json',
+  planPrompt: 'PROMPT_plan.md',
+  guardrails: 'GUARDRAILS.md',
+  progress: 'PROGRESS.md',
+  gitignore: '.gitignore',
+  specs: 'specs',
+  logs: 'logs',
+} as const
+
+export function pathOf(project: Pick<Project, 'home'>, file: keyof typeof fileNames): string {
+  return join(project.home, fileNames[file])
+}
+
+/** Exists from the start of a run until it has put everything in order. */
+export function copiesFolder(project: Project): string {
+  return join(project.state, 'copies')
+}
+
+export function userConfigFile(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ralph-wiggum', 'config.json')
+}
+
+export function userStateFolder(): string {
+  return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'ralph-wiggum')
+}
+
+/** The project that `dir` is, or would be after `init`. */
+export function projectAt(dir: string, repository: Repository | undefined): Project {
+  const treeState = treeStateOf(dir, repository)
+  const within = relative(repository?.root ?? dir, dir)
+  const state = join(treeState, within ? `project-${digest(within)}` : 'project')
+  return {dir, home: join(dir, homeName), repository, treeState, state}
+}
+
+/** The nearest project at or above `cwd`, even while an agent has deleted its folder. */
+export function findProject(cwd: string = process.cwd()): Project | undefined {
+  const start = realpathSync(cwd)
+  const repository = findRepository(start)
+  for (let dir = start; ; dir = dirname(dir)) {
+    const project = projectAt(dir, repository)
+    if (existsSync(project.home) || existsSync(copiesFolder(project))) return project
+    if (dir === repository?.root || dir === dirname(dir)) return undefined
+  }
+}
+
+export function requireProject(cwd?: string): Project {
+  const project = findProject(cwd)
+  if (project) return project
+  throw new Problem(`There is no ${homeName}/ here or in a folder above.`, `Run \`${cli} init\` in your project.`)
+}
+
+/** A path as the user would type it from where they are. */
+export function shown(path: string): string {
+  const near = relative(process.cwd(), path) || '.'
+  return near.length < path.length ? near : path
+}
+
+function treeStateOf(dir: string, repository: Repository | undefined): string {
+  if (!repository) return join(userStateFolder(), `${basename(dir)}-${digest(dir)}`)
+  const {gitDir, commonDir} = repository
+  return join(commonDir, 'ralph-wiggum', gitDir === commonDir ? '' : join('worktrees', basename(gitDir)))
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8)
+}

@@ -1,0 +1,64 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import type {Git} from './git'
+
+export interface Change {
+  /** From the repository's root. A nested repository ends in a slash. */
+  path: string
+  /** Not in HEAD. */
+  isNew: boolean
+  staged: boolean
+  unstaged: boolean
+  conflicted: boolean
+  submodule?: 'moved' | 'dirty'
+}
+
+export interface TreeStatus {
+  /** Undefined before the first commit. */
+  head?: string
+  /** Undefined when HEAD is detached. */
+  branch?: string
+  changes: Change[]
+}
+
+export async function treeStatus(git: Git): Promise<TreeStatus> {
+  const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '-z']
+  const records = await git.paths(['status', ...flags])
+  const header = (name: string, none: string): string | undefined => {
+    const value = records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3)
+    return value === none ? undefined : value
+  }
+  return {
+    head: header('branch.oid', '(initial)'),
+    branch: header('branch.head', '(detached)'),
+    changes: records.filter((record) => !record.startsWith('#')).map(parseChange),
+  }
+}
+
+function parseChange(record: string): Change {
+  const [kind, states = '', submodule = '', ...rest] = record.split(' ')
+  if (kind === '?') return {path: record.slice(2), isNew: true, staged: false, unstaged: true, conflicted: false}
+  return {
+    path: rest.slice(kind === 'u' ? 7 : 5).join(' '),
+    isNew: states.includes('A'),
+    staged: states[0] !== '.',
+    unstaged: states[1] !== '.',
+    conflicted: kind === 'u',
+    submodule: submodule.startsWith('S') ? (submodule.endsWith('..') ? 'moved' : 'dirty') : undefined,
+  }
+}
+
+const operationMarkers = {
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  'rebase-merge': 'rebase',
+  MERGE_HEAD: 'merge',
+  REVERT_HEAD: 'revert',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  sequencer: 'cherry-pick',
+}
+
+/** The git command that is half done in this working tree, if any. */
+export function unfinishedOperation(gitDir: string): string | undefined {
+  return Object.entries(operationMarkers).find(([marker]) => existsSync(join(gitDir, marker)))?.[1]
+}

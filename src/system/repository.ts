@@ -1,0 +1,32 @@
+import {execFileSync} from 'node:child_process'
+import {realpathSync} from 'node:fs'
+import {resolve} from 'node:path'
+import {codeOf, Problem} from '../model/problem'
+
+export interface Repository {
+  root: string
+  /** This working tree's git directory. */
+  gitDir: string
+  /** The git directory that all working trees share. */
+  commonDir: string
+}
+
+// Not through execa: `status` needs only this one call, and should not pay for loading it.
+export function findRepository(folder: string): Repository | undefined {
+  try {
+    const output = execFileSync('git', ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'], {
+      cwd: folder,
+      env: {...process.env, LC_ALL: 'C', RALPH_TELEGRAM_BOT_TOKEN: undefined},
+      encoding: 'utf8',
+      stdio: 'pipe',
+    })
+    const [root = '', gitDir = '', commonDir = ''] = output
+      .split('\n')
+      .map((path) => realpathSync(resolve(folder, path)))
+    return {root, gitDir, commonDir}
+  } catch (error) {
+    const stderr = error instanceof Error && 'stderr' in error ? String(error.stderr).trim() : ''
+    if (codeOf(error) === 'ENOENT' || stderr.includes('not a git repository')) return undefined
+    throw new Problem(`Git cannot use this folder: ${stderr}`, 'Mend that, then run the command again.')
+  }
+}

@@ -1,0 +1,109 @@
+import {randomUUID} from 'node:crypto'
+import {setTimeout as sleep} from 'node:timers/promises'
+import {execa} from 'execa'
+import {type AwakeTimer, awakeTimer} from './awake-timer'
+import {splitLines} from './lines'
+import {identify, type ProcessId} from './process-table'
+import {endFamily} from './process-tree'
+
+export interface Launch {
+  command: string
+  args: readonly string[]
+  cwd: string
+  /** The whole environment: nothing else is inherited. */
+  env: NodeJS.ProcessEnv
+  stdin?: string
+}
+
+/** What all the children of one run share. */
+export interface Oversight {
+  stop?: AbortSignal
+  /** Skips the grace period between SIGTERM and SIGKILL. */
+  hurry?: AbortSignal
+  onSpawn?: (leader: ProcessId) => void
+}
+
+export interface Watch extends Oversight {
+  timeoutMs: number
+  idleTimeoutMs?: number
+  /** Aborted by the caller once the child has said all that matters. */
+  dismiss?: AbortSignal
+  onLine(line: string, stream: 'stdout' | 'stderr'): void
+}
+
+export interface Ending {
+  how: 'exited' | 'not-started' | 'timeout' | 'idle' | 'stopped' | 'dismissed'
+  exitCode?: number
+  /** Such as "exit code 1", "SIGKILL", or why it did not start. */
+  status: string
+}
+
+const maxLineBytes = 4 * 2 ** 20
+const drainMs = 1000
+
+/** Runs a child in a session of its own. When this settles, neither it nor anything it started is left. */
+export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
+  if (watch.stop?.aborted) return {how: 'stopped', status: 'not started'}
+  const tag = randomUUID()
+  const child = execa(launch.command, launch.args, {
+    cwd: launch.cwd,
+    env: {...launch.env, PWD: launch.cwd, RALPH_PROCESS: tag},
+    extendEnv: false,
+    input: launch.stdin ?? '',
+    detached: true,
+    buffer: false,
+    reject: false,
+  })
+  if (child.pid === undefined) return {how: 'not-started', status: (await child).originalMessage ?? 'unknown error'}
+  const leader = identify(child.pid) ?? {pid: child.pid, started: 'already gone'}
+
+  const timers: AwakeTimer[] = []
+  const listening = new AbortController()
+  let how: Ending['how']
+  try {
+    how = await new Promise((resolve, reject) => {
+      const idle = awakeTimer(watch.idleTimeoutMs ?? Number.POSITIVE_INFINITY, () => resolve('idle'))
+      timers.push(idle)
+      timers.push(awakeTimer(watch.timeoutMs, () => resolve('timeout')))
+      watch.stop?.addEventListener('abort', () => resolve('stopped'), {signal: listening.signal})
+      watch.dismiss?.addEventListener('abort', () => resolve('dismissed'), {signal: listening.signal})
+      // Not the promise of execa, which also waits for any grandchild that holds the pipes.
+      child.once('exit', () => resolve('exited'))
+      for (const stream of ['stdout', 'stderr'] as const) {
+        const lines = splitLines((line) => {
+          try {
+            watch.onLine(line, stream)
+          } catch (error) {
+            reject(error)
+          }
+        }, maxLineBytes)
+        child[stream].on('data', (chunk: Buffer) => {
+          idle.restart()
+          lines.push(chunk)
+        })
+        child[stream].once('close', lines.end)
+      }
+      watch.onSpawn?.(leader)
+    })
+  } finally {
+    for (const timer of timers) timer.cancel()
+    listening.abort()
+    await endFamily({mark: `RALPH_PROCESS=${tag}`, leaders: [leader]}, watch.hurry)
+    await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
+    child.stdout.destroy()
+    child.stderr.destroy()
+  }
+  const {exitCode, signal} = await child
+  return {how, exitCode, status: signal ?? `exit code ${exitCode}`}
+}
+
+export function shellLaunch(commandLine: string): Pick<Launch, 'command' | 'args'> {
+  return {command: '/bin/sh', args: ['-c', commandLine]}
+}
+
+/** Our environment as a child may see it: without any variable that holds a secret of ours. */
+export function childEnvironment(secrets: readonly string[] = []): NodeJS.ProcessEnv {
+  const isSecret = ([name, value]: [string, string | undefined]): boolean =>
+    name === 'RALPH_TELEGRAM_BOT_TOKEN' || secrets.some((secret) => value?.includes(secret))
+  return Object.fromEntries(Object.entries(process.env).filter((variable) => !isSecret(variable)))
+}

@@ -1,0 +1,48 @@
+import {styleText} from 'node:util'
+import {printable} from '../model/text'
+
+export type Tone = 'good' | 'bad' | 'caution' | 'faint' | 'strong'
+
+/** Text in a tone. Colour is added only after the text is made harmless, so it cannot bring its own. */
+export type Span = string | {tone: Tone; text: string}
+export type Line = Span | Span[]
+
+const styles = {good: 'green', bad: 'red', caution: 'yellow', faint: 'dim', strong: 'bold'} as const
+
+export function toned(tone: Tone, text: string): Span {
+  return {tone, text}
+}
+
+export function isTerminal(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && process.env.TERM !== 'dumb'
+}
+
+export function paint(line: Line, stream: NodeJS.WriteStream = process.stdout): string {
+  const coloured = isTerminal(stream) && !process.env.NO_COLOR
+  return [line]
+    .flat()
+    .map((span) => {
+      if (typeof span === 'string') return printable(span)
+      const text = printable(span.text)
+      return coloured ? styleText(styles[span.tone], text, {validateStream: false}) : text
+    })
+    .join('')
+}
+
+export function print(lines: readonly Line[], stream: NodeJS.WriteStream = process.stdout): void {
+  if (lines.length > 0) stream.write(`${lines.map((line) => paint(line, stream)).join('\n')}\n`)
+}
+
+export function warningLine(text: string): Line {
+  return [toned('caution', 'Warning: '), text]
+}
+
+export function printWarnings(warnings: readonly string[]): void {
+  print(warnings.map(warningLine), process.stderr)
+}
+
+/** JSON leaves the C1 control characters raw, and some terminals obey them. */
+export function printJson(value: unknown, indent = 2): void {
+  const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`
+  process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, escaped)}\n`)
+}
