@@ -22,9 +22,9 @@ const question = (reason: string): Signal => ({
 const markers: Marker[] = [
   marker(`<TASK_QUESTION>${body}</TASK_QUESTION>`, question),
   marker(String.raw`<promise>\s*DECIDE:${body}</promise>`, question),
+  marker(`<TASK_BLOCKED>${body}</TASK_BLOCKED>`, blocked),
   marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=\s*["'“”‘’]${body}["'“”‘’])?\s*/?>`, blocked),
   marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=|:)?\s+([^<>\n]+)>`, blocked),
-  marker(`<TASK_BLOCKED>${body}</TASK_BLOCKED>`, blocked),
   marker(String.raw`<promise>\s*BLOCKED(?::${body})?</promise>`, blocked),
   marker(String.raw`<TASK_DONE\s*/?>`, done),
   marker(String.raw`<promise>\s*(?:DONE|COMPLETE)\s*</promise>`, done),

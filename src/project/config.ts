@@ -8,6 +8,13 @@ import {type Project, pathOf, shown, userConfigFile} from './locate'
 
 type Settings = Record<string, unknown>
 
+// Checked before they are moved, so that a fault names the key that is in the file.
+const version1Keys = z.looseObject({
+  agent: z.string().trim().min(1).optional(),
+  model: z.string().optional(),
+  maxIterations: z.int().nonnegative().optional(),
+})
+
 export interface Layer {
   /** A file's path, "environment" or "flags". */
   source: string
@@ -50,12 +57,12 @@ export function loadConfig(project: Project | undefined, flags: ConfigInput = {}
 export function parseLayer(source: JsonSource): Layer {
   const parsed = withoutNulls(parseJson(source) ?? {})
   const at = settingsPath(parsed)
-  const settings = fromVersion1(isRecord(parsed) && at[0] ? parsed[at[0]] : parsed)
+  const settings = fromVersion1(validate(source, version1Keys, isRecord(parsed) && at[0] ? parsed[at[0]] : parsed, at))
   validate(source, configSchema, settings, at)
   const warnings = unknownKeys(settings, configSchema, at).map(
     ({path, known}) => `${placeOf(source, path)}: unknown key, ignored. ${didYouMean(path.at(-1) ?? '', known)}`,
   )
-  return {source: source.name, settings: isRecord(settings) ? settings : {}, warnings}
+  return {source: source.name, settings, warnings}
 }
 
 /** 1.x wrapped its settings as `{config, sessions}`. */
@@ -68,8 +75,7 @@ export function tokenIn(settings: Settings): string | undefined {
 }
 
 /** 1.x also had `agent`, `model` and `maxIterations` at the top, and keys that say nothing to us. */
-function fromVersion1(settings: unknown): unknown {
-  if (!isRecord(settings)) return settings
+function fromVersion1(settings: Settings): Settings {
   const {agent, model, maxIterations, createdAt: _created, updatedAt: _updated, sessions: _sessions, ...rest} = settings
   return overlay({agents: {plan: {agent, model}, build: {agent, model}}, limits: {maxIterations}}, rest)
 }

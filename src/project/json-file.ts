@@ -37,8 +37,7 @@ export function parseJson({name, text}: JsonSource): unknown {
   if (errors[0]) {
     const {error, offset} = errors[0]
     const what = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
-    const found = text.slice(offset, offset + 40).split(/[\r\n]/)[0]
-    const where = found ? `at ${found}` : 'at the end of the file'
+    const where = nearestKey(text, offset)
     throw new Problem(`${name}, line ${lineAt(text, offset)}: not valid JSON: ${what.toLowerCase()} ${where}`, mendIt)
   }
   if (isRecord(value) && typeof value.version === 'number' && value.version > formatVersion) {
@@ -99,6 +98,14 @@ export function editJson(text: string, path: JSONPath, value: unknown, options: 
 function styleOf(text: string): FormattingOptions {
   const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? '  '
   return {insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: text.includes('\r\n') ? '\r\n' : '\n'}
+}
+
+/** Never a value, which may be a secret. */
+function nearestKey(text: string, offset: number): string {
+  if (offset >= text.trimEnd().length) return 'at the end of the file'
+  const key = [...text.matchAll(/"\w+"(?=\s*:)/g)].findLast(({index}) => index <= offset)
+  if (!key) return 'before the first key'
+  return `${key.index === offset ? 'at' : 'after'} ${key[0]}`
 }
 
 function lineAt(text: string, offset: number): number {
