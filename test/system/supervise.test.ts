@@ -1,0 +1,55 @@
+import {spawn} from 'node:child_process'
+import {describe, expect, it, onTestFinished} from 'vitest'
+import {identify, isAlive} from '../../src/system/process-table'
+import {endFamily} from '../../src/system/process-tree'
+import {shellLaunch, supervise} from '../../src/system/supervise'
+
+async function run(script, watch = {}) {
+  const lines = []
+  const launch = {...shellLaunch(script), cwd: '/', env: {PATH: '/usr/bin:/bin'}}
+  const ending = await supervise(launch, {timeoutMs: 60_000, onLine: (line) => lines.push(line), ...watch})
+  return {ending, lines}
+}
+
+function bystander(env = {}) {
+  const child = spawn('/bin/sleep', ['300'], {detached: true, stdio: 'ignore', env})
+  onTestFinished(() => child.kill())
+  return identify(child.pid)
+}
+
+describe('a supervised child', () => {
+  it('reports its exit code and a last line without a line end', async () => {
+    const {ending, lines} = await run('echo one; printf two; exit 7')
+    expect(ending).toMatchObject({how: 'exited', exitCode: 7})
+    expect(lines).toEqual(['one', 'two'])
+  })
+
+  it.each([
+    ['a background job that holds stdout', 'sleep 300 & echo $!'],
+    ['a job in a session of its own', 'setsid sleep 300 & echo $!; sleep 0.2'],
+    ['a job with an empty environment', 'env -i sleep 300 & echo $!; sleep 0.2'],
+    ['a job that ignores SIGTERM', `(trap '' TERM; exec sleep 300) & echo $!; sleep 0.2`],
+  ])('leaves behind no %s, and harms no bystander', async (_, script) => {
+    const other = bystander({RALPH_PROCESS: 'of another run'})
+    const {lines} = await run(script)
+    expect(Number(lines[0])).toBeGreaterThan(1)
+    expect(identify(Number(lines[0]))).toBeUndefined()
+    expect(isAlive(other)).toBe(true)
+  })
+
+  it('is ended when it runs too long, is silent too long, or is stopped', async () => {
+    expect((await run('while :; do echo x; sleep 0.05; done', {timeoutMs: 300})).ending.how).toBe('timeout')
+    expect((await run('sleep 300', {idleTimeoutMs: 200})).ending.how).toBe('idle')
+    expect((await run('sleep 300', {stop: AbortSignal.timeout(100)})).ending.how).toBe('stopped')
+  })
+
+  it('gets end of input', async () => {
+    expect((await run('cat; echo ended')).lines).toEqual(['ended'])
+  })
+})
+
+it('never ends a process that only shares a pid with one of ours', async () => {
+  const other = bystander()
+  expect(await endFamily({mark: 'RALPH_PROCESS=none', leaders: [{pid: other.pid, started: 'earlier'}]})).toBe(0)
+  expect(isAlive(other)).toBe(true)
+})
