@@ -14,7 +14,8 @@ const telegramSchema = z.object({
   enabled: z.boolean().default(true),
   botToken: z.string().trim().optional(),
   chatId: z.union([z.string().trim(), z.int().transform(String)]).optional(),
-  threadId: z.coerce.number().int().positive().optional(),
+  /** 0 is no topic, for overriding one that a lower layer names. */
+  threadId: z.coerce.number().int().nonnegative().optional(),
   apiRoot: z.url({protocol: /^https?$/}).default('https://api.telegram.org'),
   events: z.array(z.enum(telegramEvents)).optional(),
 })

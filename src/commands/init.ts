@@ -1,0 +1,47 @@
+import {Command, Flags} from '@oclif/core'
+import {initProject} from '../setup/init'
+import {initLines} from '../ui/init-summary'
+import {print, printWarnings} from '../ui/print'
+
+export default class Init extends Command {
+  static override summary = 'Set up .ralph-wiggum/ in this folder'
+  static override description =
+    'Detects the installed agents and the project’s checks. On a terminal it asks about whatever the flags leave open, and offers Telegram alerts.'
+  static override examples = [
+    '<%= config.bin %> init',
+    '<%= config.bin %> init -y --plan-model opus --gate "npm run lint" --gate "npm test"',
+    '<%= config.bin %> init -f',
+  ]
+  static override flags = {
+    agent: Flags.string({char: 'a', helpValue: 'ID', summary: 'The agent that plans and builds'}),
+    model: Flags.string({char: 'm', helpValue: 'NAME', summary: 'The model that plans and builds'}),
+    'plan-agent': Flags.string({helpValue: 'ID', summary: 'The agent that plans'}),
+    'build-agent': Flags.string({helpValue: 'ID', summary: 'The agent that builds'}),
+    'plan-model': Flags.string({helpValue: 'NAME', summary: 'The model that plans'}),
+    'build-model': Flags.string({helpValue: 'NAME', summary: 'The model that builds'}),
+    gate: Flags.string({
+      helpValue: 'CMD',
+      multiple: true,
+      multipleNonGreedy: true,
+      summary: 'A check that every task must pass, in place of the detected ones; repeatable',
+    }),
+    yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
+    force: Flags.boolean({
+      char: 'f',
+      summary: 'Renew the templates; specs, plan, progress, settings and a copy of each edited file are kept',
+    }),
+  }
+
+  async run(): Promise<void> {
+    const {flags} = await this.parse(Init)
+    const summary = await initProject({
+      plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
+      build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
+      gates: flags.gate,
+      yes: flags.yes,
+      force: flags.force,
+    })
+    printWarnings(summary.warnings)
+    print(initLines(summary))
+  }
+}

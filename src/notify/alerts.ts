@@ -1,0 +1,116 @@
+import type {telegramEvents} from '../model/config'
+import {formatDuration} from '../model/duration'
+import type {EventOf, Mode, RunEvent} from '../model/events'
+import {exitCodes} from '../model/run-end'
+import {cli, count, cut, oneLine, printable, shellWord} from '../model/text'
+import {formatCost, formatTokens, totalTokens} from '../model/usage'
+
+export const longestMessage = 4096
+const longestReason = 3000
+const shortestInDigest = 160
+
+/** Plain text, so nothing needs escaping. The first line is what a lock screen shows. */
+export interface Alert {
+  /** Its name in the `events` filter. */
+  kind: (typeof telegramEvents)[number]
+  text: string
+  rings: boolean
+}
+
+export interface AlertContext {
+  projectName: string
+  mode: Mode
+}
+
+export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Alert | undefined {
+  const alert = (kind: Alert['kind'], icon: string, lines: (string | undefined)[], rings = false): Alert => {
+    const text = `${icon} ${cut(oneLine(projectName), 60)}: ${lines.filter(Boolean).join('\n')}`
+    return {kind, text: cut(printable(text), longestMessage), rings}
+  }
+  switch (event.type) {
+    case 'run-started':
+      return alert(event.type, '▶️', startLines(event))
+    case 'task-done':
+      return alert(event.type, '✅', [`${event.done} of ${event.total} done: ${titleIn(event)}`])
+    case 'spec-planned':
+      return alert('task-done', '📝', [
+        `${event.done} of ${event.total} planned: ${titleIn(event)}`,
+        count(event.tasks, 'task'),
+      ])
+    case 'task-blocked':
+      return event.isQuestion
+        ? alert(event.type, '❓', setAsideLines('question about', event, mode), true)
+        : alert(event.type, '🚧', setAsideLines('blocked:', event, mode), true)
+    case 'task-failed':
+      return alert(event.type, '❌', setAsideLines('failed:', event, mode), true)
+    case 'run-ended':
+      if (event.exitCode === exitCodes.done) return alert(event.type, '🏁', endLines('finished', event, mode))
+      if (event.exitCode === exitCodes.stopped) return alert(event.type, '⏹️', endLines('stopped', event, mode))
+      return alert(event.type, '⚠️', endLines('needs you', event, mode), true)
+    default:
+      return undefined
+  }
+}
+
+/** What matters most of `alerts` as one message, for when there is no time to send each. */
+export function digestOf(alerts: readonly Alert[]): Alert | undefined {
+  const vital = alerts.filter(isVital)
+  const last = vital.pop()
+  if (!last || vital.length === 0) return last
+  const ending = cut(last.text, longestMessage / 4)
+  const room = longestMessage - ending.length - shortestInDigest
+  const share = Math.max(shortestInDigest, Math.floor(room / vital.length))
+  const texts = vital.slice(0, Math.floor(room / share)).map(({text}) => cut(text, share - 2))
+  if (texts.length < vital.length) texts.push(`And ${vital.length - texts.length} more: see ${cli} status`)
+  return {kind: last.kind, text: [...texts, ending].join('\n\n'), rings: true}
+}
+
+export function isVital(alert: Alert): boolean {
+  return alert.rings || alert.kind === 'run-ended'
+}
+
+export function testMessage(projectName: string | undefined): string {
+  return `👋 ${projectName ? cut(oneLine(projectName), 60) : cli}: this is a test. Alerts will arrive here.`
+}
+
+function titleIn({title}: {title: string}): string {
+  return cut(oneLine(title), 200)
+}
+
+function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>): string[] {
+  const work = mode === 'plan' ? `${count(total - done, 'spec')} to plan` : `${done} of ${count(total, 'task')} done`
+  return [`${mode} started, ${work}`, `With ${agent}${branch ? ` on ${branch}` : ''}`]
+}
+
+function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-failed'>, mode: Mode): string[] {
+  const id = shellWord(event.taskId)
+  return [
+    `${what} ${mode === 'plan' ? 'the plan for ' : ''}${titleIn(event)}`,
+    cut(printable(event.reason).trim(), longestReason),
+    event.branch ? `Its work is on ${event.branch}` : '',
+    `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`,
+  ]
+}
+
+function endLines(how: string, event: EventOf<'run-ended'>, mode: Mode): (string | undefined)[] {
+  const {counts, usage} = event
+  const others = {
+    blocked: counts.blocked,
+    failed: counts.failed,
+    skipped: counts.skipped,
+    left: counts.pending + counts.inProgress,
+  }
+  const tally = [
+    `${counts.completed} of ${count(counts.total, 'task')} done`,
+    ...Object.entries(others).flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : [])),
+  ]
+  const spent = [formatDuration(event.durationMs)]
+  if (usage.costUsd !== null) spent.push(formatCost(usage.costUsd))
+  else if (totalTokens(usage) > 0) spent.push(formatTokens(totalTokens(usage)))
+  return [
+    `${mode} ${how}, ${mode === 'plan' ? `${count(counts.total, 'task')} in the plan` : tally.join(', ')}`,
+    spent.join(' · '),
+    cut(event.message, longestReason),
+    event.nextStep,
+  ]
+}

@@ -1,0 +1,69 @@
+import {Api, NetworkError, ParseError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
+import type {TelegramConfig} from '../model/config'
+import {codeOf, messageOf, Problem} from '../model/problem'
+import {type ExitCode, exitCodes} from '../model/run-end'
+import {cli, cut, oneLine, type Redact, redactor} from '../model/text'
+import {abortableFetch} from './abortable-fetch'
+import type {Alert} from './alerts'
+
+const requestTimeoutMs = 15_000
+
+/** One bot, and the chat that it writes to. */
+export class TelegramClient {
+  readonly api: Api
+  readonly redact: Redact
+  /** Changes when a group has become a supergroup. */
+  chatId: string
+  readonly #threadId: number | undefined
+
+  /** A caller with a queue of its own leaves `maxRetries` at 0. */
+  constructor({botToken = '', chatId = '', threadId, apiRoot}: TelegramConfig, maxRetries = 0) {
+    this.api = new Api(botToken, {apiRoot, fetch: abortableFetch, timeoutMs: requestTimeoutMs, maxRetries})
+    this.redact = redactor([botToken, encodeURIComponent(botToken)])
+    this.chatId = chatId
+    this.#threadId = threadId || undefined
+  }
+
+  async send({text, rings}: Pick<Alert, 'text' | 'rings'>, signal?: AbortSignal): Promise<void> {
+    const message = {
+      text,
+      message_thread_id: this.#threadId,
+      disable_notification: !rings,
+      link_preview_options: {is_disabled: true},
+    }
+    try {
+      await this.api.sendMessage({...message, chat_id: this.chatId}, signal)
+    } catch (error) {
+      if (!(error instanceof TelegramApiError && error.migrateToChatId)) throw error
+      this.chatId = String(error.migrateToChatId)
+      await this.api.sendMessage({...message, chat_id: this.chatId}, signal)
+    }
+  }
+
+  /** The library's errors can hold the token, so only this may be shown of them. */
+  explain(error: unknown): Problem {
+    const problem = (message: string, nextStep: string, exitCode: ExitCode = exitCodes.fault): Problem =>
+      new Problem(`${cut(oneLine(this.redact(message)), 200).replace(/\.$/, '')}.`, nextStep, exitCode)
+    const setUpAgain = `Run \`${cli} notify setup\``
+    const checkNetwork = 'Check the network, and apiRoot if you have set it.'
+    if (error instanceof TimeoutError) return problem('Telegram did not answer', checkNetwork)
+    if (error instanceof ParseError) return problem('The answer did not come from the Telegram Bot API', checkNetwork)
+    if (!(error instanceof TelegramApiError)) {
+      const code = error instanceof NetworkError ? codeOf(error.cause) : undefined
+      return problem(`Telegram cannot be reached: ${code ?? messageOf(error)}`, checkNetwork)
+    }
+    const {errorCode, description, retryAfter} = error
+    if (errorCode === 401 || errorCode === 404) {
+      const nextStep = `${setUpAgain} with the token from @BotFather.`
+      return problem('Telegram does not know this bot token', nextStep, exitCodes.badInput)
+    }
+    const refusal = `Telegram refused: ${description}`
+    if (errorCode === 409) {
+      const nextStep = 'Something else reads this bot’s messages. Stop it, use another bot, or set chatId by hand.'
+      return problem(refusal, nextStep, exitCodes.badInput)
+    }
+    if (errorCode === 429) return problem(refusal, `Try again in ${retryAfter ?? 'a few'} seconds.`)
+    if (errorCode >= 500) return problem(refusal, 'Try again later.')
+    return problem(refusal, `${setUpAgain} to choose the chat again.`, exitCodes.badInput)
+  }
+}

@@ -1,0 +1,46 @@
+import {isDeepStrictEqual} from 'node:util'
+import {builtInAgents} from '../agents/registry'
+import {askOneOf, askSomeOf, askText} from './ask'
+import {type Choices, roles, type Situation} from './init-choices'
+
+/** Asks about what the flags left open. An answer that changes nothing is not a choice. */
+export async function askForChoices(flags: Choices, situation: Situation): Promise<Choices> {
+  const choices = structuredClone(flags)
+  const withoutAgent = roles.filter((role) => !flags[role].agent)
+  if (withoutAgent[0]) {
+    const current = situation.agents[withoutAgent[0]].agent
+    const agent = await askForAgent(withoutAgent.join(' and '), current, situation.installedAgents)
+    if (agent !== current) for (const role of withoutAgent) choices[role].agent = agent
+  }
+  for (const role of roles.filter((candidate) => flags[candidate].model === undefined)) {
+    const before = situation.agents[role]
+    const changesAgent = before.agent && choices[role].agent && before.agent !== choices[role].agent
+    const current = changesAgent ? undefined : before.model || undefined
+    const model = await askText(`Model to ${role} with${current ? '' : ' (Enter for the agent’s default)'}`, current)
+    if (model && model !== current) choices[role].model = model
+  }
+  choices.gates ??= await askForGates(situation)
+  return choices
+}
+
+function askForAgent(job: string, current: string | undefined, installed: readonly string[]): Promise<string> {
+  const agents = builtInAgents.map(({id, name}) => ({
+    value: id,
+    name: installed.includes(id) ? name : `${name} (not installed)`,
+  }))
+  const suggestion = agents.some(({value}) => value === current) ? current : installed[0]
+  return askOneOf(`Agent to ${job} with`, agents, suggestion)
+}
+
+async function askForGates({gates: current, detectedGates}: Situation): Promise<string[] | undefined> {
+  const offered = [...new Set([...(current ?? []), ...detectedGates])]
+  const what = 'that every task must pass'
+  const gates = offered.length > 0 ? await askSomeOf(`Checks ${what}`, offered, current ?? detectedGates) : []
+  for (;;) {
+    const gate = await askText(`${gates.length > 0 ? 'Another' : 'A'} command ${what} (Enter for none)`)
+    if (!gate) break
+    gates.push(gate)
+  }
+  const unchanged = isDeepStrictEqual(gates, current) || offered.length + gates.length === 0
+  return unchanged ? undefined : gates
+}

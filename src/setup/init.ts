@@ -1,0 +1,127 @@
+import {realpathSync} from 'node:fs'
+import {agentNamed} from '../agents/registry'
+import type {Config, TelegramConfig} from '../model/config'
+import {type Plan, planSchema, tasksOf} from '../model/plan'
+import {Problem} from '../model/problem'
+import {exitCodes} from '../model/run-end'
+import {cli} from '../model/text'
+import {loadConfig} from '../project/config'
+import {editConfig, moveTokenToLocalConfig} from '../project/config-edit'
+import {installedAgents, requireProgram} from '../project/installed-agents'
+import {parseJson, validate, withoutNulls} from '../project/json-file'
+import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../project/locate'
+import {listFolder, readText} from '../system/files'
+import {findRepository} from '../system/repository'
+import type {InitSummary} from '../ui/init-summary'
+import {askYesOrNo, canAsk} from './ask'
+import {detectGates} from './detect-gates'
+import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
+import {askForChoices} from './init-questions'
+import {writeScaffold} from './scaffold'
+import {overrideWarnings, saveTelegram, type TelegramAnswers} from './telegram-settings'
+
+interface InitOptions extends Choices {
+  yes: boolean
+  force: boolean
+}
+
+/** Checks and asks first and writes last, so that bad input or Ctrl+C leaves nothing behind. */
+export async function initProject({yes, force, ...flags}: InitOptions): Promise<InitSummary> {
+  checkFlags(flags)
+  const dir = realpathSync(process.cwd())
+  const existing = findProject(dir)
+  if (existing && !force) throw alreadySetUp(existing, dir)
+  const project = existing ?? projectAt(dir, findRepository(dir))
+  const before = loadConfig(project)
+  const plan = planOf(project)
+  const situation: Situation = {
+    agents: before.config.agents,
+    gates: before.config.qualityGates ?? plan.qualityGates,
+    installedAgents: installedAgents().map(({id}) => id),
+    detectedGates: detectGates(project.dir, project.repository?.root),
+  }
+  const asks = !yes && canAsk()
+  const choices = withDetected(asks ? await askForChoices(flags, situation) : flags, situation)
+  const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
+
+  const keptCopies = writeScaffold(project.home, before.projectName)
+  const changes = configChanges(choices, before.config.agents)
+  if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
+  if (telegram.answers) saveTelegram(telegram.answers, project)
+  const movedToken = moveTokenToLocalConfig(project)
+
+  const {config, warnings} = loadConfig(project)
+  return {
+    home: shown(project.home),
+    renewed: existing !== undefined,
+    agents: config.agents,
+    gates: config.qualityGates ?? plan.qualityGates ?? [],
+    telegram: sendsAlerts(config.notifications.telegram),
+    keptCopies: keptCopies.map(shown),
+    hasSpecs: listFolder(pathOf(project, 'specs')).some((name) => !/^[_.]/.test(name)),
+    hasTasks: tasksOf(plan).length > 0,
+    warnings: [
+      ...warnings,
+      ...agentWarnings(config.agents),
+      ...(telegram.answers ? overrideWarnings(telegram.answers, project) : []),
+      ...[telegram.warning, movedToken, project.repository ? undefined : outsideGit].flatMap((text) => text ?? []),
+    ],
+  }
+}
+
+const outsideGit = 'This is not a git repository, so tasks will be neither committed nor parked. `git init` mends that.'
+
+function checkFlags(flags: Choices): void {
+  for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent)
+  if (flags.gates?.some((gate) => !gate.trim())) {
+    throw new Problem('--gate is empty.', 'Give it a shell command, such as --gate "npm test".')
+  }
+}
+
+function alreadySetUp(project: Project, dir: string): Problem {
+  const renew = `\`${cli} init -f\` renews its templates, and keeps your specs, plan, progress and settings.`
+  if (project.dir === dir) return new Problem(`${homeName}/ is already here.`, renew)
+  return new Problem(
+    `This folder is already part of the project in ${project.dir}, and every command works from here.`,
+    `${renew} For a separate project here, run \`mkdir ${homeName}\` before it.`,
+  )
+}
+
+function planOf(project: Project): Plan {
+  const file = pathOf(project, 'plan')
+  const source = {name: shown(file), text: readText(file) ?? ''}
+  return validate(source, planSchema, withoutNulls(parseJson(source) ?? {specs: []}))
+}
+
+function sendsAlerts({enabled, botToken, chatId}: TelegramConfig): boolean {
+  return Boolean(enabled && botToken && chatId)
+}
+
+/** Trouble with Telegram must not cost the user their other answers. */
+async function offerTelegram(
+  current: TelegramConfig,
+  projectName: string,
+): Promise<{answers?: TelegramAnswers; warning?: string}> {
+  if (sendsAlerts(current) || !(await askYesOrNo('Get alerts on your phone through Telegram?', false))) return {}
+  const {askForTelegram} = await import('./telegram-questions')
+  try {
+    return {answers: await askForTelegram(current, projectName)}
+  } catch (error) {
+    if (!(error instanceof Problem) || error.exitCode === exitCodes.stopped) throw error
+    return {warning: `${error.message} ${error.nextStep}`}
+  }
+}
+
+function agentWarnings(agents: Config['agents']): string[] {
+  const ids = new Set(roles.flatMap((role) => agents[role].agent ?? []))
+  if (ids.size === 0) return [`No coding agent is installed. \`${cli} agents\` shows how to install one.`]
+  return [...ids].flatMap((id) => {
+    try {
+      requireProgram(agentNamed(id))
+      return []
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      return `${error.message} ${error.nextStep}`
+    }
+  })
+}

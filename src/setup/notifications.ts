@@ -1,0 +1,62 @@
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
+import {testMessage} from '../notify/alerts'
+import {TelegramClient} from '../notify/telegram-client'
+import {loadConfig} from '../project/config'
+import {moveTokenToLocalConfig} from '../project/config-edit'
+import {fileNames, findProject, homeName, shown, userConfigFile} from '../project/locate'
+import {canAsk} from './ask'
+import {askForTelegram} from './telegram-questions'
+import {overrideWarnings, saveTelegram} from './telegram-settings'
+
+interface Result {
+  message: string
+  warnings: string[]
+}
+
+export async function setUpNotifications(forAllProjects: boolean): Promise<Result> {
+  const project = findProject()
+  if (!project && !forAllProjects) {
+    const nextStep = `Run \`${cli} init\` in your project, or add --global to set up all projects.`
+    throw new Problem(`There is no ${homeName}/ here or in a folder above.`, nextStep)
+  }
+  const owner = forAllProjects ? undefined : project
+  const {config, projectName, warnings} = loadConfig(project)
+  if (!canAsk()) {
+    const file = owner ? `${homeName}/${fileNames.localConfig}` : shown(userConfigFile())
+    throw new Problem(
+      'Setting up Telegram needs a terminal.',
+      `Without one, set RALPH_TELEGRAM_BOT_TOKEN and RALPH_TELEGRAM_CHAT_ID, or botToken and chatId under notifications.telegram in ${file}. Then run \`${cli} notify test\`.`,
+    )
+  }
+  const current = {...loadConfig(owner).config.notifications.telegram, apiRoot: config.notifications.telegram.apiRoot}
+  const answers = await askForTelegram(current, owner && projectName)
+  if (!answers) return {message: 'No token given, so nothing was changed.', warnings}
+  const file = saveTelegram(answers, owner)
+  const moved = owner && moveTokenToLocalConfig(owner)
+  return {
+    message: `Saved in ${shown(file)}, which only you can read.`,
+    warnings: [...warnings, ...(moved ? [moved] : []), ...overrideWarnings(answers, project)],
+  }
+}
+
+export async function testNotifications(): Promise<Result> {
+  const project = findProject()
+  const {config, projectName, warnings} = loadConfig(project)
+  const {telegram} = config.notifications
+  if (!telegram.botToken || !telegram.chatId) {
+    throw new Problem(
+      `Telegram is not set up: there is no ${telegram.botToken ? 'chat id' : 'bot token'}.`,
+      `Run \`${cli} notify setup${project ? '' : ' --global'}\`.`,
+    )
+  }
+  const client = new TelegramClient(telegram, 1)
+  await client.send({text: testMessage(project && projectName), rings: true}).catch((error: unknown) => {
+    throw client.explain(error)
+  })
+  if (!telegram.enabled) warnings.push('notifications.telegram.enabled is false, so runs send no alerts.')
+  if (client.chatId !== telegram.chatId) {
+    warnings.push(`The group has become a supergroup. Alerts follow it, but set chatId to ${client.chatId}.`)
+  }
+  return {message: `Sent a test message to chat ${client.chatId}.`, warnings}
+}

@@ -1,0 +1,38 @@
+import {readFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {readText, unlessMissing, writeWhole} from '../system/files'
+import {scaffoldFiles} from '../templates/scaffold-files'
+
+/** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
+export function writeScaffold(home: string, projectName: string): string[] {
+  const copies: string[] = []
+  for (const {path, text, existing} of scaffoldFiles(projectName)) {
+    const file = join(home, path)
+    const present = readText(file)
+    if (!present?.trim()) writeWhole(file, text)
+    else if (existing === 'add-lines') addLines(file, present, text)
+    else if (existing === 'renew' && present.replaceAll('\r\n', '\n') !== text) {
+      copies.push(keepCopy(file))
+      writeWhole(file, text)
+    }
+  }
+  return copies
+}
+
+function addLines(file: string, present: string, wanted: string): void {
+  const lines = present.split(/\r?\n/)
+  const missing = wanted.split('\n').filter((line) => line && !lines.includes(line))
+  const eol = present.includes('\r\n') ? '\r\n' : '\n'
+  if (missing.length > 0) writeWhole(file, [present.trimEnd(), ...missing, ''].join(eol))
+}
+
+/** Never over an earlier copy. */
+function keepCopy(file: string): string {
+  const content = readFileSync(file)
+  for (let number = 1; ; number += 1) {
+    const copy = number === 1 ? `${file}.bak` : `${file}.${number}.bak`
+    const earlier = unlessMissing(() => readFileSync(copy))
+    if (!earlier) writeWhole(copy, content)
+    if (!earlier || earlier.equals(content)) return copy
+  }
+}

@@ -1,0 +1,31 @@
+import {formatVersion} from '../model/plan'
+import {builtInDocument} from './defaults'
+import {template} from './render'
+import config from './scaffold/config.json.hbs'
+import gitattributes from './scaffold/gitattributes.hbs'
+import gitignore from './scaffold/gitignore.hbs'
+import plan from './scaffold/implementation.json.hbs'
+import spec from './scaffold/spec.md.hbs'
+
+export interface ScaffoldFile {
+  /** Below `.ralph-wiggum/`. */
+  path: string
+  text: string
+  /** What becomes of a file that is already there. */
+  existing: 'keep' | 'renew' | 'add-lines'
+}
+
+export function scaffoldFiles(projectName: string): ScaffoldFile[] {
+  const render = (source: string): string =>
+    template<object>(source)({version: formatVersion, quotedName: JSON.stringify(projectName)})
+  return [
+    {path: '.gitignore', text: render(gitignore), existing: 'add-lines'},
+    {path: '.gitattributes', text: render(gitattributes), existing: 'add-lines'},
+    {path: 'config.json', text: render(config), existing: 'keep'},
+    {path: 'implementation.json', text: render(plan), existing: 'keep'},
+    {path: 'PROGRESS.md', text: builtInDocument('progress'), existing: 'keep'},
+    {path: 'PROMPT_plan.md', text: builtInDocument('planPrompt'), existing: 'renew'},
+    {path: 'GUARDRAILS.md', text: builtInDocument('guardrails'), existing: 'renew'},
+    {path: 'specs/_template.md', text: render(spec), existing: 'renew'},
+  ]
+}
