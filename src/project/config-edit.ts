@@ -43,3 +43,10 @@ export function moveTokenToLocalConfig(project: Project): string | undefined {
   editConfig(pathOf(project, 'config'), {[key]: undefined})
   return `Moved the Telegram bot token from ${fileNames.config} to ${fileNames.localConfig}, which git ignores. If it was ever committed, revoke it with @BotFather.`
 }
+
+/** Before an agent runs, no secret may be where git would commit it. Returns what to tell the user. */
+export function protectSecrets(project: Project): string[] {
+  const moved = moveTokenToLocalConfig(project)
+  if (readText(pathOf(project, 'localConfig')) !== undefined) ignorePrivateFiles(project)
+  return moved ? [moved] : []
+}

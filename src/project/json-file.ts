@@ -95,6 +95,22 @@ export function editJson(text: string, path: JSONPath, value: unknown, options: 
   return applyEdits(text, modify(text, path, value, {formattingOptions, isArrayInsertion: options.insert}))
 }
 
+/** Sets keys of the object at `path`. Not a character outside that object changes, however the file is laid out. */
+export function editJsonObject(text: string, path: JSONPath, changes: Record<string, unknown>): string {
+  const tree = parseTree(text, [], lenient)
+  const node = tree && findNodeAtLocation(tree, path)
+  if (!node) throw new Error(`No object at ${path.join('.')}`)
+  const {offset, length} = node
+  const indent = text.slice(text.lastIndexOf('\n', offset) + 1, offset).match(/^[ \t]*/)?.[0] ?? ''
+  const original = text.slice(offset, offset + length)
+  const formattingOptions = original.includes('\n') ? styleOf(text) : undefined
+  const edited = Object.entries(changes).reduce(
+    (object, [key, value]) => applyEdits(object, modify(object, [key], value, {formattingOptions})),
+    indent + original,
+  )
+  return text.slice(0, offset) + edited.trimStart() + text.slice(offset + length)
+}
+
 function styleOf(text: string): FormattingOptions {
   const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? '  '
   return {insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: text.includes('\r\n') ? '\r\n' : '\n'}

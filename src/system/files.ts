@@ -1,6 +1,7 @@
-import {mkdirSync, readdirSync, readFileSync} from 'node:fs'
-import {dirname} from 'node:path'
+import {lstatSync, mkdirSync, readdirSync, readFileSync} from 'node:fs'
+import {dirname, join} from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
+import type * as z from 'zod'
 import {codeOf} from '../model/problem'
 
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
@@ -25,4 +26,34 @@ export function listFolder(folder: string): string[] {
 export function writeWhole(file: string, content: string | Buffer, mode?: number): void {
   mkdirSync(dirname(file), {recursive: true})
   writeFileAtomic.sync(file, content, {mode})
+}
+
+/** Changes whenever the file does. Empty for a missing file. */
+export function stampOf(file: string): string {
+  const stats = unlessMissing(() => lstatSync(file, {bigint: true, throwIfNoEntry: false}))
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : ''
+}
+
+/** The regular files below `folder`, as paths from it. `skip` is asked about folders too. */
+export function filesBelow(folder: string, skip: (path: string) => boolean, prefix = ''): string[] {
+  const entries = unlessMissing(() => readdirSync(join(folder, prefix), {withFileTypes: true})) ?? []
+  return entries.flatMap((entry) => {
+    const path = prefix + entry.name
+    if (skip(path)) return []
+    if (entry.isDirectory()) return filesBelow(folder, skip, `${path}/`)
+    return entry.isFile() ? path : []
+  })
+}
+
+/** A file of ours that may be missing, or cut short by a power loss. */
+export function readRecord<Value>(file: string, schema: z.ZodType<Value>): Value | undefined {
+  return parseRecord(readText(file) ?? '', schema)
+}
+
+export function parseRecord<Value>(text: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch {
+    return undefined
+  }
 }

@@ -5,6 +5,7 @@ import {exitCodes} from '../model/run-end'
 interface Options {
   input?: string
   env?: NodeJS.ProcessEnv
+  timeout?: number
 }
 
 /** Settings for every call, commits included: data reaches the disk, and no clean-up is left running behind us. */
@@ -45,6 +46,7 @@ export class Git {
       env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...options.env},
       extendEnv: false,
       input: options.input ?? '',
+      timeout: options.timeout,
       // A Ctrl+C in the terminal must not cut a git command short.
       detached: true,
       reject: false,
@@ -58,6 +60,12 @@ export class Git {
 
   async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
     return (await this.attempt(['merge-base', '--is-ancestor', ancestor, descendant])).ok
+  }
+
+  /** Asked without our settings, one of which hides the hooks. */
+  async hooksFolder(): Promise<string> {
+    return (await execa('git', ['rev-parse', '--git-path', 'hooks'], {cwd: this.root, env: this.env, extendEnv: false}))
+      .stdout
   }
 
   /** For commands that print paths with `-z`. */

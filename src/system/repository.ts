@@ -11,15 +11,15 @@ export interface Repository {
   commonDir: string
 }
 
-// Not through execa: `status` needs only this one call, and should not pay for loading it.
+/** For the few look-ups of commands like `status`, which should not pay for loading execa. */
+export function gitOutput(cwd: string, args: readonly string[]): string {
+  const env = {...process.env, LC_ALL: 'C', RALPH_TELEGRAM_BOT_TOKEN: undefined}
+  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe'})
+}
+
 export function findRepository(folder: string): Repository | undefined {
   try {
-    const output = execFileSync('git', ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'], {
-      cwd: folder,
-      env: {...process.env, LC_ALL: 'C', RALPH_TELEGRAM_BOT_TOKEN: undefined},
-      encoding: 'utf8',
-      stdio: 'pipe',
-    })
+    const output = gitOutput(folder, ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'])
     const [root = '', gitDir = '', commonDir = ''] = output
       .split('\n')
       .map((path) => realpathSync(resolve(folder, path)))

@@ -2,7 +2,7 @@ import {randomUUID} from 'node:crypto'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {execa} from 'execa'
 import {type AwakeTimer, awakeTimer} from './awake-timer'
-import {splitLines} from './lines'
+import {type LineSplitter, splitLines} from './lines'
 import {identify, type ProcessId} from './process-table'
 import {endFamily} from './process-tree'
 
@@ -58,6 +58,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   const leader = identify(child.pid) ?? {pid: child.pid, started: 'already gone'}
 
   const timers: AwakeTimer[] = []
+  const splitters: LineSplitter[] = []
   const listening = new AbortController()
   let how: Ending['how']
   try {
@@ -81,7 +82,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
           idle.restart()
           lines.push(chunk)
         })
-        child[stream].once('close', lines.end)
+        splitters.push(lines)
       }
       watch.onSpawn?.(leader)
     })
@@ -92,6 +93,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
     child.stdout.destroy()
     child.stderr.destroy()
+    for (const lines of splitters) lines.end()
   }
   const {exitCode, signal} = await child
   return {how, exitCode, status: signal ?? `exit code ${exitCode}`}

@@ -1,0 +1,43 @@
+import {addUsage, noUsage, type Usage} from '../model/usage'
+import type {AgentError, AgentEvent} from './agent'
+
+/** What an attempt's decoded events add up to. At most one of `final` and `error` is set. */
+export interface Reading {
+  final?: string
+  error?: AgentError
+  tools: Record<string, number>
+  usage: Usage | null
+  /** Whether the model said or did anything. */
+  active: boolean
+  ended: boolean
+}
+
+export const emptyReading: Reading = {tools: {}, usage: null, active: false, ended: false}
+
+export function read(reading: Reading, event: AgentEvent): Reading {
+  if (event.kind === 'usage') return {...reading, usage: addUsage(reading.usage ?? noUsage, event.usage)}
+  if (reading.ended) return reading
+  switch (event.kind) {
+    case 'text':
+      return {...reading, active: true}
+    case 'tool': {
+      const calls = Object.hasOwn(reading.tools, event.name) ? (reading.tools[event.name] ?? 0) : 0
+      return {...reading, active: true, final: undefined, tools: {...reading.tools, [event.name]: calls + 1}}
+    }
+    case 'final':
+      return {...reading, final: event.text, error: undefined}
+    case 'error':
+      return {...reading, final: undefined, error: event.error}
+    case 'end':
+      return {...reading, ended: true}
+  }
+}
+
+const tellingKeys = ['command', 'cmd', 'file_path', 'filePath', 'path', 'pattern', 'query', 'url', 'description']
+
+/** The part of a tool call's input that tells a person what it does. */
+export function describeInput(input: unknown): string {
+  if (typeof input !== 'object' || input === null) return String(input ?? '')
+  const fields = new Map(Object.entries(input))
+  return tellingKeys.map((key) => fields.get(key)).find((value) => typeof value === 'string') ?? JSON.stringify(input)
+}

@@ -1,0 +1,85 @@
+import type {AgentEvent} from '../agents/agent'
+import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
+import type {EventOf} from '../model/events'
+import {cut} from '../model/text'
+import {type Ending, supervise} from '../system/supervise'
+import {OutputTail} from './output-tail'
+import type {Runner} from './roster'
+import type {RunContext} from './run-context'
+
+export interface Assignment {
+  runner: Runner
+  prompt: string
+  dir: string
+  iteration: number
+  /** The start of this attempt's file names in the logs. */
+  logName: string
+  env: NodeJS.ProcessEnv
+}
+
+export interface AgentRun {
+  reading: Reading
+  ending: Ending
+  stderr: string
+}
+
+/** How long an agent may live on after it has said that it is finished. */
+const lingerMs = 3000
+const maxShownPerEvent = 8000
+const maxShownPerAttempt = 2_000_000
+
+/** One fresh agent process, from its prompt to the end of everything that it started. */
+export async function runAgent(run: RunContext, assignment: Assignment): Promise<AgentRun> {
+  const {runner, prompt, logName} = assignment
+  const {args, env} = runner.agent.launch(runner)
+  const decode = runner.agent.decoder()
+  const show = outputReporter(run, assignment.iteration)
+  const logs = {stdout: run.logs.open(`${logName}.stdout.log`), stderr: run.logs.open(`${logName}.stderr.log`)}
+  const stderr = new OutputTail(run.redact)
+  const dismissal = new AbortController()
+  let linger: NodeJS.Timeout | undefined
+  let reading = emptyReading
+
+  const onEvent = (event: AgentEvent): void => {
+    reading = read(reading, event)
+    if (event.kind === 'text') show({kind: 'text', text: event.text})
+    if (event.kind === 'tool') show({kind: 'tool', tool: event.name, text: describeInput(event.input)})
+    if (event.kind === 'end') linger ??= setTimeout(() => dismissal.abort(), lingerMs)
+  }
+  const onLine = (line: string, stream: 'stdout' | 'stderr'): void => {
+    logs[stream].writeLine(line)
+    if (stream === 'stdout') {
+      for (const event of decode(line)) onEvent(event)
+    } else {
+      stderr.add(line)
+      show({kind: 'stderr', text: line})
+    }
+  }
+
+  run.logs.keep(`${logName}.prompt.md`, prompt)
+  try {
+    const {timeout: timeoutMs, idleTimeout: idleTimeoutMs} = run.config.limits
+    const ending = await supervise(
+      {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin: prompt},
+      {...run.oversight, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
+    )
+    return {reading, ending, stderr: stderr.text()}
+  } finally {
+    clearTimeout(linger)
+    logs.stdout.close()
+    logs.stderr.close()
+  }
+}
+
+type Output = Pick<EventOf<'agent-output'>, 'kind' | 'tool' | 'text'>
+
+/** Listeners get a bounded share of the output, so a flood cannot pile up behind a slow one. */
+function outputReporter(run: RunContext, iteration: number): (output: Output) => void {
+  let shown = 0
+  return (output) => {
+    if (shown > maxShownPerAttempt || !(output.tool || output.text.trim())) return
+    const text = cut(run.redact(output.text), maxShownPerEvent)
+    shown += text.length + 100
+    run.emit({type: 'agent-output', iteration, ...output, text})
+  }
+}

@@ -1,0 +1,22 @@
+import {formatDuration} from '../model/duration'
+import {type Launch, supervise} from '../system/supervise'
+import {OutputTail} from './output-tail'
+import type {RunContext} from './run-context'
+
+export type CommandResult = {kind: 'passed'} | {kind: 'stopped'} | {kind: 'failed'; how: string; output: string}
+
+/** Runs the project's own code, such as a gate or a commit with its hooks, under the gates' time limit. */
+export async function runChecked(run: RunContext, launch: Launch, logName?: string): Promise<CommandResult> {
+  const timeoutMs = run.config.limits.gateTimeout
+  const output = new OutputTail(run.redact)
+  const log = logName ? run.logs.open(logName) : undefined
+  const onLine = (line: string): void => {
+    output.add(line)
+    log?.writeLine(line)
+  }
+  const ending = await supervise(launch, {...run.oversight, timeoutMs, onLine}).finally(log?.close)
+  if (ending.how === 'stopped') return {kind: 'stopped'}
+  if (ending.how === 'exited' && ending.exitCode === 0) return {kind: 'passed'}
+  const how = ending.how === 'timeout' ? `timed out after ${formatDuration(timeoutMs)}` : `failed (${ending.status})`
+  return {kind: 'failed', how, output: output.text()}
+}

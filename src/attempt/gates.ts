@@ -1,0 +1,75 @@
+import {warning} from '../model/events'
+import type {Cause, Outcome} from '../model/outcome'
+import {shellLaunch} from '../system/supervise'
+import {runChecked} from './checked-command'
+import type {RunContext} from './run-context'
+
+interface Place {
+  dir: string
+  env: NodeJS.ProcessEnv
+  taskId?: string
+}
+
+/** The user's check commands, and which of them have been red since before the first task. */
+export class Gates {
+  private readonly neverPassed = new Map<string, Cause>()
+  private runs = 0
+
+  constructor(
+    private readonly run: RunContext,
+    readonly commands: readonly string[],
+    private readonly allowRed: boolean,
+  ) {}
+
+  get red(): string[] {
+    return [...this.neverPassed.keys()]
+  }
+
+  /** The red gates that the next task has to mend. */
+  get duty(): Cause[] {
+    return this.allowRed ? [] : [...this.neverPassed.values()]
+  }
+
+  /** Runs every gate before the first task, so that an old failure is not taken for a new one. */
+  async baseline(dir: string): Promise<void> {
+    if (this.commands.length === 0) {
+      this.run.emit(warning('There are no gates, so tasks are unverified. Add "qualityGates" to config.json.'))
+    }
+    const consequence = this.allowRed ? 'It binds once it has passed.' : 'The first task is told to mend it.'
+    for (const command of this.commands) {
+      const outcome = await this.runOne(command, {dir, env: this.run.env})
+      if (outcome.kind !== 'rejected') continue
+      this.neverPassed.set(command, outcome.cause)
+      this.run.emit(warning(`${outcome.cause.summary} before any task: it is already red. ${consequence}`))
+    }
+  }
+
+  /** `land` is called if the gates pass. Only work that lands turns a red gate green. */
+  async guard(place: Place, land: () => Promise<Outcome>): Promise<Outcome> {
+    const passed: string[] = []
+    for (const command of this.commands) {
+      const outcome = await this.runOne(command, place)
+      const excused = outcome.kind === 'rejected' && this.allowRed && this.neverPassed.has(command)
+      if (outcome.kind === 'verified') passed.push(command)
+      else if (!excused) return outcome
+    }
+    const outcome = await land()
+    if (outcome.kind === 'verified') for (const command of passed) this.neverPassed.delete(command)
+    return outcome
+  }
+
+  private async runOne(command: string, {dir, env, taskId}: Place): Promise<Outcome> {
+    const start = performance.now()
+    this.runs += 1
+    this.run.emit({type: 'gate-started', taskId, command})
+    const result = await runChecked(this.run, {...shellLaunch(command), cwd: dir, env}, `gate-${this.runs}.log`)
+    if (result.kind === 'stopped') return {kind: 'interrupted'}
+    const durationMs = Math.round(performance.now() - start)
+    this.run.emit({type: 'gate-ended', taskId, command, passed: result.kind === 'passed', durationMs})
+    if (result.kind === 'passed') return {kind: 'verified'}
+    return {
+      kind: 'rejected',
+      cause: {kind: 'gate', summary: `The gate \`${command}\` ${result.how}`, detail: result.output},
+    }
+  }
+}

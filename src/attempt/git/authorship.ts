@@ -1,0 +1,30 @@
+import type {Git} from '../../system/git'
+
+/** Children get this as GIT_REFLOG_ACTION, so the reflog tells their commits from the user's. */
+export function reflogAction(nonce: string): string {
+  return `ralph-${nonce}`
+}
+
+const madeByHand = /^(commit|merge|pull|cherry-pick|revert|rebase|am)\b/
+
+/** The newest commit that the user has put on the branch since `base`, if any. */
+export async function latestUserCommit(
+  git: Git,
+  branch: string,
+  base: string,
+  nonce: string,
+): Promise<string | undefined> {
+  const reflog = await git.ask(['log', '--walk-reflogs', '-n1000', '--format=%H %gs', `refs/heads/${branch}`, '--'])
+  const entries = (reflog ?? '').split('\n').map((line) => {
+    const subject = line.slice(line.indexOf(' ') + 1)
+    return {commit: line.split(' ')[0] ?? '', subject, byAgent: subject.startsWith(reflogAction(nonce))}
+  })
+  const start = entries.findIndex(({commit, byAgent}) => commit === base && !byAgent)
+  const since = entries.slice(0, Math.max(0, start))
+  const index = since.findIndex(({subject}) => madeByHand.test(subject))
+  const commit = since[index]?.commit
+  if (!commit) return undefined
+  // The user may rewrite history. A commit on top of what the agent rewrote does not make that rewrite theirs.
+  const followsAgent = since.slice(index).some(({byAgent}) => byAgent)
+  return !followsAgent || (await git.isAncestor(base, commit)) ? commit : undefined
+}

@@ -1,0 +1,73 @@
+import {randomUUID} from 'node:crypto'
+import {cpSync, existsSync, rmSync} from 'node:fs'
+import {join} from 'node:path'
+import type {Change} from '../../system/git-status'
+import type {Checkout} from './checkout'
+import {restoreTree} from './restore'
+
+interface Snapshot {
+  branch: string
+  /** HEAD, from which `changes` are measured. */
+  base: string
+  changes: readonly Change[]
+  /** The ones of `changes` to save. */
+  work: readonly Change[]
+  /** The agent's own commits. */
+  alsoParents: readonly string[]
+  message: string
+}
+
+const baseTrailer = 'Ralph-Base'
+
+/** Saves work on a branch without touching the tree or the index. What was parked there before stays as a parent. */
+export async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
+  const {git, repository} = checkout
+  const index = join(repository.gitDir, 'index')
+  const env = {GIT_INDEX_FILE: join(checkout.run.project.state, `index-${randomUUID()}`)}
+  try {
+    if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
+    await checkout.stage(snapshot.changes, snapshot.work, env)
+    const tree = await git.run(['write-tree'], {env})
+    const ref = `refs/heads/${snapshot.branch}`
+    const parents = new Set([snapshot.base, ...snapshot.alsoParents, (await git.resolve(ref)) ?? snapshot.base])
+    const commit = await commitTree(
+      checkout,
+      tree,
+      [...parents],
+      `${snapshot.message}\n\n${baseTrailer}: ${snapshot.base}\n`,
+    )
+    await git.run(['update-ref', ref, commit])
+    return commit
+  } finally {
+    rmSync(env.GIT_INDEX_FILE, {force: true})
+  }
+}
+
+/** Puts a branch's parked work back by three-way merge. On a conflict the tree stays as it was, and this is false. */
+export async function bringBack(checkout: Checkout, branch: string): Promise<boolean> {
+  const {git} = checkout
+  const ref = `refs/heads/${branch}`
+  // The user may have added commits to the branch, so the base is looked up and not taken to be the tip's parent.
+  const recorded = await git.run(['log', '-1', '--first-parent', `--grep=^${baseTrailer}: `, '--format=%P', ref, '--'])
+  const base = recorded.split(' ')[0] || (await git.ask(['merge-base', 'HEAD', ref]))
+  if (!base) return false
+  const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
+  if ((await git.attempt(['cherry-pick', '--no-commit', work])).ok) return true
+  await git.ask(['cherry-pick', '--quit'])
+  await restoreTree(checkout, {to: await checkout.head(), saved: work})
+  return false
+}
+
+/** Once its task has landed, parked work leaves the list of branches but stays in the repository. */
+export async function retire({git}: Checkout, branch: string): Promise<void> {
+  const commit = await git.resolve(`refs/heads/${branch}`)
+  if (!commit) return
+  await git.run(['update-ref', `refs/${branch.replace('/parked/', '/landed/')}-${commit.slice(0, 7)}`, commit])
+  await git.ask(['branch', '--delete', '--force', branch])
+}
+
+function commitTree({git}: Checkout, tree: string, parents: readonly string[], message: string): Promise<string> {
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], {
+    input: message,
+  })
+}

@@ -1,0 +1,65 @@
+import {mkdtempSync, rmSync, writeFileSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {join, resolve} from 'node:path'
+import {Problem} from '../../model/problem'
+import {unfinishedOperation} from '../../system/git-status'
+import {findProgram} from '../../system/programs'
+import {shellLaunch} from '../../system/supervise'
+import {runChecked} from '../checked-command'
+import type {Checkout} from './checkout'
+
+export function refuseUnfinishedOperation({repository}: Checkout): void {
+  const operation = unfinishedOperation(repository.gitDir)
+  if (!operation) return
+  throw new Problem(`A git ${operation} is in progress.`, `Finish it, or give it up with \`git ${operation} --abort\`.`)
+}
+
+/** Finds out, before anything is paid for, whether a commit with this message could be made and work be parked. */
+export async function checkCanCommit(checkout: Checkout, message: string): Promise<void> {
+  const {git} = checkout
+  for (const role of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT']) {
+    if (await git.ask(['var', role])) continue
+    const nextStep =
+      'Set your identity: `git config user.name "Your Name"` and `git config user.email you@example.com`.'
+    throw new Problem('Git does not know who you are, so it cannot commit.', nextStep)
+  }
+  for (const branch of ['ralph', 'ralph/parked']) {
+    if (!(await git.resolve(`refs/heads/${branch}`))) continue
+    const message = `The branch "${branch}" is in the way of ralph/parked/<task>, where unfinished work goes.`
+    throw new Problem(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
+  }
+  await checkSigning(checkout)
+  await checkMessageHook(checkout, message)
+}
+
+async function checkSigning({git}: Checkout): Promise<void> {
+  if ((await git.ask(['config', '--type=bool', 'commit.gpgsign'])) !== 'true') return
+  // Not supervised, so that a key agent which this starts lives on with its passphrase.
+  const signed = await git.attempt(['commit-tree', '-S', '-m', 'Signing test', await git.run(['mktree'])], {
+    timeout: 120_000,
+  })
+  if (signed.ok) return
+  throw new Problem(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
+}
+
+async function checkMessageHook({git, run}: Checkout, message: string): Promise<void> {
+  const hook = findProgram(resolve(git.root, await git.hooksFolder(), 'commit-msg'))
+  if (!hook) return
+  const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
+  try {
+    const file = join(folder, 'COMMIT_EDITMSG')
+    writeFileSync(file, message)
+    // Through the shell, which like git runs a hook that has no #! line.
+    const env = {...run.env, RALPH_HOOK: hook, RALPH_MESSAGE: file}
+    const result = await runChecked(run, {...shellLaunch('"$RALPH_HOOK" "$RALPH_MESSAGE"'), cwd: git.root, env})
+    if (result.kind !== 'failed') return
+    const nextStep =
+      'Set "commit": {"message": "…"} in config.json to a form that it accepts. {{title}} and {{id}} are filled in.'
+    throw new Problem(
+      `The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`,
+      nextStep,
+    )
+  } finally {
+    rmSync(folder, {recursive: true, force: true})
+  }
+}

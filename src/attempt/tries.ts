@@ -1,0 +1,102 @@
+import {type Cause, decide, type Outcome, reasonOf, type Step} from '../model/outcome'
+import {safeName} from '../model/parked-branch'
+import {type RunEnd, stoppedByUser} from '../model/run-end'
+import {redactDeep} from '../model/text'
+import {runAgent} from './agent-process'
+import {type Claim, judge} from './judge'
+import type {Runner} from './roster'
+import type {RunContext} from './run-context'
+
+/** One piece of work that fresh agents try until it is settled: a task to build, or a spec to plan. */
+export interface Job {
+  id: string
+  title: string
+  dir: string
+  /** By earlier runs. */
+  triesSpent: number
+  /** For the agent and for whatever checks its work. */
+  env?: NodeJS.ProcessEnv
+  prompt(failure: Cause | undefined): string
+  /** Puts things in order after an agent, whatever came of it. A cause fails the try. */
+  tidy(): Promise<Cause | undefined>
+  verify(claim: Claim, env: NodeJS.ProcessEnv): Promise<Outcome>
+  onFailedTry?(triesSpent: number): void
+}
+
+export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd; cause?: Cause}
+
+export async function tryUntilSettled(run: RunContext, runner: Runner, job: Job): Promise<Verdict> {
+  const {attemptsPerTask} = run.config.limits
+  let spent = job.triesSpent
+  let cause: Cause | undefined
+  for (;;) {
+    const end = whyHalt(run)
+    if (end) return {kind: 'leave', end, cause}
+
+    const outcome = await attempt(run, runner, job, spent + 1, cause)
+    const step = decide(outcome, attemptsPerTask - spent - 1)
+    switch (step.kind) {
+      case 'retry':
+        cause = step.cause
+        spent += 1
+        job.onFailedTry?.(spent)
+        break
+      case 'give-up-agent':
+        return {kind: 'leave', end: {reason: 'agent-unavailable', message: step.reason, nextStep: step.nextStep}, cause}
+      case 'leave':
+        return {kind: 'leave', end: stoppedByUser, cause}
+      default:
+        return step
+    }
+  }
+}
+
+/** Why no further job may begin, if that is so. */
+export function whyBeginNothing(run: RunContext): RunEnd | undefined {
+  return run.isWindingDown() ? stoppedByUser : whyHalt(run)
+}
+
+function whyHalt(run: RunContext): RunEnd | undefined {
+  return run.oversight.stop?.aborted ? stoppedByUser : run.budget.exhausted()
+}
+
+async function attempt(run: RunContext, runner: Runner, job: Job, number: number, failure?: Cause): Promise<Outcome> {
+  const start = performance.now()
+  const iteration = run.budget.startIteration()
+  const which = {taskId: job.id, title: job.title, iteration}
+  const {limits} = run.config
+  const {agent, model} = runner
+  run.emit({
+    type: 'attempt-started',
+    ...which,
+    attempt: number,
+    maxAttempts: limits.attemptsPerTask,
+    agent: agent.id,
+    model,
+  })
+
+  const env = {...run.env, ...job.env, RALPH_TASK_ID: job.id, RALPH_ATTEMPT: String(number)}
+  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}`
+  const prompt = run.redact(job.prompt(failure))
+  const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env})
+  const {tools, usage} = agentRun.reading
+  run.budget.spend(usage)
+
+  const disorder = await job.tidy()
+  const judged = redactDeep(judge(agentRun, runner, limits), run.redact)
+  let outcome: Outcome
+  if (judged.kind !== 'claim') outcome = judged
+  else outcome = disorder ? {kind: 'rejected', cause: disorder} : await job.verify(judged, env)
+
+  run.emit({
+    type: 'attempt-ended',
+    ...which,
+    outcome: outcome.kind,
+    cause: outcome.kind === 'rejected' ? outcome.cause.kind : undefined,
+    reason: reasonOf(outcome),
+    durationMs: Math.round(performance.now() - start),
+    tools,
+    usage,
+  })
+  return outcome
+}

@@ -1,0 +1,38 @@
+import {Command, Flags} from '@oclif/core'
+import {previewPlan} from '../loops/plan-scope'
+import {Planner} from '../loops/planner'
+import {requireProject} from '../project/locate'
+import {showPreview} from '../run/preview'
+import {conductRun} from '../run/session'
+import {readStatus} from '../run/status'
+import {planLines} from '../ui/status-lines'
+import {runFlags, settingsFrom, splitArguments} from './flags'
+
+export default class Plan extends Command {
+  static override summary = 'Turn new and changed specs into small tasks'
+  static override description =
+    'Each spec gets a fresh agent in a throwaway copy of the tree. Completed, parked and user-added tasks are kept. Arguments after -- go to the agent.'
+  static override usage = 'plan [FLAGS] [-- AGENT_ARGS]'
+  static override examples = ['<%= config.bin %> plan', '<%= config.bin %> plan --spec cart --force --model opus']
+  static override flags = {
+    ...runFlags,
+    spec: Flags.string({summary: 'Plan only this spec', helpValue: 'ID'}),
+    force: Flags.boolean({summary: 'Plan unchanged specs again too', default: false}),
+  }
+
+  async run(): Promise<void> {
+    const {ours, agentArgs} = splitArguments(this.argv)
+    const {flags} = await this.parse(Plan, ours)
+    const settings = settingsFrom('plan', flags)
+    if (flags['dry-run'])
+      return showPreview(settings, flags.json, (project, config) => previewPlan(project, config, flags))
+
+    process.exitCode = await conductRun({
+      mode: 'plan',
+      settings,
+      agentArgs,
+      display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))},
+      prepare: (run, hire) => new Planner(run, hire, flags),
+    })
+  }
+}

@@ -1,0 +1,19 @@
+import {Command} from '@oclif/core'
+import {requireProject} from '../project/locate'
+import {readStatus} from '../run/status'
+import {print, printJson} from '../ui/print'
+import {statusLines} from '../ui/status-lines'
+import {jsonFlag} from './flags'
+
+export default class Status extends Command {
+  static override summary = 'Show the run, the progress of each spec, and what needs you'
+  static override examples = ['<%= config.bin %> status', '<%= config.bin %> status --json']
+  static override flags = jsonFlag
+
+  async run(): Promise<void> {
+    const {flags} = await this.parse(Status)
+    const status = readStatus(requireProject())
+    if (flags.json) printJson(status)
+    else print(statusLines(status))
+  }
+}

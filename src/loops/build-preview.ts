@@ -1,0 +1,31 @@
+import type {Config} from '../model/config'
+import {parkedBranch} from '../model/parked-branch'
+import {tasksOf, titleOf} from '../model/plan'
+import {workOrder} from '../model/schedule'
+import type {Project} from '../project/locate'
+import {parkedBranches} from '../project/parked-work'
+import {PlanStore} from '../project/plan-store'
+import {type BuildScope, checkScope, tasksToRetry} from './build-scope'
+import {gatesOf, taskPrompt} from './task-prompt'
+
+export interface Preview {
+  order: {id: string; title: string}[]
+  /** The first attempt's prompt. */
+  prompt: string | null
+}
+
+export function previewBuild(project: Project, config: Config, scope: BuildScope): Preview {
+  const {plan} = new PlanStore(project)
+  checkScope(plan, scope)
+  const retried = new Set(tasksToRetry(plan, scope))
+  for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
+  const order = workOrder(plan, scope)
+  const [first] = order
+  if (!first) return {order: [], prompt: null}
+  const branch = parkedBranch(first.task.id)
+  const parked = parkedBranches(project).has(branch) ? {branch, restored: true} : undefined
+  return {
+    order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
+    prompt: taskPrompt(project, first, {gates: gatesOf(config, plan), redGates: [], parked}),
+  }
+}

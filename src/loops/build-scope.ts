@@ -1,0 +1,65 @@
+import {didYouMean} from '../model/nearest'
+import {countTasks, isSetAside, isSettled, type Plan, tasksOf} from '../model/plan'
+import {Problem} from '../model/problem'
+import type {RunEnd} from '../model/run-end'
+import {type Selection, selectedTasks, unmetDependencies} from '../model/schedule'
+import {cli, count, shellWord, someOf} from '../model/text'
+
+export interface BuildScope extends Selection {
+  /** Blocked and failed tasks get fresh tries. */
+  retry: boolean
+}
+
+export function checkScope(plan: Plan, scope: BuildScope): void {
+  if (tasksOf(plan).length === 0) {
+    throw new Problem('The plan has no tasks.', `Write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`)
+  }
+  const ids = {
+    spec: plan.specs.map(({id}) => id),
+    task: selectedTasks(plan, {spec: scope.spec}).map(({task}) => task.id),
+  }
+  for (const kind of ['spec', 'task'] as const) {
+    const id = scope[kind]
+    if (id === undefined || ids[kind].includes(id)) continue
+    throw new Problem(
+      `The plan has no ${kind} "${id}". ${didYouMean(id, ids[kind])}`,
+      `\`${cli} status\` shows the plan.`,
+    )
+  }
+  const [named] = scope.task ? selectedTasks(plan, scope) : []
+  const unmet = named && !isSettled(named.task) ? unmetDependencies(plan)(named) : []
+  if (unmet.length > 0)
+    throw new Problem(`"${scope.task}" depends on ${someOf(unmet)}, which is not done.`, 'Build that first.')
+}
+
+/** The tasks that this run makes pending again. Naming a task asks for that too. */
+export function tasksToRetry(plan: Plan, scope: BuildScope): string[] {
+  if (!scope.retry && !scope.task) return []
+  return selectedTasks(plan, scope).flatMap(({task}) => (isSetAside(task) ? task.id : []))
+}
+
+export function progressOf(plan: Plan, scope: Selection): {done: number; total: number} {
+  const tasks = selectedTasks(plan, {spec: scope.spec})
+  return {done: tasks.filter(({task}) => isSettled(task)).length, total: tasks.length}
+}
+
+/** How a run ends that has no task left to begin. */
+export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
+  const counts = countTasks(selectedTasks(plan, scope).map(({task}) => task))
+  const waiting = counts.pending + counts.inProgress
+  if (counts.blocked + counts.failed + waiting === 0) {
+    const message = scope.task ? `Task ${scope.task} is done.` : `All done: ${count(counts.total, 'task')}.`
+    return {reason: 'done', message, nextStep: 'Review the commits with `git log`.'}
+  }
+  const left = [
+    counts.blocked && `${counts.blocked} blocked`,
+    counts.failed && `${counts.failed} failed`,
+    waiting && `${waiting} waiting on unfinished work`,
+  ]
+  const again = `${cli} build --retry${scope.spec ? ` --spec ${shellWord(scope.spec)}` : ''}`
+  return {
+    reason: 'stuck',
+    message: `Nothing more can be done: ${left.filter(Boolean).join(', ')}.`,
+    nextStep: `\`${cli} status\` gives the reasons. Once they are mended, run \`${again}\`.`,
+  }
+}

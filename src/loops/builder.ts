@@ -1,0 +1,137 @@
+import {Gates} from '../attempt/gates'
+import {GitWorkspace} from '../attempt/git/git-workspace'
+import {PlainWorkspace} from '../attempt/plain-workspace'
+import type {Runner} from '../attempt/roster'
+import type {RunContext} from '../attempt/run-context'
+import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
+import type {Transaction, Workspace} from '../attempt/workspace'
+import {type Counts, countTasks, type PlacedTask, tasksOf, titleOf} from '../model/plan'
+import {messageOf} from '../model/problem'
+import type {RunEnd} from '../model/run-end'
+import {nextTask} from '../model/schedule'
+import {cli, cut, someOf} from '../model/text'
+import {PlanStore} from '../project/plan-store'
+import {Progress, progressEntry} from '../project/progress'
+import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
+import type {Loop} from './loop'
+import {type BuildTools, TaskJob, taskCommitMessage} from './task-job'
+import {gatesOf} from './task-prompt'
+
+export interface BuildOptions extends BuildScope {
+  once: boolean
+  commit: boolean
+  allowDirty: boolean
+  allowRedGates: boolean
+}
+
+export async function prepareBuild(run: RunContext, hire: () => Runner, options: BuildOptions): Promise<Loop> {
+  const {project, config, ourFiles} = run
+  const store = new PlanStore(project, ourFiles.save)
+  checkScope(store.plan, options)
+  const runner = hire()
+  const sample = nextTask(store.plan, options) ?? {
+    spec: {id: 'spec', status: 'pending', tasks: []},
+    task: {id: 'spec-1', title: 'Add a feature', status: 'pending'},
+  }
+  const sampleMessage = taskCommitMessage(config.commit.message, sample)
+  const workspace =
+    project.repository && options.commit
+      ? await GitWorkspace.check(run, project.repository, {...options, sampleMessage})
+      : new PlainWorkspace(run)
+  const gates = new Gates(run, gatesOf(config, store.plan), options.allowRedGates)
+  return new Builder({run, store, gates, progress: new Progress(project, ourFiles.save)}, workspace, runner, options)
+}
+
+class Builder implements Loop {
+  readonly opening: Loop['opening']
+
+  constructor(
+    private readonly tools: BuildTools,
+    private readonly workspace: Workspace,
+    private readonly runner: Runner,
+    private readonly options: BuildOptions,
+  ) {
+    this.opening = {agent: runner.agent.id, branch: workspace.branch, ...progressOf(tools.store.plan, options)}
+  }
+
+  counts(): Counts {
+    return countTasks(tasksOf(this.tools.store.plan))
+  }
+
+  async go(): Promise<RunEnd> {
+    const {run, store, gates} = this.tools
+    run.ourFiles.watch()
+    for (const id of tasksToRetry(store.plan, this.options)) store.updateTask(id, {status: 'pending', retryCount: 0})
+    if (!nextTask(store.plan, this.options)) return endOfWork(store.plan, this.options)
+
+    await this.workspace.open(() => gates.baseline(this.workspace.dir))
+    const end = await this.buildTasks()
+    run.ourFiles.check()
+    // A run whose agent never got to work leaves the repository as it found it.
+    if (end.reason !== 'agent-unavailable' || run.ourFiles.written) await this.workspace.close()
+    return end.reason === 'done' && gates.red.length > 0 ? stillRed(gates, 'never passed') : end
+  }
+
+  private async buildTasks(): Promise<RunEnd> {
+    const {run, store, gates} = this.tools
+    for (;;) {
+      const next = nextTask(store.plan, this.options)
+      if (!next) return endOfWork(store.plan, this.options)
+      const end = whyBeginNothing(run)
+      if (end) return end
+
+      const verdict = await this.build(next)
+      if (verdict.kind === 'leave') return verdict.end
+      if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(gates, `was not mended by ${next.task.id}`)
+      if (this.options.once) return endOfWork(store.plan, {...this.options, task: next.task.id})
+    }
+  }
+
+  private async build(placed: PlacedTask): Promise<Verdict> {
+    const transaction = await this.workspace.begin(placed.task.id)
+    const job = new TaskJob(this.tools, placed, transaction, this.workspace.dir)
+    const verdict = await tryUntilSettled(this.tools.run, this.runner, job).catch(async (error: unknown) => {
+      await this.settle(placed, transaction, {kind: 'leave', end: {reason: 'error', message: messageOf(error)}})
+      throw error
+    })
+    await this.settle(placed, transaction, verdict)
+    return verdict
+  }
+
+  private async settle({spec, task}: PlacedTask, transaction: Transaction, verdict: Verdict): Promise<void> {
+    const {run, store, progress} = this.tools
+    const which = {taskId: task.id, title: titleOf(task)}
+    if (verdict.kind === 'complete') {
+      return run.emit({
+        type: 'task-done',
+        ...which,
+        files: [],
+        ...transaction.landed,
+        ...progressOf(store.plan, this.options),
+      })
+    }
+    if (verdict.kind === 'leave') {
+      const branch = await transaction.park(verdict.end.message)
+      return void (branch && run.emit({type: 'task-parked', ...which, branch}))
+    }
+    const status = verdict.kind === 'block' ? 'blocked' : 'failed'
+    const reason = cut(verdict.kind === 'block' ? verdict.reason : verdict.cause.summary, 2000)
+    const setAside = {...which, reason, branch: await transaction.park(reason)}
+    const retryCount = verdict.kind === 'fail' ? run.config.limits.attemptsPerTask : task.retryCount
+    store.updateTask(task.id, {status, blockedReason: reason, retryCount})
+    progress.add(spec.id, progressEntry(status, task.id, which.title, reason))
+    run.emit(
+      verdict.kind === 'block'
+        ? {type: 'task-blocked', ...setAside, isQuestion: verdict.isQuestion}
+        : {type: 'task-failed', ...setAside},
+    )
+  }
+}
+
+function stillRed(gates: Gates, how: string): RunEnd {
+  return {
+    reason: 'red-gates',
+    message: `A gate was red from the start and ${how}: ${someOf(gates.red)}`,
+    nextStep: `Make it pass, or correct "qualityGates", then run \`${cli} build --retry\`.`,
+  }
+}

@@ -1,0 +1,146 @@
+import {relative} from 'node:path'
+import {copyTree} from '../attempt/draft-tree'
+import type {Runner} from '../attempt/roster'
+import type {RunContext} from '../attempt/run-context'
+import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
+import {info} from '../model/events'
+import {type Outcome, rejected} from '../model/outcome'
+import {type Counts, countTasks, formatVersion, tasksOf} from '../model/plan'
+import {Problem} from '../model/problem'
+import type {RunEnd} from '../model/run-end'
+import {cli, count, cut, oneLine, someOf} from '../model/text'
+import {pathOf} from '../project/locate'
+import {PlanStore} from '../project/plan-store'
+import {Progress} from '../project/progress'
+import {hashOfSpec, type SpecFile} from '../project/specs'
+import {readText, writeWhole} from '../system/files'
+import type {Loop} from './loop'
+import {dueSpecs, type PlanScope} from './plan-scope'
+import {SpecDraft} from './spec-draft'
+import {gatesOf} from './task-prompt'
+
+export class Planner implements Loop {
+  readonly opening: Loop['opening']
+  private readonly due: SpecFile[]
+  private readonly runner: Runner
+  private store: PlanStore
+  private planned = 0
+
+  constructor(
+    private readonly run: RunContext,
+    hire: () => Runner,
+    scope: PlanScope,
+  ) {
+    this.store = this.openStore()
+    this.due = dueSpecs(run.project, this.store.plan, scope)
+    this.runner = hire()
+    this.opening = {agent: this.runner.agent.id, done: 0, total: this.due.length}
+  }
+
+  counts(): Counts {
+    return countTasks(tasksOf(this.store.plan))
+  }
+
+  async go(): Promise<RunEnd> {
+    const {run} = this
+    if (!run.project.repository) run.ourFiles.watch()
+    this.adoptHashes()
+    const unplanned: string[] = []
+    for (const source of this.due) {
+      const end = whyBeginNothing(run)
+      if (end) return end
+      const verdict = await this.plan(source)
+      if (verdict.kind === 'leave') return verdict.end
+      this.report(source, verdict)
+      if (verdict.kind !== 'complete') unplanned.push(source.id)
+    }
+    if (unplanned.length > 0) {
+      const nextStep = `Make the spec clearer, then run \`${cli} plan\` again. The rest of the plan is intact.`
+      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
+    }
+    const message = this.planned > 0 ? `Planned ${count(this.planned, 'spec')}.` : 'The plan is up to date.'
+    return {reason: 'done', message, nextStep: `Run \`${cli} build\`.`}
+  }
+
+  private async plan(source: SpecFile): Promise<Verdict> {
+    const {run} = this
+    const {project} = run
+    const draft = new SpecDraft(project, this.store.plan, source)
+    const copy = project.repository && (await copyTree(run, project.repository, [source.path]))
+    const file = pathOf(copy ?? project, 'plan')
+    let written = ''
+    try {
+      if (copy) writeWhole(file, `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`)
+      return await tryUntilSettled(run, this.runner, {
+        id: source.id,
+        title: cut(oneLine(source.name), 100),
+        dir: (copy ?? project).dir,
+        triesSpent: 0,
+        prompt: (failure) => draft.prompt(run.config, failure),
+        tidy: async () => {
+          written = readText(file) ?? ''
+          if (!copy) run.ourFiles.check({expected: file})
+          return undefined
+        },
+        verify: async () => this.accept(source, run.redact(written)),
+      })
+    } finally {
+      copy?.discard()
+    }
+  }
+
+  private accept(source: SpecFile, text: string): Outcome {
+    const {project, config, emit, logs} = this.run
+    logs.keep('draft-plan.json', text)
+    // Read again, since the user may have edited the plan while the agent worked.
+    this.store = this.openStore()
+    let taken: ReturnType<SpecDraft['take']>
+    try {
+      taken = new SpecDraft(project, this.store.plan, source).take({
+        name: relative(project.dir, pathOf(project, 'plan')),
+        text,
+      })
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      return rejected('invalid-plan', `The plan is not valid: ${cut(oneLine(error.message), 300)}`, error.message)
+    }
+
+    const hasGates = config.qualityGates !== undefined || gatesOf(config, this.store.plan).length > 0
+    const newGates = hasGates || !taken.qualityGates?.length ? {} : {qualityGates: taken.qualityGates}
+    this.store.putSpec(taken.spec, {updatedAt: new Date().toISOString(), updatedBy: 'plan-mode', ...newGates})
+    new Progress(project, this.save).addSection(source.id)
+    if (newGates.qualityGates)
+      emit(info(`The planner chose these gates, which build will run: ${newGates.qualityGates.join(' · ')}`))
+    if (taken.dropped.length > 0) emit(info(`No longer in the plan: ${someOf(taken.dropped)}`))
+    return {kind: 'verified'}
+  }
+
+  private report({id, name}: SpecFile, verdict: Exclude<Verdict, {kind: 'leave'}>): void {
+    const {emit} = this.run
+    const which = {taskId: id, title: name}
+    if (verdict.kind === 'fail') emit({type: 'task-failed', ...which, reason: verdict.cause.summary})
+    if (verdict.kind === 'block')
+      emit({type: 'task-blocked', ...which, reason: verdict.reason, isQuestion: verdict.isQuestion})
+    if (verdict.kind !== 'complete') return
+    this.planned += 1
+    const tasks = this.store.plan.specs.find((spec) => spec.id === id)?.tasks.length ?? 0
+    emit({type: 'spec-planned', ...which, tasks, done: this.planned, total: this.due.length})
+  }
+
+  /** A hand-written plan counts as up to date now, so that a later change to its specs is noticed. */
+  private adoptHashes(): void {
+    for (const spec of this.store.plan.specs.filter(({sourceHash, tasks}) => !sourceHash && tasks.length > 0)) {
+      const sourceHash = hashOfSpec(this.run.project, spec)
+      if (sourceHash) this.store.updateSpec(spec, {sourceHash})
+    }
+  }
+
+  private openStore(): PlanStore {
+    return new PlanStore(this.run.project, this.save)
+  }
+
+  /** Only outside git does the agent work among our files, which are then guarded. */
+  private get save(): (file: string, text: string) => void {
+    return this.run.project.repository ? writeWhole : this.run.ourFiles.save
+  }
+}

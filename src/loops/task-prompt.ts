@@ -1,0 +1,26 @@
+import {relative} from 'node:path'
+import type {Config} from '../model/config'
+import type {PlacedTask, Plan} from '../model/plan'
+import {readDocument} from '../project/documents'
+import type {Project} from '../project/locate'
+import {Progress} from '../project/progress'
+import {specPath} from '../project/specs'
+import {type BuildPrompt, buildPrompt} from '../templates/prompts'
+
+type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked' | 'failure'>
+
+export function gatesOf(config: Config, plan: Plan): string[] {
+  return config.qualityGates ?? plan.qualityGates ?? []
+}
+
+/** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
+export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
+  const path = specPath(project, placed.spec)
+  return buildPrompt({
+    placed,
+    specPath: path && relative(project.dir, path),
+    guardrails: readDocument(project, 'guardrails'),
+    progress: new Progress(project).recent(3),
+    ...circumstances,
+  })
+}

@@ -1,0 +1,17 @@
+import {createHash} from 'node:crypto'
+
+export const parkedPrefix = 'ralph/parked/'
+
+/** An id made safe for git and for file names. One that had to change gets a hash, so no two ids share a name. */
+export function safeName(id: string): string {
+  const safe = id
+    .replace(/[^\w-]+/g, '-')
+    .replace(/^-+|-+$/g, '')
+    .slice(0, 60)
+  const isSafe = safe === id || (/^\w[\w-]*(\.[\w-]+)+$/.test(id) && id.length <= 60 && !id.endsWith('.lock'))
+  return isSafe ? id : `${safe || 'task'}-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
+}
+
+export function parkedBranch(taskId: string): string {
+  return parkedPrefix + safeName(taskId)
+}

@@ -1,0 +1,77 @@
+import {isSetAside, isSettled, type Plan, type Spec, statusOfSpec, type Task} from './plan'
+
+/** The tasks that planning again must leave alone: settled, parked or the user's own, and all that those or other specs need. */
+export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) => boolean): Task[] {
+  const isUsers = (task: Task): boolean => task.addedBy !== undefined || spec.plannedIds?.includes(task.id) === false
+  const fixed = new Set(
+    spec.tasks.filter((task) => isSettled(task) || isSetAside(task) || isParked(task.id) || isUsers(task)),
+  )
+  const dependants = new Set<Spec | Task>([
+    ...fixed,
+    ...plan.specs.filter(({id}) => id !== spec.id).flatMap((other) => [other, ...other.tasks]),
+  ])
+  for (const {dependsOn = []} of dependants) {
+    for (const task of spec.tasks.filter(({id}) => dependsOn.includes(id))) {
+      fixed.add(task)
+      dependants.add(task)
+    }
+  }
+  return spec.tasks.filter((task) => fixed.has(task))
+}
+
+/**
+ * The planner's `draft` laid over the spec as it stands in `plan`. New work is always pending, and never takes an id
+ * that has meant something else: parked branches, commits and PROGRESS.md go by id.
+ */
+export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], draft: Spec): Spec {
+  const earlier = new Map(current.tasks.map((task) => [task.id, task]))
+  const used = new Set([
+    ...earlier.keys(),
+    ...plan.specs.flatMap((spec) => [...(spec.plannedIds ?? []), ...spec.tasks.map(({id}) => id)]),
+  ])
+  const drafted = new Set(draft.tasks.map(({id}) => id))
+  const renamed = new Map<string, string>()
+
+  const tasks = draft.tasks.map((task): Task => {
+    const before = earlier.get(task.id)
+    if (before && isSameTask(before, task)) return fixed.includes(before) ? before : {...before, ...asNewWork(task)}
+    if (used.has(task.id))
+      renamed.set(
+        task.id,
+        freshId(current.id, (id) => used.has(id) || drafted.has(id)),
+      )
+    const id = renamed.get(task.id) ?? task.id
+    used.add(id)
+    return {...asNewWork(task), id}
+  })
+  const planned = tasks.filter((task) => !fixed.includes(task))
+  for (const task of planned) task.dependsOn &&= task.dependsOn.map((id) => renamed.get(id) ?? id)
+
+  const {tasks: _, ...details} = {...current, ...draft}
+  const formerlyPlanned = current.plannedIds ?? current.tasks.filter(({addedBy}) => !addedBy).map(({id}) => id)
+  const merged: Spec = {
+    ...details,
+    id: current.id,
+    file: current.file,
+    status: current.status,
+    sourceHash: current.sourceHash,
+    plannedIds: [...new Set([...formerlyPlanned, ...planned.map(({id}) => id)])],
+    tasks: [...fixed.filter((task) => !tasks.includes(task)), ...tasks],
+  }
+  return {...merged, status: statusOfSpec(merged)}
+}
+
+export function freshId(specId: string, isTaken: (id: string) => boolean): string {
+  let number = 1
+  while (isTaken(`${specId}-${number}`)) number += 1
+  return `${specId}-${number}`
+}
+
+function isSameTask(before: Task, drafted: Task): boolean {
+  const same = (key: 'title' | 'description'): boolean => before[key] !== undefined && before[key] === drafted[key]
+  return same('description') || same('title') || (before.status !== 'pending' && before.status === drafted.status)
+}
+
+function asNewWork({blockedReason: _reason, retryCount: _tries, completedAt: _at, addedBy: _by, ...task}: Task): Task {
+  return {...task, status: 'pending'}
+}

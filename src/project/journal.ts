@@ -1,0 +1,34 @@
+import {appendFileSync, existsSync, mkdirSync} from 'node:fs'
+import {join} from 'node:path'
+import {eventSchema, type Listener, type RunEvent} from '../model/events'
+import {listFolder, parseRecord, readText} from '../system/files'
+import type {Project} from './locate'
+
+const journalName = 'journal.jsonl'
+
+export function runFolder(project: Project, runId: string): string {
+  return join(project.state, 'runs', runId)
+}
+
+/** Oldest first. */
+export function runIds(project: Project): string[] {
+  return listFolder(join(project.state, 'runs')).filter((id) => existsSync(join(runFolder(project, id), journalName)))
+}
+
+/** Appends a run's events as JSON lines. What agents print is left to the logs, so the journal stays quick to read. */
+export function journalWriter(project: Project, runId: string): Listener {
+  const folder = runFolder(project, runId)
+  return {
+    onEvent(event) {
+      if (event.type === 'agent-output') return
+      mkdirSync(folder, {recursive: true})
+      appendFileSync(join(folder, journalName), `${JSON.stringify(event)}\n`)
+    },
+  }
+}
+
+/** Passes over a line that a crash cut short, or that a later release wrote. */
+export function readJournal(project: Project, runId: string): RunEvent[] {
+  const lines = (readText(join(runFolder(project, runId), journalName)) ?? '').split('\n')
+  return lines.flatMap((line) => parseRecord(line, eventSchema) ?? [])
+}

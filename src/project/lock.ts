@@ -1,0 +1,71 @@
+import {linkSync, mkdirSync, rmSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import * as z from 'zod'
+import {codeOf, Problem} from '../model/problem'
+import {cli} from '../model/text'
+import {listFolder, readRecord} from '../system/files'
+import {identify, isAlive} from '../system/process-table'
+import type {Project} from './locate'
+
+const holderSchema = z.object({
+  pid: z.number(),
+  started: z.string(),
+  runId: z.string(),
+  mode: z.string(),
+  inbox: z.string(),
+})
+export type Holder = z.infer<typeof holderSchema>
+
+/** The process that holds this working tree's lock, if it is alive. */
+export function liveHolder(project: Project): Holder | undefined {
+  return holderOf(project, lockNumbers(project).at(-1) ?? 0)
+}
+
+/**
+ * The lock is the highest `lock.N`, and is free once its process has gone. Taking it links `lock.N+1`, which only
+ * one process can do, and the highest file is never deleted: there is no race and nothing to clean up by hand.
+ */
+export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'>): void {
+  mkdirSync(project.treeState, {recursive: true})
+  const draft = join(project.treeState, `draft.${claim.runId}`)
+  try {
+    writeFileSync(draft, JSON.stringify({...identify(process.pid), ...claim}))
+    while (!tryToTake(project, draft));
+  } finally {
+    rmSync(draft, {force: true})
+  }
+}
+
+function tryToTake(project: Project, draft: string): boolean {
+  const last = lockNumbers(project).at(-1) ?? 0
+  const holder = holderOf(project, last)
+  if (holder) {
+    const message = `Another ${holder.mode} is running in this working tree: run ${holder.runId}, pid ${holder.pid}.`
+    throw new Problem(message, `Follow it with \`${cli} status\`, or end it with \`${cli} stop\`.`)
+  }
+  try {
+    linkSync(draft, lockFile(project, last + 1))
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false
+    throw error
+  }
+  // If we were slow, our number may be one that a later holder had already tidied away.
+  const numbers = lockNumbers(project)
+  if (numbers.at(-1) !== last + 1) return false
+  for (const number of numbers.slice(0, -1)) rmSync(lockFile(project, number), {force: true})
+  return true
+}
+
+function holderOf(project: Project, number: number): Holder | undefined {
+  const holder = readRecord(lockFile(project, number), holderSchema)
+  return holder && isAlive(holder) ? holder : undefined
+}
+
+function lockNumbers(project: Project): number[] {
+  const numbers = listFolder(project.treeState).flatMap((name) => name.match(/^lock\.(\d+)$/)?.[1] ?? [])
+  return numbers.map(Number).sort((a, b) => a - b)
+}
+
+function lockFile(project: Project, number: number): string {
+  return join(project.treeState, `lock.${number}`)
+}

@@ -1,0 +1,119 @@
+import {readFileSync, rmSync, statSync} from 'node:fs'
+import {join, relative} from 'node:path'
+import {type Emit, info, warning} from '../model/events'
+import {someOf} from '../model/text'
+import {filesBelow, readText, stampOf, writeWhole} from '../system/files'
+import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
+import type {RunLogs} from './run-logs'
+
+const ours: readonly string[] = [fileNames.plan, fileNames.config, fileNames.localConfig, fileNames.gitignore]
+
+/** Keeps copies of `.ralph-wiggum/` in the state folder during a run, to undo what an attempt must not do there. */
+export class OurFiles {
+  /** Whether the run has written to any of them. */
+  written = false
+  private readonly stamps = new Map<string, string>()
+  private readonly copies: string
+
+  constructor(
+    private readonly project: Project,
+    private readonly logs: RunLogs,
+    private readonly emit: Emit,
+  ) {
+    this.copies = copiesFolder(project)
+  }
+
+  watch(): void {
+    for (const name of this.present()) this.adopt(name)
+  }
+
+  release(): void {
+    rmSync(this.copies, {recursive: true, force: true})
+  }
+
+  /** The copy comes first: after a crash, it is the one that counts. */
+  readonly save = (file: string, text: string): void => {
+    const name = relative(this.project.home, file)
+    if (this.stamps.has(name)) this.reconcile([name])
+    writeWhole(join(this.copies, name), text)
+    writeWhole(file, text)
+    this.stamps.set(name, stampOf(file))
+    this.written = true
+  }
+
+  /**
+   * `undoAll` is for when git, not a person, changed the files: the agent went back in history. `expected` is a file
+   * that the agent was asked to write, which is put back without a warning.
+   */
+  check({undoAll = false, expected}: {undoAll?: boolean; expected?: string} = {}): void {
+    if (expected) this.putBack(relative(this.project.home, expected))
+    this.reconcile([...new Set([...this.stamps.keys(), ...this.present()])], undoAll)
+  }
+
+  private reconcile(names: string[], undoAll = false): void {
+    const deleted: string[] = []
+    const kept: string[] = []
+    for (const name of names) {
+      const stamp = stampOf(this.file(name))
+      const known = this.stamps.get(name)
+      if (stamp === known) continue
+      if (!stamp) {
+        this.restore(name)
+        deleted.push(name)
+      } else if (known && readFileSync(this.file(name)).equals(readFileSync(join(this.copies, name)))) {
+        this.stamps.set(name, stamp)
+      } else if (ours.includes(name) || (known && (undoAll || this.lostProgress(name)))) {
+        this.undo(name)
+      } else {
+        if (known) this.logs.keep(`before-edit/${name}`, readText(join(this.copies, name)) ?? '')
+        this.adopt(name)
+        kept.push(name)
+      }
+    }
+    if (deleted.length > 0) this.emit(warning(`Put back what was deleted from ${homeName}/: ${someOf(deleted)}`))
+    if (kept.length > 0) this.emit(info(`Kept the edits under ${homeName}/ to: ${someOf(kept)}`))
+  }
+
+  private undo(name: string): void {
+    const copy = this.logs.keep(`undone/${name}`, readText(this.file(name)) ?? '')
+    this.putBack(name)
+    this.emit(
+      warning(`Undid an edit to ${name}, which must not change during a run. The edited copy is ${shown(copy)}`),
+    )
+  }
+
+  private putBack(name: string): void {
+    if (this.stamps.has(name)) this.restore(name)
+    else rmSync(this.file(name), {force: true})
+  }
+
+  /** Anyone may add to PROGRESS.md, but it is an audit trail. */
+  private lostProgress(name: string): boolean {
+    if (name !== fileNames.progress) return false
+    const linesOf = (file: string): string[] => (readText(file) ?? '').split(/\r?\n/)
+    const now = new Set(linesOf(this.file(name)))
+    return linesOf(join(this.copies, name)).some((line) => line.startsWith('- ') && !now.has(line))
+  }
+
+  private present(): string[] {
+    return filesBelow(this.project.home, (name) => name === fileNames.logs)
+  }
+
+  private adopt(name: string): void {
+    this.stamps.set(name, stampOf(this.file(name)))
+    copyWhole(this.file(name), join(this.copies, name))
+  }
+
+  private restore(name: string): void {
+    copyWhole(join(this.copies, name), this.file(name))
+    this.stamps.set(name, stampOf(this.file(name)))
+  }
+
+  private file(name: string): string {
+    return join(this.project.home, name)
+  }
+}
+
+function copyWhole(from: string, to: string): void {
+  writeWhole(to, readFileSync(from), statSync(from).mode)
+}

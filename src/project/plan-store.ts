@@ -1,0 +1,72 @@
+import {findTask, type Plan, planSchema, type Spec, statusOfSpec, type Task} from '../model/plan'
+import {planFaults} from '../model/plan-faults'
+import {readText, writeWhole} from '../system/files'
+import {editJson, editJsonObject, faultsIn, type JsonSource, parseJson, validate, withoutNulls} from './json-file'
+import {type Project, pathOf, shown} from './locate'
+
+export type Save = (file: string, text: string) => void
+
+const emptyPlan = '{\n  "version": 1,\n  "specs": []\n}\n'
+
+export function parsePlanShape(source: JsonSource): Plan {
+  return validate(source, planSchema, withoutNulls(parseJson(source)))
+}
+
+export function parsePlan(source: JsonSource): Plan {
+  const plan = parsePlanShape(source)
+  const faults = planFaults(plan)
+  if (faults.length > 0) throw faultsIn(source, faults)
+  return plan
+}
+
+/** The plan, with the text that it came from: a change edits that text, so comments, layout and unknown keys stay. */
+export class PlanStore {
+  plan: Plan
+  private text: string
+  private readonly file: string
+
+  constructor(
+    project: Project,
+    private readonly save: Save = writeWhole,
+  ) {
+    this.file = pathOf(project, 'plan')
+    const text = readText(this.file)
+    this.text = text?.trim() ? text : emptyPlan
+    this.plan = parsePlan({name: shown(this.file), text: this.text})
+  }
+
+  /** Also brings the status of the task's spec up to date. An undefined value removes its key. */
+  updateTask(taskId: string, changes: Partial<Task>, specChanges: Partial<Spec> = {}): void {
+    const placed = findTask(this.plan, taskId)
+    if (!placed) throw new Error(`No task "${taskId}" in the plan`)
+    const {spec, task} = placed
+    const specPath = ['specs', this.plan.specs.indexOf(spec)]
+    this.change(task, [...specPath, 'tasks', spec.tasks.indexOf(task)], changes)
+    this.change(spec, specPath, {status: statusOfSpec(spec), ...specChanges})
+    this.save(this.file, this.text)
+  }
+
+  updateSpec(spec: Spec, changes: Partial<Spec>): void {
+    this.change(spec, ['specs', this.plan.specs.indexOf(spec)], changes)
+    this.save(this.file, this.text)
+  }
+
+  /** Adds the spec, or replaces the one with its id. */
+  putSpec(spec: Spec, planChanges: Partial<Plan>): void {
+    const index = this.plan.specs.findIndex(({id}) => id === spec.id)
+    this.replace(editJsonObject(editJson(this.text, ['specs', index], spec), [], planChanges))
+  }
+
+  private replace(text: string): void {
+    this.plan = parsePlan({name: shown(this.file), text})
+    this.text = text
+    this.save(this.file, text)
+  }
+
+  private change(entry: Spec | Task, path: (string | number)[], changes: Record<string, unknown>): void {
+    const real = Object.entries(changes).filter(([key, value]) => entry[key] !== value)
+    if (real.length === 0) return
+    this.text = editJsonObject(this.text, path, Object.fromEntries(real))
+    Object.assign(entry, changes)
+  }
+}

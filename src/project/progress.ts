@@ -1,0 +1,71 @@
+import {cut, oneLine} from '../model/text'
+import {writeWhole} from '../system/files'
+import {readDocument} from './documents'
+import {type Project, pathOf} from './locate'
+import type {Save} from './plan-store'
+
+const entryPattern = /^- \d{4}-\d\d-\d\dT/
+
+export function progressEntry(
+  what: 'done' | 'blocked' | 'failed',
+  taskId: string,
+  title: string,
+  note: string,
+): string {
+  const at = new Date().toISOString().replace(/\.\d+/, '')
+  return oneLine(`- ${at} ${what} ${taskId}: ${title}${note && ` — ${cut(oneLine(note), 400)}`}`)
+}
+
+/** PROGRESS.md. Each spec has a section, so branches that build different specs change different lines. */
+export class Progress {
+  constructor(
+    private readonly project: Project,
+    private readonly save: Save = writeWhole,
+  ) {}
+
+  addSection(specId: string): void {
+    this.edit((lines) => void sectionEnd(lines, specId))
+  }
+
+  add(specId: string, entry: string): void {
+    this.edit((lines) => {
+      const end = sectionEnd(lines, specId)
+      lines.splice(end, 0, ...(lines[end - 1]?.startsWith('## ') ? ['', entry] : [entry]))
+    })
+  }
+
+  remove(entry: string): void {
+    this.edit((lines) => {
+      const index = lines.lastIndexOf(entry)
+      const padded = lines[index - 1] === '' && !lines[index + 1]
+      if (index !== -1) lines.splice(padded ? index - 1 : index, padded ? 2 : 1)
+    })
+  }
+
+  recent(most: number): string[] {
+    const entries = readDocument(this.project, 'progress')
+      .split(/\r?\n/)
+      .filter((line) => entryPattern.test(line))
+    const byTime = (a: string, b: string): number => Date.parse(a.slice(2, 22)) - Date.parse(b.slice(2, 22))
+    return entries
+      .sort(byTime)
+      .slice(-most)
+      .map((line) => cut(line, 600))
+  }
+
+  private edit(change: (lines: string[]) => void): void {
+    const text = readDocument(this.project, 'progress')
+    const lines = text.trimEnd().split(/\r?\n/)
+    change(lines)
+    const edited = [...lines, ''].join(text.includes('\r\n') ? '\r\n' : '\n')
+    if (edited !== text) this.save(pathOf(this.project, 'progress'), edited)
+  }
+}
+
+/** Where the next entry of a spec goes. Adds the section if it is missing. */
+function sectionEnd(lines: string[], specId: string): number {
+  const start = lines.indexOf(`## ${specId}`)
+  if (start === -1) return lines.push('', `## ${specId}`)
+  const next = lines.findIndex((line, index) => index > start && line.startsWith('## '))
+  return lines.slice(0, next === -1 ? undefined : next).findLastIndex((line) => line.trim() !== '') + 1
+}

@@ -1,0 +1,81 @@
+import {createHash} from 'node:crypto'
+import {existsSync, statSync} from 'node:fs'
+import {join, parse, relative, resolve} from 'node:path'
+import type {Plan, Spec} from '../model/plan'
+import {Problem} from '../model/problem'
+import {listFolder, readText} from '../system/files'
+import {homeName, type Project, pathOf, shown} from './locate'
+
+export interface SpecFile {
+  id: string
+  path: string
+  /** As the plan spells it. */
+  file: string
+  name: string
+  hash: string
+  state: 'empty' | 'unplanned' | 'changed' | 'planned'
+}
+
+export function listSpecFiles(project: Project, plan: Plan): SpecFile[] {
+  const folder = pathOf(project, 'specs')
+  const byPath = new Map(plan.specs.map((spec) => [specPath(project, spec), spec]))
+  const files = listFolder(folder).flatMap((entry) => {
+    const found = specAt(folder, entry)
+    if (!found) return []
+    const planned = byPath.get(found.path) ?? plan.specs.find(({id}) => id === found.id)
+    return describe(project, planned?.id ?? found.id, found.path, planned)
+  })
+  for (const file of files) {
+    const twin = files.find((other) => other !== file && other.id === file.id)
+    if (twin)
+      throw new Problem(
+        `${shown(file.path)} and ${shown(twin.path)} both have the id "${file.id}".`,
+        'Rename one of them.',
+      )
+  }
+  return files
+}
+
+/** Plans spell `file` from `.ralph-wiggum/` or from the project's folder, and with either kind of slash. */
+export function specPath(project: Project, spec: Spec): string | undefined {
+  if (!spec.file) return undefined
+  const file = spec.file.replaceAll('\\', '/')
+  const inHome = resolve(project.home, file)
+  const inProject = resolve(project.dir, file)
+  const path = file.startsWith(`${homeName}/`) || (!existsSync(inHome) && existsSync(inProject)) ? inProject : inHome
+  return existsSync(join(path, 'spec.md')) ? join(path, 'spec.md') : path
+}
+
+export function hashOfSpec(project: Project, spec: Spec): string | undefined {
+  const path = specPath(project, spec)
+  return path && isFile(path) ? hashOf(readText(path) ?? '') : undefined
+}
+
+function specAt(folder: string, entry: string): {id: string; path: string} | undefined {
+  if (/^[_.]/.test(entry)) return undefined
+  const path = join(folder, entry)
+  if (isFile(path)) return /\.(md|markdown|txt)$/i.test(entry) ? {id: parse(entry).name.trim(), path} : undefined
+  return isFile(join(path, 'spec.md')) ? {id: entry.trim(), path: join(path, 'spec.md')} : undefined
+}
+
+function describe(project: Project, id: string, path: string, planned: Spec | undefined): SpecFile {
+  const text = readText(path) ?? ''
+  const hash = hashOf(text)
+  const name = text.match(/^# +(.*\S)/m)?.[1] ?? id
+  const file = relative(project.home, path).replaceAll('\\', '/')
+  return {id, path, file, name, hash, state: text.trim() ? stateOf(planned, hash) : 'empty'}
+}
+
+function stateOf(planned: Spec | undefined, hash: string): SpecFile['state'] {
+  if (!planned || (planned.tasks.length === 0 && planned.status === 'pending' && !planned.sourceHash))
+    return 'unplanned'
+  return (planned.sourceHash ?? hash) === hash ? 'planned' : 'changed'
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile()
+}
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text.replace(/\r\n?/g, '\n')).digest('hex')
+}

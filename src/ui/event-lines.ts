@@ -1,0 +1,105 @@
+import {formatDuration} from '../model/duration'
+import type {EventOf, RunEvent} from '../model/events'
+import {cli, count, oneLine, shellWord} from '../model/text'
+import {totalTokens} from '../model/usage'
+import {dotted, spending, tally} from './figures'
+import {type Line, toned, warningLine} from './print'
+
+/** The lines that stay on the screen for an event. */
+export function lastingLines(event: RunEvent): Line[] {
+  switch (event.type) {
+    case 'run-started': {
+      const doing = event.mode === 'plan' ? 'Planning' : 'Building'
+      const scope =
+        event.mode === 'plan' ? `${count(event.total, 'spec')} due` : `${count(event.total - event.done, 'task')} open`
+      return [
+        [
+          toned('strong', `${doing} ${event.project}`),
+          ` with ${event.agent}${event.branch ? ` on ${event.branch}` : ''}: ${scope}`,
+        ],
+      ]
+    }
+    case 'notice':
+      return [event.level === 'warning' ? warningLine(event.text) : toned('faint', event.text)]
+    case 'attempt-ended':
+      return event.outcome === 'rejected' ? [[toned('caution', '↻ '), `${event.taskId}: ${event.reason}`]] : []
+    case 'task-done':
+      return [
+        [
+          toned('good', '✓ '),
+          named(event),
+          toned('faint', `  ${dotted(event.commit?.slice(0, 7), `${event.done} of ${event.total}`)}`),
+        ],
+      ]
+    case 'spec-planned':
+      return [[toned('good', '✓ '), named(event), toned('faint', `  ${count(event.tasks, 'task')}`)]]
+    case 'task-blocked':
+      return [
+        [toned('caution', '■ '), `${named(event)}: blocked`],
+        ...setAsideLines(event.taskId, event.reason, event.branch),
+      ]
+    case 'task-failed':
+      return [
+        [toned('bad', '✗ '), `${named(event)}: failed`],
+        ...setAsideLines(event.taskId, event.reason, event.branch),
+      ]
+    case 'task-parked':
+      return [
+        [
+          toned('caution', '■ '),
+          `${named(event)}: its work is parked on ${event.branch}, and the next build puts it back`,
+        ],
+      ]
+    case 'run-ended':
+      return summaryLines(event)
+    default:
+      return []
+  }
+}
+
+/** What a live view shows in passing, as lines for a pipe or for `--verbose`. */
+export function passingLines(event: RunEvent): Line[] {
+  switch (event.type) {
+    case 'attempt-started':
+      return [`▶ ${named(event)} (${tryOf(event)})`]
+    case 'gate-ended':
+      return [
+        toned(
+          'faint',
+          `  gate ${event.passed ? 'passed' : 'failed'}: ${event.command} (${formatDuration(event.durationMs)})`,
+        ),
+      ]
+    default:
+      return []
+  }
+}
+
+export function outputLines({kind, tool, text}: EventOf<'agent-output'>): Line[] {
+  if (kind === 'tool') return [[toned('strong', `  > ${tool} `), oneLine(text)]]
+  return text.split('\n').map((line) => (kind === 'stderr' ? toned('faint', `  ! ${line}`) : `  │ ${line}`))
+}
+
+export function setAsideLines(taskId: string, reason: string | null, branch: string | null | undefined): Line[] {
+  const resume = `Its work is on ${branch}. To carry on from it: ${cli} build --task ${shellWord(taskId)}`
+  return [
+    ...(reason?.split('\n') ?? []).map((line) => `    ${line}`),
+    ...(branch ? [toned('faint', `    ${resume}`)] : []),
+  ]
+}
+
+export function tryOf({attempt, maxAttempts, agent, model}: EventOf<'attempt-started'>): string {
+  return `try ${attempt} of ${maxAttempts}, ${agent}${model ? `:${model}` : ''}`
+}
+
+function named({taskId, title}: {taskId: string; title: string}): string {
+  return `${taskId}  ${oneLine(title)}`
+}
+
+function summaryLines({exitCode, message, nextStep, counts, durationMs, usage}: EventOf<'run-ended'>): Line[] {
+  return [
+    '',
+    toned(exitCode === 0 ? 'good' : 'caution', message),
+    dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
+    ...(nextStep ? [`Next: ${nextStep}`] : []),
+  ]
+}

@@ -1,0 +1,26 @@
+import {formatDuration} from '../model/duration'
+import type {Counts} from '../model/plan'
+import {formatCost, formatTokens} from '../model/usage'
+import {type Span, toned} from './print'
+
+export function progressBar(done: number, total: number, width: number): Span[] {
+  const filled = total === 0 ? 0 : Math.floor((done / total) * width)
+  return [toned('good', '█'.repeat(filled)), toned('faint', '░'.repeat(width - filled))]
+}
+
+export function dotted(...parts: (string | false | 0 | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ')
+}
+
+export function spending(durationMs: number, tokens: number, costUsd: number | null): string {
+  return dotted(formatDuration(durationMs), tokens && formatTokens(tokens), costUsd !== null && formatCost(costUsd))
+}
+
+export function tally({total, completed, blocked, failed, skipped}: Counts): string {
+  return dotted(
+    `${completed} of ${total} tasks done`,
+    blocked && `${blocked} blocked`,
+    failed && `${failed} failed`,
+    skipped && `${skipped} skipped`,
+  )
+}

@@ -1,0 +1,88 @@
+import {isSetAside, isSettled, type Status} from '../model/plan'
+import {cli, count, cut} from '../model/text'
+import type {ProjectStatus, TaskStatus} from '../views/status'
+import {setAsideLines} from './event-lines'
+import {dotted, progressBar, spending, tally} from './figures'
+import {type Line, type Span, toned} from './print'
+
+const statusMarks: Record<Status, Span> = {
+  pending: toned('faint', '○ '),
+  in_progress: toned('strong', '▶ '),
+  completed: toned('good', '✓ '),
+  blocked: toned('caution', '■ '),
+  failed: toned('bad', '✗ '),
+  skipped: toned('faint', '- '),
+}
+
+export function statusLines(status: ProjectStatus): Line[] {
+  const needAttention = status.specs
+    .flatMap(({tasks}) => tasks)
+    .filter((task) => isSetAside(task) || (task.parkedBranch && task.status === 'pending'))
+  const next = nextStep(status)
+  return [
+    [toned('strong', status.project), `: ${tally(status.counts)}`],
+    ...runLines(status),
+    ...(status.specs.length > 0 ? ['', ...specLines(status)] : []),
+    ...needAttention.flatMap((task) => [
+      '',
+      [...taskLine(task), `: ${task.status}`],
+      ...setAsideLines(task.id, task.reason, task.parkedBranch),
+    ]),
+    ...(next ? ['', `Next: ${next}`] : []),
+  ]
+}
+
+/** Every spec with its tasks. A finished spec takes one line. */
+export function planLines({specs}: ProjectStatus): Line[] {
+  return specs.flatMap((spec) => [
+    '',
+    [
+      toned('strong', spec.name),
+      toned('faint', `  ${dotted(spec.id, count(spec.tasks.length, 'task'), isSettled(spec) && spec.status)}`),
+    ],
+    ...(isSettled(spec) ? [] : spec.tasks.map((task) => ['  ', ...taskLine(task)])),
+  ])
+}
+
+function taskLine({id, title, status}: TaskStatus): Span[] {
+  return [statusMarks[status], `${id}  ${title}`]
+}
+
+function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
+  if (!run) return [toned('faint', 'No run yet.')]
+  const state = toned(run.state === 'crashed' ? 'bad' : 'strong', run.state)
+  const facts = dotted(run.agent, count(run.iteration, 'attempt'), spending(run.durationMs, tokens, costUsd))
+  return [
+    [`Run ${run.id} (${run.mode}): `, state, ` · ${facts}`],
+    ...(run.message ? [run.message] : []),
+    ...(current
+      ? [
+          [
+            statusMarks.in_progress,
+            `${current.id}  ${current.title} (try ${current.attempt} of ${current.maxAttempts})`,
+          ],
+        ]
+      : []),
+  ]
+}
+
+function specLines({specs}: ProjectStatus): Line[] {
+  const width = Math.min(30, Math.max(...specs.map(({name}) => name.length)))
+  const barWidth = Math.max(5, Math.min(20, (process.stdout.columns || 80) - width - 12))
+  return specs.map(({name, counts}) => {
+    const done = counts.completed + counts.skipped
+    return [
+      `${cut(name, width).padEnd(width)}  `,
+      ...progressBar(done, counts.total, barWidth),
+      ` ${done}/${counts.total}`,
+    ]
+  })
+}
+
+function nextStep({run, counts}: ProjectStatus): string | undefined {
+  if (run?.state === 'crashed') return `\`${cli} ${run.mode}\` picks up where the run left off.`
+  if (run && !run.endReason) return undefined
+  if (counts.total === 0) return `write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`
+  if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`
+  return counts.pending > 0 ? `run \`${cli} build\`.` : undefined
+}

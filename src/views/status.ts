@@ -1,0 +1,116 @@
+import {parkedBranch} from '../model/parked-branch'
+import {
+  type Counts,
+  countTasks,
+  isSetAside,
+  nameOf,
+  type Plan,
+  type Status,
+  statusOfSpec,
+  type Task,
+  tasksOf,
+  titleOf,
+} from '../model/plan'
+import {specsInOrder} from '../model/schedule'
+import {totalTokens} from '../model/usage'
+import type {RunView} from './run-view'
+
+export interface RunStatus {
+  id: string
+  mode: string
+  state: 'running' | 'finished' | 'stopped' | 'crashed'
+  pid: number
+  iteration: number
+  endReason: string | null
+  message: string | null
+  agent: string
+  startedAt: string
+  durationMs: number
+}
+
+export interface TaskStatus {
+  id: string
+  title: string
+  status: Status
+  reason: string | null
+  parkedBranch: string | null
+}
+
+/** What `status` says. This is its JSON, so fields are only ever added. */
+export interface ProjectStatus {
+  project: string
+  run: RunStatus | null
+  counts: Counts
+  costUsd: number | null
+  tokens: number
+  current: {id: string; title: string; attempt: number; maxAttempts: number} | null
+  specs: {id: string; name: string; status: Status; counts: Counts; tasks: TaskStatus[]}[]
+}
+
+interface Facts {
+  project: string
+  plan: Plan
+  /** The current or last run. */
+  view: RunView
+  alive: boolean
+  parked: ReadonlySet<string>
+  now: number
+}
+
+export function projectStatus({project, plan, view, alive, parked, now}: Facts): ProjectStatus {
+  const attempt = alive ? view.current?.started : undefined
+  const building = view.started?.mode === 'build' ? attempt?.taskId : undefined
+  // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
+  const live = (task: Task): Task => {
+    if (task.id === building) return {...task, status: 'in_progress'}
+    return task.status === 'in_progress' ? {...task, status: 'pending'} : task
+  }
+  const specs = specsInOrder(plan).map((spec) => ({...spec, tasks: spec.tasks.map(live)}))
+  const describe = (task: Task): TaskStatus => ({
+    id: task.id,
+    title: titleOf(task),
+    status: task.status,
+    reason: (isSetAside(task) && task.blockedReason) || null,
+    parkedBranch: parked.has(parkedBranch(task.id)) ? parkedBranch(task.id) : null,
+  })
+  return {
+    project,
+    run: runStatus(view, alive, now),
+    counts: countTasks(tasksOf({specs})),
+    costUsd: view.usage.costUsd,
+    tokens: totalTokens(view.usage),
+    current: attempt
+      ? {id: attempt.taskId, title: attempt.title, attempt: attempt.attempt, maxAttempts: attempt.maxAttempts}
+      : null,
+    specs: specs.map((spec) => ({
+      id: spec.id,
+      name: nameOf(spec),
+      status: statusOfSpec(spec),
+      counts: countTasks(spec.tasks),
+      tasks: spec.tasks.map(describe),
+    })),
+  }
+}
+
+function runStatus(view: RunView, alive: boolean, now: number): RunStatus | null {
+  const {started, ended} = view
+  if (!started) return null
+  const state = stateOf(view, alive)
+  return {
+    id: started.runId,
+    mode: started.mode,
+    state,
+    pid: started.pid,
+    iteration: view.attempts.size,
+    endReason: ended?.reason ?? null,
+    message: ended?.message ?? null,
+    agent: view.current?.started.agent ?? started.agent,
+    startedAt: started.at,
+    durationMs: view.elapsedMs(alive && !ended ? now : Date.parse(view.lastEventAt ?? started.at)),
+  }
+}
+
+function stateOf({ended}: RunView, alive: boolean): RunStatus['state'] {
+  if (ended) return ended.reason === 'stopped' ? 'stopped' : 'finished'
+  return alive ? 'running' : 'crashed'
+}
