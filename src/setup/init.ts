@@ -1,20 +1,21 @@
 import {realpathSync} from 'node:fs'
 import {agentNamed} from '../agents/registry'
 import type {Config, TelegramConfig} from '../model/config'
-import {type Plan, planSchema, tasksOf} from '../model/plan'
+import {tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {editConfig, moveTokenToLocalConfig} from '../project/config-edit'
 import {installedAgents, requireProgram} from '../project/installed-agents'
-import {parseJson, validate, withoutNulls} from '../project/json-file'
 import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../project/locate'
-import {listFolder, readText} from '../system/files'
+import {PlanStore} from '../project/plan-store'
+import {listFolder} from '../system/files'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
 import {askYesOrNo, canAsk} from './ask'
 import {detectGates} from './detect-gates'
+import {refuseDuringRun} from './idle-project'
 import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
 import {askForChoices} from './init-questions'
 import {writeScaffold} from './scaffold'
@@ -32,8 +33,9 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const existing = findProject(dir)
   if (existing && !force) throw alreadySetUp(existing, dir)
   const project = existing ?? projectAt(dir, findRepository(dir))
+  refuseDuringRun(project)
   const before = loadConfig(project)
-  const plan = planOf(project)
+  const {plan} = new PlanStore(project)
   const situation: Situation = {
     agents: before.config.agents,
     gates: before.config.qualityGates ?? plan.qualityGates,
@@ -85,12 +87,6 @@ function alreadySetUp(project: Project, dir: string): Problem {
     `This folder is already part of the project in ${project.dir}, and every command works from here.`,
     `${renew} For a separate project here, run \`mkdir ${homeName}\` before it.`,
   )
-}
-
-function planOf(project: Project): Plan {
-  const file = pathOf(project, 'plan')
-  const source = {name: shown(file), text: readText(file) ?? ''}
-  return validate(source, planSchema, withoutNulls(parseJson(source) ?? {specs: []}))
 }
 
 function sendsAlerts({enabled, botToken, chatId}: TelegramConfig): boolean {

@@ -6,6 +6,7 @@ import {loadConfig} from '../project/config'
 import {moveTokenToLocalConfig} from '../project/config-edit'
 import {fileNames, findProject, homeName, shown, userConfigFile} from '../project/locate'
 import {canAsk} from './ask'
+import {refuseDuringRun} from './idle-project'
 import {askForTelegram} from './telegram-questions'
 import {overrideWarnings, saveTelegram} from './telegram-settings'
 
@@ -21,6 +22,7 @@ export async function setUpNotifications(forAllProjects: boolean): Promise<Resul
     throw new Problem(`There is no ${homeName}/ here or in a folder above.`, nextStep)
   }
   const owner = forAllProjects ? undefined : project
+  if (owner) refuseDuringRun(owner)
   const {config, projectName, warnings} = loadConfig(project)
   if (!canAsk()) {
     const file = owner ? `${homeName}/${fileNames.localConfig}` : shown(userConfigFile())

@@ -140,6 +140,20 @@ describe('-f', () => {
     expect(configOf(scratch)).not.toHaveProperty('qualityGates')
   })
 
+  test('is refused during a run, which would undo it, and so is notify setup', async () => {
+    const scratch = plannedProject(['a']).script({a: {sh: 'touch ../working', say: null, hang: true}})
+    const build = scratch.cli('build')
+    await scratch.waitFor('../working')
+    for (const command of ['init -f -m opus', 'notify setup']) {
+      expect(await scratch.cli(command)).toMatchObject({
+        exitCode: 2,
+        stderr: expect.stringContaining('build is running'),
+      })
+    }
+    await scratch.cli('stop')
+    expect((await build).exitCode).toBe(130)
+  })
+
   test('drops the model of an agent that it replaces', () => {
     const current = {plan: {agent: 'other', model: 'theirs'}, build: {agent: 'claude', model: 'opus'}}
     expect(configChanges({plan: {agent: 'claude'}, build: {agent: 'claude'}}, current)).toStrictEqual({
