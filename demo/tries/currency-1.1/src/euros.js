@@ -1,0 +1,3 @@
+export function inEuros(cents, rate) {
+  return `€${((cents * rate) / 100).toFixed(2)}`
+}

@@ -1,0 +1,3 @@
+export function split(cents, people) {
+  return Array.from({length: people}, () => Math.floor(cents / people))
+}
