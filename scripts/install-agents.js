@@ -1,0 +1,23 @@
+import {execFileSync} from 'node:child_process'
+import {existsSync, mkdirSync, renameSync, rmSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {folderOf, pins, programOf} from './agent-pins.js'
+
+process.umask(0o022)
+for (const [id, {packages}] of Object.entries(pins)) {
+  if (!existsSync(programOf(id))) install(packages, folderOf(id))
+  console.log(`${id}: ${programOf(id)}`)
+}
+
+/** Renamed into place at the end, so that an interrupted install is not taken for a finished one. */
+function install(packages, folder) {
+  const partial = `${folder}.partial`
+  for (const path of [folder, partial]) rmSync(path, {recursive: true, force: true})
+  mkdirSync(partial, {recursive: true})
+  writeFileSync(join(partial, 'package.json'), '{"private": true}\n')
+  execFileSync('npm', ['install', '--no-audit', '--no-fund', '--save-exact', ...packages], {
+    cwd: partial,
+    stdio: 'inherit',
+  })
+  renameSync(partial, folder)
+}

@@ -1,0 +1,35 @@
+// Serves a scripted model on loopback for as long as one command runs. It is a program of its own so that both can
+// share a network namespace. Usage: with-model.js '{"agent", "turns", "user"}' COMMAND...
+import {spawn} from 'node:child_process'
+import {once} from 'node:events'
+import {createServer} from 'node:http'
+import {text} from 'node:stream/consumers'
+
+const [settings, command, ...args] = process.argv.slice(2)
+const {agent, turns, user} = JSON.parse(settings)
+const {model, connect} = await import(`./agents/${agent}.js`)
+if (user !== undefined) {
+  process.setgroups([])
+  process.setgid(user)
+  process.setuid(user)
+}
+
+function reply({prompt, hasToolResult}) {
+  const turn = turns.find(({when}) => prompt.includes(when))
+  if (!turn) return {say: '<TASK_BLOCKED reason="the scripted model has no turn for this prompt">'}
+  return hasToolResult ? {say: 'Did the work.\n\n<TASK_DONE>'} : {sh: turn.sh}
+}
+
+const server = createServer(async (request, response) => {
+  const body = JSON.parse((await text(request)) || '{}')
+  const conversation = model.read(request.url.split('?')[0], body)
+  if (!conversation) return response.writeHead(404).end()
+  response.writeHead(200, {'content-type': 'text/event-stream'}).end(model.write(reply(conversation), body))
+})
+await once(server.listen(0, '127.0.0.1'), 'listening')
+
+const env = {...process.env, ...connect(`http://127.0.0.1:${server.address().port}`)}
+const child = spawn(command, args, {env, stdio: 'inherit'})
+process.on('SIGTERM', () => child.kill())
+const [exitCode] = await once(child, 'exit')
+process.exit(exitCode ?? 1)
