@@ -1,0 +1,66 @@
+// Writes docs/commands.md from the oclif manifest.
+import {readFileSync, writeFileSync} from 'node:fs'
+
+const cli = 'ralph-wiggum-cli'
+const exitCodes = [
+  [0, 'All that was asked is done. With `--once` or `--task`: that task landed'],
+  [1, `A bug in ${cli}, or the machine failed it`],
+  [2, 'Bad usage, input or precondition. Nothing was changed'],
+  [3, 'No work is left that it could do: something is blocked or failed, or the gates stayed red'],
+  [4, 'A cap, such as `--max-iterations`, ended the run'],
+  [5, 'No agent is installed or can work'],
+  [130, 'Stopped by the user'],
+]
+
+const manifest = JSON.parse(readFileSync(new URL('../oclif.manifest.json', import.meta.url), 'utf8'))
+const commands = Object.values(manifest.commands)
+  .filter(({hidden}) => !hidden)
+  .map((command) => ({...command, name: command.id.replaceAll(':', ' ')}))
+
+const page = [
+  '# Commands',
+  '<!-- Written by `npm run docs`. Change the text in src/commands. -->',
+  'Results go to stdout and diagnostics to stderr. Every command takes `--help`.',
+  table(
+    ['Command', 'What it does'],
+    commands.map(({name, summary}) => [`[${code(name)}](#${name.replaceAll(' ', '-')})`, summary]),
+  ),
+  ...commands.flatMap(section),
+  '## Exit codes',
+  table(['Code', 'Meaning'], exitCodes),
+]
+const text = page.filter(Boolean).join('\n\n').replaceAll('<%= config.bin %>', cli)
+writeFileSync(new URL('../docs/commands.md', import.meta.url), `${text}\n`)
+
+function section({name, summary, description, args, flags, examples = []}) {
+  const rows = [
+    ...Object.values(args).map((arg) => [code(arg.name.toUpperCase()), meaning(arg)]),
+    ...Object.values(flags).flatMap((flag) => (flag.hidden ? [] : [[code(spelling(flag)), meaning(flag)]])),
+  ]
+  const lines = examples.map((example) => example.command ?? example)
+  return [
+    `## ${name}`,
+    `${summary}.`,
+    description,
+    rows.length > 0 && table(['Option', 'Meaning'], rows),
+    lines.length > 0 && ['```sh', ...lines, '```'].join('\n'),
+  ]
+}
+
+function spelling({char, name, type, allowNo, helpValue, options}) {
+  const value = type === 'option' ? ` ${helpValue ?? options?.join('|') ?? 'VALUE'}` : ''
+  return `${char ? `-${char}, ` : ''}--${allowNo ? '[no-]' : ''}${name}${value}`
+}
+
+function meaning({summary, description, required, default: preset}) {
+  return [summary, description, required && 'Required', preset && `Default: ${code(preset)}`].filter(Boolean).join('. ')
+}
+
+function table(head, rows) {
+  const cell = (value) => String(value).replaceAll('|', '\\|').replaceAll('\n', ' ')
+  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')
+}
+
+function code(words) {
+  return `\`${words}\``
+}
