@@ -77,7 +77,7 @@ export class Scratch {
   }
 
   async waitFor(path: string) {
-    await expect.poll(() => this.has(path), {timeout: 60_000, interval: 20}).toBe(true)
+    await expect.poll(() => this.has(path), {timeout: 30_000, interval: 20}).toBe(true)
   }
 
   gitInit() {
