@@ -1,6 +1,6 @@
 import {readText, writeWhole} from '../system/files'
 import {parseLayer, settingsPath, tokenIn} from './config'
-import {editJson, parseJson} from './json-file'
+import {editJson, isRecord, parseJson} from './json-file'
 import {fileNames, type Project, pathOf, shown} from './locate'
 
 export const ownerOnly = 0o600
@@ -12,7 +12,7 @@ export function editConfig(file: string, changes: Record<string, unknown>, mode?
   const edited = Object.entries(changes).reduce((result, [key, value]) => {
     const path = [...at, ...key.split('.')]
     // Set first, because the library cannot remove a key whose parent is missing.
-    const present = editJson(result, path, value ?? null)
+    const present = editJson(withoutNullParent(result, path), path, value ?? null)
     return value === undefined ? editJson(present, path, undefined) : present
   }, text)
   writeWhole(file, edited + (text.includes('\r\n') ? '\r\n' : '\n'), mode)
@@ -49,4 +49,14 @@ export function protectSecrets(project: Project): string[] {
   const moved = moveTokenToLocalConfig(project)
   if (readText(pathOf(project, 'localConfig')) !== undefined) ignorePrivateFiles(project)
   return moved ? [moved] : []
+}
+
+/** `"agents": null` reads as a missing key, so it must be writable like one. */
+function withoutNullParent(text: string, path: string[]): string {
+  let value = parseJson({name: '', text})
+  for (const [depth, key] of path.slice(0, -1).entries()) {
+    value = isRecord(value) ? value[key] : undefined
+    if (value === null) return editJson(text, path.slice(0, depth + 1), {})
+  }
+  return text
 }
