@@ -18,7 +18,7 @@ export type AgentEvent =
   /** The agent has finished, even if its process lives on. Only usage is read after this. */
   | {kind: 'end'}
 
-export interface LaunchOptions {
+interface LaunchOptions {
   model?: string
   /** The user's own arguments. */
   extraArgs: readonly string[]

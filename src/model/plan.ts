@@ -3,7 +3,11 @@ import {cut, oneLine} from './text'
 
 export const formatVersion = 1
 
-const status = z.enum(['pending', 'in_progress', 'completed', 'blocked', 'failed', 'skipped'])
+const status = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(['pending', 'in_progress', 'completed', 'blocked', 'failed', 'skipped']))
 const id = z
   .union([z.string(), z.int().transform(String)], {error: 'expected an id, such as "cart-1"'})
   .pipe(z.string().regex(/^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$/u, 'expected an id on one line, not empty'))

@@ -24,7 +24,7 @@ export function editLocalConfig(project: Project, changes: Record<string, unknow
 }
 
 /** A 1.x project, or a hand-made one, may not have these lines yet. */
-export function ignorePrivateFiles(project: Project): void {
+function ignorePrivateFiles(project: Project): void {
   const file = pathOf(project, 'gitignore')
   const text = readText(file) ?? ''
   const lines = text.split(/\r?\n/)

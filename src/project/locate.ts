@@ -45,7 +45,7 @@ export function userConfigFile(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ralph-wiggum', 'config.json')
 }
 
-export function userStateFolder(): string {
+function userStateFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'ralph-wiggum')
 }
 

@@ -12,7 +12,7 @@ export function parsePlanShape(source: JsonSource): Plan {
   return validate(source, planSchema, withoutNulls(parseJson(source)))
 }
 
-export function parsePlan(source: JsonSource): Plan {
+function parsePlan(source: JsonSource): Plan {
   const plan = parsePlanShape(source)
   const faults = planFaults(plan)
   if (faults.length > 0) throw faultsIn(source, faults)

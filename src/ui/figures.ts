@@ -1,5 +1,6 @@
 import {formatDuration} from '../model/duration'
 import type {Counts} from '../model/plan'
+import {count} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import {type Span, toned} from './print'
 
@@ -18,7 +19,7 @@ export function spending(durationMs: number, tokens: number, costUsd: number | n
 
 export function tally({total, completed, blocked, failed, skipped}: Counts): string {
   return dotted(
-    `${completed} of ${total} tasks done`,
+    completed === 0 ? `${count(total, 'task')} in the plan` : `${completed} of ${count(total, 'task')} done`,
     blocked && `${blocked} blocked`,
     failed && `${failed} failed`,
     skipped && `${skipped} skipped`,

@@ -15,7 +15,7 @@ import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
 import type {RunView} from './run-view'
 
-export interface RunStatus {
+interface RunStatus {
   id: string
   mode: string
   state: 'running' | 'finished' | 'stopped' | 'crashed'

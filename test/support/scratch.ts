@@ -14,7 +14,7 @@ import {fileURLToPath} from 'node:url'
 import {execa, execaSync} from 'execa'
 import {expect, inject, onTestFinished} from 'vitest'
 
-export const standIn = fileURLToPath(new URL('stand-in.js', import.meta.url))
+const standIn = fileURLToPath(new URL('stand-in.js', import.meta.url))
 export const planFile = '.ralph-wiggum/implementation.json'
 export const configFile = '.ralph-wiggum/config.json'
 
