@@ -1,41 +1,75 @@
 import type {Usage} from '../model/usage'
 
+/** `limit` passes by itself: a usage or rate limit, an overload, being offline. */
+export type FailureKind = 'limit' | 'login' | 'credit' | 'model' | 'context' | 'other'
+
 export interface AgentError {
   message: string
-  /** Where the stream itself says what went wrong. Otherwise the message decides. */
-  kind?: 'limit' | 'login' | 'credit' | 'model' | 'context' | 'other'
+  /** Where the stream itself says what went wrong. Otherwise the status and the message decide. */
+  kind?: FailureKind
+  /** The HTTP status. */
+  status?: number
+  /** The exact end of a limit, in epoch milliseconds. */
+  resetsAt?: number
 }
 
 export type AgentEvent =
   | {kind: 'text'; text: string}
   | {kind: 'tool'; name: string; input: unknown}
-  /** The final message. A later tool call or error takes it back. */
+  | {kind: 'denied'; tool: string}
+  /** The final message. Later text, a tool call or an error takes it back. */
   | {kind: 'final'; text: string}
   /** Added to what earlier events reported. */
   | {kind: 'usage'; usage: Usage}
-  /** From the agent's error channel. A later final message overcomes it. */
-  | ({kind: 'error'} & {error: AgentError})
+  /** From the agent's error channel. Later work overcomes it. */
+  | {kind: 'error'; error: AgentError}
   /** The agent has finished, even if its process lives on. Only usage is read after this. */
   | {kind: 'end'}
 
-interface LaunchOptions {
+export interface LaunchOptions {
+  prompt: string
+  promptFile: string
+  /** Where the agent may be told to write its usage. */
+  usageFile: string
   model?: string
+  /** Known only to an agent that sets `needsVersion`. */
+  version?: string
+  allowAll: boolean
+  plugins: boolean
   /** The user's own arguments. */
   extraArgs: readonly string[]
 }
 
-export type Decoder = (line: string) => AgentEvent[]
+export interface Decoder {
+  (line: string): AgentEvent[]
+  /** What can be told only once the process has ended. */
+  finish?(usageFileText: string | undefined): AgentEvent[]
+}
 
-/** Describes a CLI and never runs it. The prompt goes to its stdin. */
+/** Describes a CLI and never runs it. */
 export interface Agent {
   id: string
   name: string
   binary: string
   /** The command that installs it. */
-  install: string
+  install?: string
   /** The command that logs in. */
-  login: string
-  launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>}
+  login?: string
+  /** Where to add credit. */
+  billing?: string
+  /** A variable whose key the agent bills even when it is logged in with a subscription. */
+  billedKey?: string
+  reportsCost?: true
+  needsVersion?: true
+  /** Written from its docs, and never run against the real program. */
+  unverified?: true
+  /** Without `stdin`, the prompt goes there. */
+  launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
   /** A fresh decoder for one attempt's stdout. */
-  decoder(): Decoder
+  decoder(prompt: string): Decoder
+}
+
+/** `words`, if `wanted`. */
+export function when(wanted: unknown, ...words: (string | undefined)[]): string[] {
+  return wanted ? words.filter((word) => word !== undefined) : []
 }

@@ -1,4 +1,4 @@
-import type {Agent} from './agent'
+import {type Agent, when} from './agent'
 import {claudeStream} from './claude-stream'
 
 export const claude: Agent = {
@@ -7,14 +7,19 @@ export const claude: Agent = {
   binary: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
   login: 'claude auth login',
-  launch: ({model, extraArgs}) => ({
+  billing: 'https://console.anthropic.com/settings/billing',
+  billedKey: 'ANTHROPIC_API_KEY',
+  reportsCost: true,
+  launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
-      ...['-p', '--output-format', 'stream-json', '--verbose', '--dangerously-skip-permissions'],
-      ...(model ? ['--model', model] : []),
+      ...['-p', '--output-format', 'stream-json', '--verbose'],
+      ...when(allowAll, '--dangerously-skip-permissions'),
+      ...when(!plugins, '--safe-mode'),
+      ...when(model, '--model', model),
       ...extraArgs,
     ],
     // With a background command running it would answer early, stay alive, and answer again.
     env: {CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1'},
   }),
-  decoder: claudeStream,
+  decoder: () => claudeStream(),
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type {AgentEvent, Decoder} from './agent'
+import type {AgentError, AgentEvent, Decoder} from './agent'
 
 type Rule = (value: unknown) => AgentEvent[] | undefined
 
@@ -39,3 +39,18 @@ function parseLine(line: string): unknown {
     return undefined
   }
 }
+
+/** The line whose `type` is this. */
+export function typed<Shape extends z.ZodRawShape>(type: string, shape: Shape): z.ZodObject<Shape> {
+  return z.object({type: z.literal(type), ...shape}) as unknown as z.ZodObject<Shape>
+}
+
+export function used(inputTokens: number, cachedTokens: number, outputTokens: number, costUsd?: number): AgentEvent {
+  return {kind: 'usage', usage: {inputTokens, cachedTokens, outputTokens, costUsd: costUsd ?? null}}
+}
+
+export function failed(message: string, details: Omit<AgentError, 'message'> = {}): AgentEvent {
+  return {kind: 'error', error: {message, ...details}}
+}
+
+export const end: AgentEvent = {kind: 'end'}

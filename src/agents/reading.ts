@@ -1,33 +1,43 @@
 import {addUsage, noUsage, type Usage} from '../model/usage'
 import type {AgentError, AgentEvent} from './agent'
+import {kindOf} from './failure'
 
 /** What an attempt's decoded events add up to. At most one of `final` and `error` is set. */
 export interface Reading {
   final?: string
   error?: AgentError
   tools: Record<string, number>
+  /** The tools that the agent was not allowed to use. */
+  denied: string[]
   usage: Usage | null
   /** Whether the model said or did anything. */
   active: boolean
   ended: boolean
 }
 
-export const emptyReading: Reading = {tools: {}, usage: null, active: false, ended: false}
+export const emptyReading: Reading = {tools: {}, denied: [], usage: null, active: false, ended: false}
+
+const working = {active: true, final: undefined, error: undefined}
 
 export function read(reading: Reading, event: AgentEvent): Reading {
   if (event.kind === 'usage') return {...reading, usage: addUsage(reading.usage ?? noUsage, event.usage)}
   if (reading.ended) return reading
   switch (event.kind) {
     case 'text':
-      return {...reading, active: true}
+      return {...reading, ...working}
     case 'tool': {
       const calls = Object.hasOwn(reading.tools, event.name) ? (reading.tools[event.name] ?? 0) : 0
-      return {...reading, active: true, final: undefined, tools: {...reading.tools, [event.name]: calls + 1}}
+      return {...reading, ...working, tools: {...reading.tools, [event.name]: calls + 1}}
     }
+    case 'denied':
+      return {...reading, denied: [...new Set([...reading.denied, event.tool])]}
     case 'final':
       return {...reading, final: event.text, error: undefined}
-    case 'error':
-      return {...reading, final: undefined, error: event.error}
+    case 'error': {
+      // One refusal may be a token that is being renewed. After two, the agent's own retries are a waste of time.
+      const ended = [reading.error, event.error].every((error) => error && kindOf(error) === 'login')
+      return {...reading, final: undefined, error: event.error, ended}
+    }
     case 'end':
       return {...reading, ended: true}
   }

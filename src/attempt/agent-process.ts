@@ -1,10 +1,13 @@
+import {join} from 'node:path'
 import type {AgentEvent} from '../agents/agent'
 import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
 import type {EventOf} from '../model/events'
+import {readSignal} from '../model/markers'
 import {cut} from '../model/text'
+import {readText} from '../system/files'
 import {type Ending, supervise} from '../system/supervise'
+import type {Runner} from './lineup'
 import {OutputTail} from './output-tail'
-import type {Runner} from './roster'
 import type {RunContext} from './run-context'
 
 export interface Assignment {
@@ -31,8 +34,10 @@ const maxShownPerAttempt = 2_000_000
 /** One fresh agent process, from its prompt to the end of everything that it started. */
 export async function runAgent(run: RunContext, assignment: Assignment): Promise<AgentRun> {
   const {runner, prompt, logName} = assignment
-  const {args, env} = runner.agent.launch(runner)
-  const decode = runner.agent.decoder()
+  const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
+  const usageFile = join(run.logs.folder, `${logName}.usage.json`)
+  const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, promptFile, usageFile})
+  const decode = runner.agent.decoder(prompt)
   const show = outputReporter(run, assignment.iteration)
   const logs = {stdout: run.logs.open(`${logName}.stdout.log`), stderr: run.logs.open(`${logName}.stderr.log`)}
   const stderr = new OutputTail(run.redact)
@@ -44,7 +49,11 @@ export async function runAgent(run: RunContext, assignment: Assignment): Promise
     reading = read(reading, event)
     if (event.kind === 'text') show({kind: 'text', text: event.text})
     if (event.kind === 'tool') show({kind: 'tool', tool: event.name, text: describeInput(event.input)})
-    if (event.kind === 'end') linger ??= setTimeout(() => dismissal.abort(), lingerMs)
+    if (event.kind === 'usage' || (reading.ended && linger)) return
+    clearTimeout(linger)
+    // Some agents have no closing event, so a marker that nothing follows counts as one.
+    const seemsFinished = reading.ended || (reading.final !== undefined && readSignal(reading.final))
+    linger = seemsFinished ? setTimeout(() => dismissal.abort(), reading.ended ? lingerMs : 2 * lingerMs) : undefined
   }
   const onLine = (line: string, stream: 'stdout' | 'stderr'): void => {
     logs[stream].writeLine(line)
@@ -56,13 +65,13 @@ export async function runAgent(run: RunContext, assignment: Assignment): Promise
     }
   }
 
-  run.logs.keep(`${logName}.prompt.md`, prompt)
   try {
     const {timeout: timeoutMs, idleTimeout: idleTimeoutMs} = run.config.limits
     const ending = await supervise(
-      {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin: prompt},
+      {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin},
       {...run.oversight, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
     )
+    for (const event of decode.finish?.(readText(usageFile)) ?? []) onEvent(event)
     return {reading, ending, stderr: stderr.text()}
   } finally {
     clearTimeout(linger)

@@ -1,63 +1,103 @@
+import type {AgentError} from '../agents/agent'
+import {kindOf} from '../agents/failure'
+import {resetTimeIn} from '../agents/reset-time'
 import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
 import {readSignal} from '../model/markers'
 import {type Outcome, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
 import type {AgentRun} from './agent-process'
-import type {Runner} from './roster'
+import type {Runner} from './lineup'
 
 export interface Claim {
   kind: 'claim'
   /** The final message without its marker. */
   summary: string
+  /** False too when a tool call was denied, since the agent may then only believe that it did the work. */
   usedTools: boolean
 }
+
+const again = 'then run the command again.'
 
 /** What an agent's run comes to. "Done" is only a claim, which the caller has yet to verify. */
 export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits']): Outcome | Claim {
   const {reading, ending} = agentRun
   if (ending.how === 'stopped') return {kind: 'interrupted'}
-  if (ending.how === 'timeout') {
-    return rejected('timeout', `The agent was ended at the time limit of ${formatDuration(limits.timeout)} (timeout).`)
+  if (ending.how === 'timeout' || ending.how === 'idle') {
+    const why =
+      ending.how === 'idle'
+        ? `after ${formatDuration(limits.idleTimeout)} of silence (idle timeout)`
+        : `at the time limit of ${formatDuration(limits.timeout)} (timeout)`
+    // It may have spent that time retrying a limit.
+    return (reading.error && byKind(reading.error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
   }
-  if (ending.how === 'idle') {
-    return rejected(
-      'timeout',
-      `The agent was ended after ${formatDuration(limits.idleTimeout)} of silence (idle timeout).`,
-    )
-  }
-  if (reading.final === undefined) return failure(agentRun, runner)
 
-  const signal = readSignal(reading.final)
-  if (!signal)
-    return rejected('no-signal', 'The agent ended without a done or blocked marker.', tail(reading.final, 1000))
-  if (signal.kind !== 'done') return signal
-  const summary = reading.final.replace(/[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm, '')
-  return {kind: 'claim', summary: oneLine(summary), usedTools: Object.keys(reading.tools).length > 0}
+  const signal = readSignal(reading.final ?? '')
+  if (signal?.kind === 'done') {
+    const summary = reading.final?.replace(/[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm, '')
+    const usedTools = Object.keys(reading.tools).length > 0 && reading.denied.length === 0
+    return {kind: 'claim', summary: oneLine(tail(summary ?? '', 4000)), usedTools}
+  }
+  if (signal) return signal
+  const endedCleanly = !reading.error && (ending.exitCode === 0 || (reading.ended && reading.final !== undefined))
+  if (!endedCleanly) return failure(agentRun, runner)
+  return rejected('no-signal', 'The agent ended without a done or blocked marker.', tail(reading.final ?? '', 1000))
 }
 
-function failure({reading, ending, stderr}: AgentRun, {agent}: Runner): Outcome {
-  const said = cut(oneLine(reading.error?.message ?? tail(stderr, 400)), 400)
-  const unavailable = (nextStep: string): Outcome => ({
-    kind: 'unavailable',
-    reason: `${agent.name} cannot work: ${said || ending.status}`,
-    nextStep,
-  })
-  switch (reading.error?.kind) {
-    case 'context':
-      return rejected('context', 'The agent ran out of context. Read less at once, and keep command output short.')
-    case 'login':
-      return unavailable(`Log in with \`${agent.login}\`, then run the command again.`)
-    case 'limit':
-    case 'credit':
-    case 'model':
-      return unavailable('Mend that, then run the command again.')
-  }
-  if (ending.how === 'not-started' || (!reading.active && !reading.error && ending.exitCode && said)) {
-    return unavailable(
-      /\broot\b/.test(said) ? 'Run this command as an ordinary user.' : 'Mend that, then run the command again.',
+/** Puts denied tool calls first, as the likely cause of whatever else went wrong. */
+export function withDenials(outcome: Outcome, {reading}: AgentRun, {allowAll}: Runner): Outcome {
+  if (outcome.kind !== 'rejected') return outcome
+  const {kind, summary, detail} = outcome.cause
+  if (reading.denied.length > 0) {
+    return rejected(
+      'denied',
+      `The agent's calls to ${reading.denied.join(', ')} were denied permission. ${summary}`,
+      detail,
     )
   }
-  if (!reading.error && ending.exitCode === 0) return rejected('no-signal', 'The agent ended without a final message.')
-  return rejected('crash', `The agent crashed (${ending.status})${said ? `: ${said}` : '.'}`, stderr)
+  // Some agents leave a denied call out of their stream.
+  return !allowAll && kind === 'no-change'
+    ? rejected('denied', `${summary} With --no-allow-all its tool calls may have been denied.`)
+    : outcome
+}
+
+function failure({reading, ending, stderr}: AgentRun, runner: Runner): Outcome {
+  // Once an agent has been at work, stderr may hold its tools' output: only its last words are its own.
+  const error = reading.error ?? {message: reading.active ? stderr.split('\n').slice(-3).join('\n') : stderr}
+  const known = byKind(error, runner)
+  if (known) return known
+  const said = cut(oneLine(reading.error ? error.message : tail(stderr, 400)), 400)
+  const refused = !reading.active && !reading.error && ending.exitCode !== undefined && said !== ''
+  if (ending.how !== 'not-started' && !refused) {
+    return rejected('crash', `The agent crashed (${ending.status})${said ? `: ${said}` : '.'}`, stderr)
+  }
+  const nextStep = /\broot\b/.test(said) ? 'Run this command as an ordinary user.' : `Mend that, ${again}`
+  return {kind: 'unavailable', reason: `${runner.agent.name} does not start: ${said || ending.status}`, nextStep}
+}
+
+function byKind(error: AgentError, {agent}: Runner): Outcome | undefined {
+  const said = cut(oneLine(error.message), 400)
+  const unavailable = (why: string, mend: string): Outcome => ({
+    kind: 'unavailable',
+    reason: `${agent.name} ${why}: ${said}`,
+    nextStep: `${mend}, ${again}`,
+  })
+  switch (kindOf(error)) {
+    case 'limit': {
+      const reset = error.resetsAt ? {at: error.resetsAt, exact: true} : resetTimeIn(error.message, Date.now())
+      return {kind: 'limited', reason: `${agent.name} is limited: ${said.replace(/[^.!?]$/, '$&.')}`, reset}
+    }
+    case 'login':
+      return unavailable('is not logged in', agent.login ? `Log in with \`${agent.login}\`` : 'Log it in')
+    case 'credit': {
+      const other = agent.login ? `, or log in to another account with \`${agent.login}\`` : ''
+      return unavailable('is out of credit', `Add credit${agent.billing ? ` at ${agent.billing}` : ''}${other}`)
+    }
+    case 'model':
+      return unavailable('cannot use this model', 'Choose another with --model or in config.json')
+    case 'context':
+      return rejected('context', 'The agent ran out of context. Read less at once, and keep command output short.')
+    case 'other':
+      return undefined
+  }
 }

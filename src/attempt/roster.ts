@@ -1,19 +1,110 @@
-import type {Agent} from '../agents/agent'
-import {agentNamed} from '../agents/registry'
-import type {Config} from '../model/config'
-import type {Mode} from '../model/events'
-import {firstInstalledAgent, requireProgram} from '../project/installed-agents'
+import {setTimeout as sleep} from 'node:timers/promises'
+import {type AgentEntry, formatEntry} from '../model/agent-entry'
+import {formatDuration, formatLocalTime} from '../model/duration'
+import {retryTime} from '../model/limit-wait'
+import type {Setback} from '../model/outcome'
+import type {RunEnd} from '../model/run-end'
+import type {Lineup, Runner} from './lineup'
+import type {RunContext} from './run-context'
 
-/** An agent as one attempt runs it. */
-export interface Runner {
-  agent: Agent
-  program: string
-  model?: string
-  extraArgs: readonly string[]
+interface Absence {
+  setback: Setback
+  /** Infinite for an agent that cannot work at all. */
+  until: number
+  since: number
+  strikes: number
+  announced: boolean
 }
 
-export function chooseRunner(config: Config, mode: Mode, extraArgs: readonly string[]): Runner {
-  const settings = config.agents[mode]
-  const agent = settings.agent ? agentNamed(settings.agent) : firstInstalledAgent()
-  return {agent, program: requireProgram(agent), model: settings.model || undefined, extraArgs}
+/** Which of a lineup's agents can work now, and the wait when none can. */
+export class Roster {
+  private readonly absences = new Map<Runner, Absence>()
+
+  constructor(
+    private readonly run: RunContext,
+    readonly lineup: Lineup,
+  ) {}
+
+  /** The agent for the next attempt, or why there will be none. `whyHalt` is asked all through a wait. */
+  async next(entry: AgentEntry, isLastTry: boolean, whyHalt: () => RunEnd | undefined): Promise<Runner | RunEnd> {
+    for (;;) {
+      const candidates = this.lineup.candidates(entry, isLastTry)
+      const absent = candidates.flatMap((runner) => {
+        const absence = this.absences.get(runner)
+        return absence && absence.until > Date.now() ? {runner, absence} : []
+      })
+      const runner = candidates.find((candidate) => !absent.some((away) => away.runner === candidate))
+      const [soonest] = absent.toSorted((a, b) => Math.sign(a.absence.until - b.absence.until) || 0)
+      if (runner) {
+        for (const away of absent) this.announce(away.runner, away.absence, runner)
+        this.lineup.took(runner)
+        return runner
+      }
+      if (!soonest) throw new Error('A lineup is never empty')
+      for (const away of absent) if (away !== soonest) this.announce(away.runner, away.absence)
+      const end = this.whyNotWait(soonest.absence) ?? (await this.wait(soonest.runner, soonest.absence, whyHalt))
+      if (end) return end
+    }
+  }
+
+  /** Notes how an attempt went for the agent itself: `setback` is undefined if it could work. */
+  record(runner: Runner, setback: Setback | undefined): void {
+    if (!setback) {
+      this.absences.delete(runner)
+      return
+    }
+    const now = Date.now()
+    const earlier = this.absences.get(runner)
+    const strikes = (earlier?.strikes ?? 0) + 1
+    const isLimit = setback.kind === 'limited'
+    const until = isLimit ? retryTime(setback.reset, strikes, now, Math.random()) : Number.POSITIVE_INFINITY
+    // A limit that drags on is one piece of news, unless it now has a distant end.
+    const announced = isLimit && earlier?.announced === true && !(setback.reset && until - now > 30 * 60_000)
+    this.absences.set(runner, {setback, until, strikes, since: earlier?.since ?? now, announced})
+  }
+
+  private whyNotWait({setback, until, since}: Absence): RunEnd | undefined {
+    if (setback.kind === 'unavailable')
+      return {reason: 'agent-unavailable', message: setback.reason, nextStep: setback.nextStep}
+    const {maxWait} = this.run.config.limits
+    if (until - since <= maxWait) return undefined
+    return {
+      reason: 'usage-limit',
+      message: `${setback.reason} Waiting that out would take more than limits.maxWait (${formatDuration(maxWait)}).`,
+      nextStep: `Come back ${setback.reset ? `after ${formatLocalTime(until)}` : 'later'} and run the same command, or add a --fallback agent.`,
+    }
+  }
+
+  private async wait(runner: Runner, absence: Absence, whyHalt: () => RunEnd | undefined): Promise<RunEnd | undefined> {
+    const {until, setback, announced} = absence
+    this.run.emit({
+      type: 'waiting',
+      agent: nameOf(runner),
+      reason: setback.reason,
+      until: new Date(until).toISOString(),
+      again: announced,
+    })
+    absence.announced = true
+    // By the wall clock and in short steps, since the limit runs out while the machine sleeps too.
+    while (Date.now() < until && !whyHalt()) await sleep(Math.min(500, until - Date.now()))
+    return whyHalt()
+  }
+
+  private announce(runner: Runner, absence: Absence, standIn?: Runner): void {
+    if (absence.announced) return
+    absence.announced = true
+    const {setback, until} = absence
+    const details = setback.kind === 'limited' ? {until: new Date(until).toISOString()} : {nextStep: setback.nextStep}
+    this.run.emit({
+      type: 'agent-out',
+      agent: nameOf(runner),
+      reason: setback.reason,
+      successor: standIn && nameOf(standIn),
+      ...details,
+    })
+  }
+}
+
+function nameOf({agent, model}: Runner): string {
+  return formatEntry({agent: agent.id, model})
 }

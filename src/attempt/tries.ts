@@ -1,10 +1,12 @@
+import type {AgentEntry} from '../model/agent-entry'
 import {type Cause, decide, type Outcome, reasonOf, type Step} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
 import {redactDeep} from '../model/text'
 import {runAgent} from './agent-process'
-import {type Claim, judge} from './judge'
-import type {Runner} from './roster'
+import {type Claim, judge, withDenials} from './judge'
+import type {Runner} from './lineup'
+import type {Roster} from './roster'
 import type {RunContext} from './run-context'
 
 /** One piece of work that fresh agents try until it is settled: a task to build, or a spec to plan. */
@@ -12,6 +14,8 @@ export interface Job {
   id: string
   title: string
   dir: string
+  /** Its own choice of agent or model. */
+  entry?: AgentEntry
   /** By earlier runs. */
   triesSpent: number
   /** For the agent and for whatever checks its work. */
@@ -23,28 +27,30 @@ export interface Job {
   onFailedTry?(triesSpent: number): void
 }
 
-export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd; cause?: Cause}
+export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
 
-export async function tryUntilSettled(run: RunContext, runner: Runner, job: Job): Promise<Verdict> {
+export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
   const {attemptsPerTask} = run.config.limits
   let spent = job.triesSpent
   let cause: Cause | undefined
   for (;;) {
-    const end = whyHalt(run)
-    if (end) return {kind: 'leave', end, cause}
+    const triesLeft = attemptsPerTask - spent - 1
+    const runner = whyHalt(run) ?? (await roster.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
+    if ('reason' in runner) return {kind: 'leave', end: runner}
 
     const outcome = await attempt(run, runner, job, spent + 1, cause)
-    const step = decide(outcome, attemptsPerTask - spent - 1)
+    const step = decide(outcome, triesLeft)
+    roster.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
     switch (step.kind) {
       case 'retry':
         cause = step.cause
         spent += 1
         job.onFailedTry?.(spent)
         break
-      case 'give-up-agent':
-        return {kind: 'leave', end: {reason: 'agent-unavailable', message: step.reason, nextStep: step.nextStep}, cause}
+      case 'change-agent':
+        break
       case 'leave':
-        return {kind: 'leave', end: stoppedByUser, cause}
+        return {kind: 'leave', end: stoppedByUser}
       default:
         return step
     }
@@ -87,6 +93,7 @@ async function attempt(run: RunContext, runner: Runner, job: Job, number: number
   let outcome: Outcome
   if (judged.kind !== 'claim') outcome = judged
   else outcome = disorder ? {kind: 'rejected', cause: disorder} : await job.verify(judged, env)
+  outcome = withDenials(outcome, agentRun, runner)
 
   run.emit({
     type: 'attempt-ended',

@@ -3,7 +3,7 @@ import {previewBuild} from '../loops/build-preview'
 import {prepareBuild} from '../loops/builder'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
-import {runFlags, settingsFrom, splitArguments} from './flags'
+import {agentOptionsFrom, runFlags, settingsFrom, splitArguments} from './flags'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -54,7 +54,7 @@ export default class Build extends Command {
     process.exitCode = await conductRun({
       mode: 'build',
       settings,
-      agentArgs,
+      agentOptions: agentOptionsFrom(flags, agentArgs),
       display: flags,
       prepare: (run, hire) => prepareBuild(run, hire, options),
     })

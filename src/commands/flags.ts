@@ -1,4 +1,5 @@
 import {Flags} from '@oclif/core'
+import type {AgentOptions} from '../attempt/lineup'
 import type {ConfigInput} from '../model/config'
 import type {Mode} from '../model/events'
 import {Problem} from '../model/problem'
@@ -9,6 +10,14 @@ export const jsonFlag = {json: Flags.boolean({summary: 'Print JSON', default: fa
 export const runFlags = {
   agent: Flags.string({char: 'a', summary: 'The agent to use', helpValue: 'ID'}),
   model: Flags.string({char: 'm', summary: "The agent's model", helpValue: 'NAME'}),
+  fallback: Flags.string({
+    summary: 'Who carries on when the agent is limited or cannot work: agent or agent:model, comma-separated',
+    helpValue: 'LIST',
+  }),
+  rotation: Flags.string({summary: 'Each attempt takes the next entry of this list', helpValue: 'LIST'}),
+  escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
+  'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
+  'no-plugins': Flags.boolean({summary: 'Start the agent without plugins, where it has such a switch', default: false}),
   verbose: Flags.boolean({char: 'v', summary: "Stream the agent's text, tool calls and stderr", default: false}),
   'dry-run': Flags.boolean({summary: 'Show the order of work and the next prompt, and change nothing', default: false}),
   json: Flags.boolean({summary: "Stream the run's events as JSON lines", default: false}),
@@ -17,15 +26,26 @@ export const runFlags = {
 interface RunFlagValues {
   agent?: string
   model?: string
+  fallback?: string
+  rotation?: string
+  escalate?: string
+  'no-allow-all': boolean
+  'no-plugins': boolean
   'max-iterations'?: number
 }
 
 export function settingsFrom(mode: Mode, flags: RunFlagValues): ConfigInput {
   if (flags.agent?.trim() === '') throw new Problem('--agent is empty.', 'Name an agent, or leave the flag out.')
+  // Naming one agent overrules a rotation in the config.
+  const {agent, model, fallback, escalate, rotation = agent && ''} = flags
   return {
-    agents: {[mode]: {agent: flags.agent, model: flags.model}},
+    agents: {[mode]: {agent, model, fallback, rotation, escalate}},
     limits: {maxIterations: flags['max-iterations']},
   }
+}
+
+export function agentOptionsFrom(flags: RunFlagValues, extraArgs: readonly string[]): AgentOptions {
+  return {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs}
 }
 
 /** What follows `--` is the agent's. */

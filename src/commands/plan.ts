@@ -6,7 +6,7 @@ import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
 import {readStatus} from '../run/status'
 import {planLines} from '../ui/status-lines'
-import {runFlags, settingsFrom, splitArguments} from './flags'
+import {agentOptionsFrom, runFlags, settingsFrom, splitArguments} from './flags'
 
 export default class Plan extends Command {
   static override summary = 'Turn new and changed specs into small tasks'
@@ -30,7 +30,7 @@ export default class Plan extends Command {
     process.exitCode = await conductRun({
       mode: 'plan',
       settings,
-      agentArgs,
+      agentOptions: agentOptionsFrom(flags, agentArgs),
       display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))},
       prepare: (run, hire) => new Planner(run, hire, flags),
     })

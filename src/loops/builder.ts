@@ -1,14 +1,14 @@
 import {Gates} from '../attempt/gates'
 import {GitWorkspace} from '../attempt/git/git-workspace'
 import {PlainWorkspace} from '../attempt/plain-workspace'
-import type {Runner} from '../attempt/roster'
+import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
 import type {Transaction, Workspace} from '../attempt/workspace'
-import {type Counts, countTasks, type PlacedTask, tasksOf, titleOf} from '../model/plan'
+import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf, titleOf} from '../model/plan'
 import {messageOf} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
-import {nextTask} from '../model/schedule'
+import {nextTask, selectedTasks} from '../model/schedule'
 import {cli, cut, someOf} from '../model/text'
 import {PlanStore} from '../project/plan-store'
 import {Progress, progressEntry} from '../project/progress'
@@ -24,11 +24,13 @@ export interface BuildOptions extends BuildScope {
   allowRedGates: boolean
 }
 
-export async function prepareBuild(run: RunContext, hire: () => Runner, options: BuildOptions): Promise<Loop> {
+export async function prepareBuild(run: RunContext, hire: () => Roster, options: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
   checkScope(store.plan, options)
-  const runner = hire()
+  const roster = hire()
+  for (const {task} of selectedTasks(store.plan, options))
+    if (!isSettled(task)) roster.lineup.own(task, `the task ${task.id}`)
   const sample = nextTask(store.plan, options) ?? {
     spec: {id: 'spec', status: 'pending', tasks: []},
     task: {id: 'spec-1', title: 'Add a feature', status: 'pending'},
@@ -39,19 +41,20 @@ export async function prepareBuild(run: RunContext, hire: () => Runner, options:
       ? await GitWorkspace.check(run, project.repository, {...options, sampleMessage})
       : new PlainWorkspace(run)
   const gates = new Gates(run, gatesOf(config, store.plan), options.allowRedGates)
-  return new Builder({run, store, gates, progress: new Progress(project, ourFiles.save)}, workspace, runner, options)
+  return new Builder({run, roster, store, gates, progress: new Progress(project, ourFiles.save)}, workspace, options)
 }
 
 class Builder implements Loop {
   readonly opening: Loop['opening']
+  readonly roster: Roster
 
   constructor(
     private readonly tools: BuildTools,
     private readonly workspace: Workspace,
-    private readonly runner: Runner,
     private readonly options: BuildOptions,
   ) {
-    this.opening = {agent: runner.agent.id, branch: workspace.branch, ...progressOf(tools.store.plan, options)}
+    this.roster = tools.roster
+    this.opening = {branch: workspace.branch, ...progressOf(tools.store.plan, options)}
   }
 
   counts(): Counts {
@@ -90,7 +93,7 @@ class Builder implements Loop {
   private async build(placed: PlacedTask): Promise<Verdict> {
     const transaction = await this.workspace.begin(placed.task.id)
     const job = new TaskJob(this.tools, placed, transaction, this.workspace.dir)
-    const verdict = await tryUntilSettled(this.tools.run, this.runner, job).catch(async (error: unknown) => {
+    const verdict = await tryUntilSettled(this.tools.run, this.tools.roster, job).catch(async (error: unknown) => {
       await this.settle(placed, transaction, {kind: 'leave', end: {reason: 'error', message: messageOf(error)}})
       throw error
     })

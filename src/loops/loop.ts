@@ -1,9 +1,11 @@
+import type {Roster} from '../attempt/roster'
 import type {Counts} from '../model/plan'
 import type {RunEnd} from '../model/run-end'
 
 /** A loop that has checked its preconditions and changed nothing yet. It emits events and prints nothing. */
 export interface Loop {
-  readonly opening: {agent: string; branch?: string; done: number; total: number}
+  readonly opening: {branch?: string; done: number; total: number}
+  readonly roster: Roster
   go(): Promise<RunEnd>
   counts(): Counts
 }

@@ -1,6 +1,6 @@
 import {relative} from 'node:path'
 import {copyTree} from '../attempt/draft-tree'
-import type {Runner} from '../attempt/roster'
+import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
 import {info} from '../model/events'
@@ -22,19 +22,19 @@ import {gatesOf} from './task-prompt'
 export class Planner implements Loop {
   readonly opening: Loop['opening']
   private readonly due: SpecFile[]
-  private readonly runner: Runner
+  readonly roster: Roster
   private store: PlanStore
   private planned = 0
 
   constructor(
     private readonly run: RunContext,
-    hire: () => Runner,
+    hire: () => Roster,
     scope: PlanScope,
   ) {
     this.store = this.openStore()
     this.due = dueSpecs(run.project, this.store.plan, scope)
-    this.runner = hire()
-    this.opening = {agent: this.runner.agent.id, done: 0, total: this.due.length}
+    this.roster = hire()
+    this.opening = {done: 0, total: this.due.length}
   }
 
   counts(): Counts {
@@ -71,7 +71,7 @@ export class Planner implements Loop {
     let written = ''
     try {
       if (copy) writeWhole(file, `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`)
-      return await tryUntilSettled(run, this.runner, {
+      return await tryUntilSettled(run, this.roster, {
         id: source.id,
         title: cut(oneLine(source.name), 100),
         dir: (copy ?? project).dir,

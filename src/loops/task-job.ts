@@ -1,8 +1,10 @@
 import type {Gates} from '../attempt/gates'
 import type {Claim} from '../attempt/judge'
+import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import type {Job} from '../attempt/tries'
 import type {Landing, Transaction} from '../attempt/workspace'
+import type {AgentEntry} from '../model/agent-entry'
 import {type Cause, type Outcome, rejected} from '../model/outcome'
 import {type PlacedTask, titleOf} from '../model/plan'
 import type {PlanStore} from '../project/plan-store'
@@ -13,6 +15,7 @@ import {taskPrompt} from './task-prompt'
 
 export interface BuildTools {
   run: RunContext
+  roster: Roster
   store: PlanStore
   progress: Progress
   gates: Gates
@@ -34,6 +37,7 @@ export function taskCommitMessage(
 export class TaskJob implements Job {
   readonly id: string
   readonly title: string
+  readonly entry: AgentEntry
   readonly triesSpent: number
   readonly env?: NodeJS.ProcessEnv
   private hasWork = false
@@ -46,6 +50,7 @@ export class TaskJob implements Job {
   ) {
     const {id, retryCount = 0} = placed.task
     this.id = id
+    this.entry = placed.task
     this.title = titleOf(placed.task)
     this.env = transaction.env
     // A task that someone set back to pending by hand still carries its old count.

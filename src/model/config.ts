@@ -6,9 +6,36 @@ const name = z.string().trim().min(1)
 const positive = z.int().positive()
 const timeLimit = durationSchema.refine((ms) => ms > 0, 'expected a duration above zero')
 
-const agentSettings = z.object({agent: name.optional(), model: z.string().trim().optional()})
+const entries = z.union([z.array(z.string()), z.string().transform((list) => (list.trim() ? list.split(',') : []))], {
+  error: 'expected a list of entries, such as ["codex", "claude:opus"]',
+})
 
-export const telegramEvents = ['run-started', 'task-done', 'task-blocked', 'task-failed', 'run-ended'] as const
+const agentSettings = z.object({
+  agent: name.optional(),
+  model: z.string().trim().optional(),
+  args: z.array(z.string()).default([]),
+  fallback: entries.optional(),
+  rotation: entries.optional(),
+  escalate: z.string().optional(),
+})
+
+const customAgentSchema = z.object({
+  command: name,
+  args: z.array(z.string()).default([]),
+  env: z.record(z.string(), z.string()).default({}),
+  prompt: z.enum(['stdin', 'arg', 'file']).optional(),
+  format: name.default('text'),
+})
+
+export const telegramEvents = [
+  'run-started',
+  'task-done',
+  'task-blocked',
+  'task-failed',
+  'waiting',
+  'agent-out',
+  'run-ended',
+] as const
 
 const telegramSchema = z.object({
   enabled: z.boolean().default(true),
@@ -26,6 +53,9 @@ export const configSchema = z.object({
   version: z.literal(formatVersion).optional(),
   projectName: z.string().optional(),
   agents: z.object({plan: agentSettings.prefault({}), build: agentSettings.prefault({})}).prefault({}),
+  customAgents: z
+    .record(z.string().regex(/^[^:,\s]+$/, 'expected an id without spaces, colons or commas'), customAgentSchema)
+    .default({}),
   qualityGates: gatesSchema.optional(),
   commit: z.object({message: name.default('feat: {{title}}')}).prefault({}),
   limits: z
@@ -34,6 +64,7 @@ export const configSchema = z.object({
       timeout: timeLimit.prefault('60m'),
       idleTimeout: timeLimit.prefault('30m'),
       gateTimeout: timeLimit.prefault('20m'),
+      maxWait: durationSchema.prefault('12h'),
       maxIterations: z.int().nonnegative().optional(),
     })
     .prefault({}),
@@ -41,5 +72,6 @@ export const configSchema = z.object({
 })
 
 export type Config = z.output<typeof configSchema>
+export type CustomAgent = z.output<typeof customAgentSchema>
 export type ConfigInput = z.input<typeof configSchema>
 export type TelegramConfig = Config['notifications']['telegram']

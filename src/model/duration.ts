@@ -17,3 +17,10 @@ export function formatDuration(ms: number): string {
   const minutes = Math.floor(seconds / 60)
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`
 }
+
+/** In the machine's zone, with the day if it is not today. */
+export function formatLocalTime(time: number, now: number = Date.now()): string {
+  const isToday = new Date(time).toDateString() === new Date(now).toDateString()
+  const day = isToday ? {} : ({weekday: 'short', day: 'numeric', month: 'short'} as const)
+  return new Date(time).toLocaleString('en-GB', {...day, hour: '2-digit', minute: '2-digit'})
+}

@@ -39,6 +39,14 @@ export const eventSchema = z.discriminatedUnion('type', [
     tool: z.string().optional(),
     text: z.string(),
   }),
+  event('waiting', {agent: z.string(), reason: z.string(), until: z.string(), again: z.boolean()}),
+  event('agent-out', {
+    agent: z.string(),
+    reason: z.string(),
+    until: z.string().optional(),
+    nextStep: z.string().optional(),
+    successor: z.string().optional(),
+  }),
   event('gate-started', {taskId: z.string().optional(), command: z.string()}),
   event('gate-ended', {
     taskId: z.string().optional(),

@@ -1,17 +1,32 @@
+import type {Reset} from './limit-wait'
 import type {Signal} from './markers'
 
 /** Why a try failed. `summary` is one line for people; `detail` is what the next prompt quotes. */
 export interface Cause {
-  kind: 'gate' | 'hook' | 'no-signal' | 'no-change' | 'crash' | 'timeout' | 'context' | 'invalid-plan' | 'tree'
+  kind:
+    | 'gate'
+    | 'hook'
+    | 'no-signal'
+    | 'no-change'
+    | 'crash'
+    | 'timeout'
+    | 'context'
+    | 'invalid-plan'
+    | 'tree'
+    | 'denied'
   summary: string
   detail?: string
 }
+
+/** The agent could not work, which is no fault of the task and spends no try. */
+export type Setback =
+  {kind: 'limited'; reason: string; reset?: Reset} | {kind: 'unavailable'; reason: string; nextStep: string}
 
 export type Outcome =
   | {kind: 'verified'}
   | {kind: 'rejected'; cause: Cause}
   | Exclude<Signal, {kind: 'done'}>
-  | {kind: 'unavailable'; reason: string; nextStep: string}
+  | Setback
   | {kind: 'interrupted'}
 
 export type Step =
@@ -19,7 +34,7 @@ export type Step =
   | {kind: 'retry'; cause: Cause}
   | {kind: 'fail'; cause: Cause}
   | {kind: 'block'; reason: string; isQuestion: boolean}
-  | {kind: 'give-up-agent'; reason: string; nextStep: string}
+  | {kind: 'change-agent'; setback: Setback}
   | {kind: 'leave'}
 
 export function rejected(kind: Cause['kind'], summary: string, detail?: string): Outcome {
@@ -36,8 +51,9 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
     case 'blocked':
     case 'question':
       return {kind: 'block', reason: outcome.reason, isQuestion: outcome.kind === 'question'}
+    case 'limited':
     case 'unavailable':
-      return {kind: 'give-up-agent', reason: outcome.reason, nextStep: outcome.nextStep}
+      return {kind: 'change-agent', setback: outcome}
     case 'interrupted':
       return {kind: 'leave'}
   }

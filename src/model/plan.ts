@@ -27,6 +27,8 @@ const taskSchema = z
     blockedReason: z.string().optional(),
     retryCount: z.int().nonnegative().optional(),
     completedAt: z.string().optional(),
+    agent: z.string().optional(),
+    model: z.string().optional(),
     addedBy: z.string().optional(),
   })
   .refine((task) => task.title?.trim() || task.description?.trim(), {

@@ -10,6 +10,7 @@ export const exitCodeOf = {
   'red-gates': exitCodes.stuck,
   'cannot-park': exitCodes.stuck,
   'max-iterations': exitCodes.capped,
+  'usage-limit': exitCodes.capped,
   'agent-unavailable': exitCodes.noAgent,
   stopped: exitCodes.stopped,
 } as const satisfies Record<string, ExitCode>

@@ -1,9 +1,10 @@
 import type {telegramEvents} from '../model/config'
-import {formatDuration} from '../model/duration'
+import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {cli, count, cut, oneLine, printable, shellWord} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
+import {agentOutLines} from '../views/agent-out'
 
 export const longestMessage = 4096
 const longestReason = 3000
@@ -43,6 +44,14 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
         : alert(event.type, '🚧', setAsideLines('blocked:', event, mode), true)
     case 'task-failed':
       return alert(event.type, '❌', setAsideLines('failed:', event, mode), true)
+    case 'waiting': {
+      const restart = formatLocalTime(Date.parse(event.until))
+      return event.again
+        ? undefined
+        : alert(event.type, '⏳', [`waiting for ${event.agent} until ${restart}`, event.reason])
+    }
+    case 'agent-out':
+      return alert(event.type, '🔁', [event.reason, ...agentOutLines(event)], event.nextStep !== undefined)
     case 'run-ended':
       if (event.exitCode === exitCodes.done) return alert(event.type, '🏁', endLines('finished', event, mode))
       if (event.exitCode === exitCodes.stopped) return alert(event.type, '⏹️', endLines('stopped', event, mode))

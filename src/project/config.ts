@@ -1,5 +1,6 @@
 import {basename} from 'node:path'
 import * as z from 'zod'
+import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
 import {didYouMean} from '../model/nearest'
 import {readText} from '../system/files'
@@ -82,7 +83,10 @@ function fromVersion1(settings: Settings): Settings {
 
 function overlay(under: Settings, over: Settings): Settings {
   // A model and arguments belong to the agent that they were written for.
-  const changesAgent = over.agent !== undefined && under.agent !== undefined && over.agent !== under.agent
+  const changesAgent =
+    typeof over.agent === 'string' &&
+    typeof under.agent === 'string' &&
+    canonicalId(over.agent) !== canonicalId(under.agent)
   const merged: Settings = changesAgent ? {...under, model: undefined, args: undefined} : {...under}
   for (const [key, value] of Object.entries(over)) {
     const below = merged[key]

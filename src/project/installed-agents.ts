@@ -1,31 +1,31 @@
 import type {Agent} from '../agents/agent'
-import {binaryVariable, builtInAgents} from '../agents/registry'
+import {binaryVariables} from '../agents/registry'
 import {Problem} from '../model/problem'
-import {exitCodes} from '../model/run-end'
+import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {findProgram} from '../system/programs'
 
 export function programOf(agent: Agent): string | undefined {
-  return findProgram(process.env[binaryVariable(agent.id)] || agent.binary)
+  return findProgram(process.env[overrideOf(agent)] || agent.binary)
 }
 
-export function installedAgents(): Agent[] {
-  return builtInAgents.filter(programOf)
-}
-
-export function requireProgram(agent: Agent): string {
-  const program = programOf(agent)
-  if (program) return program
-  const variable = binaryVariable(agent.id)
+export function notInstalled(agent: Agent, exitCode: ExitCode = exitCodes.noAgent): Problem {
+  const variable = overrideOf(agent)
   const where = process.env[variable]
     ? `${variable} is "${process.env[variable]}", which is not a program`
-    : `"${agent.binary}" is not on PATH`
-  const nextStep = `Install it with \`${agent.install}\`, or set ${variable} to its path.`
-  throw new Problem(`${agent.name} is not installed: ${where}.`, nextStep, exitCodes.noAgent)
+    : `the program "${agent.binary}" was not found`
+  const mend = agent.install ? `Install it with \`${agent.install}\`` : `Correct customAgents.${agent.id}.command`
+  return new Problem(`${agent.name} is not installed: ${where}.`, `${mend}, or set ${variable} to its path.`, exitCode)
 }
 
-export function firstInstalledAgent(): Agent {
-  const [first] = installedAgents()
+export function firstInstalledAgent(agents: readonly Agent[]): Agent {
+  const first = agents.find(programOf)
   if (first) return first
   throw new Problem('No coding agent is installed.', `\`${cli} agents\` shows how to install one.`, exitCodes.noAgent)
+}
+
+/** The variable that is set, or else the one to suggest. */
+function overrideOf(agent: Agent): string {
+  const variables = binaryVariables(agent.id)
+  return variables.find((name) => process.env[name]) ?? variables[0] ?? ''
 }

@@ -1,7 +1,8 @@
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import {Budget} from '../attempt/budget'
-import {chooseRunner, type Runner} from '../attempt/roster'
+import {type AgentOptions, Lineup} from '../attempt/lineup'
+import {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
 import type {ConfigInput} from '../model/config'
@@ -28,10 +29,10 @@ export interface RunRequest {
   mode: Mode
   /** The settings that flags give. */
   settings: ConfigInput
-  agentArgs: readonly string[]
+  agentOptions: AgentOptions
   display: Display
   /** Checks the preconditions, changing nothing. */
-  prepare(run: RunContext, hire: () => Runner): Loop | Promise<Loop>
+  prepare(run: RunContext, hire: () => Roster): Loop | Promise<Loop>
 }
 
 /** A run's life: lock, check, attach the listeners, run the loop, and map its end to an exit code. */
@@ -55,7 +56,10 @@ export async function conductRun(request: RunRequest): Promise<ExitCode> {
     (error) => bus.emit(warning(messageOf(error))),
   )
   try {
-    const loop = await request.prepare(run, () => chooseRunner(run.config, run.mode, request.agentArgs))
+    const loop = await request.prepare(
+      run,
+      () => new Roster(run, new Lineup(run.config, run.mode, project.dir, request.agentOptions)),
+    )
     bus.attach(journalWriter(project, id), terminalListener(request.display), ...(await notifiers(loaded, bus.emit)))
     return await runLoop(run, loop, loaded)
   } finally {
@@ -67,6 +71,7 @@ export async function conductRun(request: RunRequest): Promise<ExitCode> {
 
 async function runLoop(run: RunContext, loop: Loop, loaded: LoadedConfig): Promise<ExitCode> {
   const start = Date.now()
+  const {lineup} = loop.roster
   const finish = (end: RunEnd): ExitCode => {
     const exitCode = exitCodeOf[end.reason]
     const totals = {counts: loop.counts(), durationMs: Date.now() - start, usage: run.budget.usage}
@@ -79,10 +84,12 @@ async function runLoop(run: RunContext, loop: Loop, loaded: LoadedConfig): Promi
     mode: run.mode,
     pid: process.pid,
     project: loaded.projectName,
+    agent: lineup.runners[0]?.agent.id ?? '',
     ...loop.opening,
   })
   try {
     for (const text of [...loaded.warnings, ...protectSecrets(run.project)]) run.emit(warning(text))
+    await lineup.introduce(run.emit, run.env)
     const end = await loop.go()
     run.ourFiles.release()
     return finish(end)

@@ -1,14 +1,21 @@
-import {builtInAgents} from '../agents/registry'
+import {knownAgents} from '../agents/registry'
+import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
+import {findProject} from '../project/locate'
 import {versionOf} from '../system/programs'
+import {childEnvironment} from '../system/supervise'
 import type {AgentListing} from '../ui/agent-list'
 
 export function surveyAgents(): Promise<AgentListing[]> {
+  const project = findProject()
+  const {config, secrets} = loadConfig(project)
   return Promise.all(
-    builtInAgents.map(async (agent) => {
+    knownAgents(config, project?.dir ?? process.cwd()).map(async (agent) => {
+      const {id, name, install = null} = agent
       const path = programOf(agent) ?? null
-      const version = (path && (await versionOf(path))) ?? null
-      return {id: agent.id, name: agent.name, installed: path !== null, version, path, install: agent.install}
+      // The user's own program might take `--version` for a prompt and set to work.
+      const version = (path && install && (await versionOf(path, childEnvironment(secrets)))) || null
+      return {id, name, installed: path !== null, version, path, install, unverified: agent.unverified ?? false}
     }),
   )
 }

@@ -14,6 +14,7 @@ export interface Situation {
   agents: Config['agents']
   /** From the config, or else from the plan. */
   gates?: string[]
+  knownAgents: readonly {id: string; name: string}[]
   installedAgents: string[]
   detectedGates: string[]
 }

@@ -1,5 +1,4 @@
 import {isDeepStrictEqual} from 'node:util'
-import {builtInAgents} from '../agents/registry'
 import {askOneOf, askSomeOf, askText} from './ask'
 import {type Choices, roles, type Situation} from './init-choices'
 
@@ -9,7 +8,7 @@ export async function askForChoices(flags: Choices, situation: Situation): Promi
   const withoutAgent = roles.filter((role) => !flags[role].agent)
   if (withoutAgent[0]) {
     const current = situation.agents[withoutAgent[0]].agent
-    const agent = await askForAgent(withoutAgent.join(' and '), current, situation.installedAgents)
+    const agent = await askForAgent(withoutAgent.join(' and '), current, situation)
     if (agent !== current) for (const role of withoutAgent) choices[role].agent = agent
   }
   for (const role of roles.filter((candidate) => flags[candidate].model === undefined)) {
@@ -23,8 +22,12 @@ export async function askForChoices(flags: Choices, situation: Situation): Promi
   return choices
 }
 
-function askForAgent(job: string, current: string | undefined, installed: readonly string[]): Promise<string> {
-  const agents = builtInAgents.map(({id, name}) => ({
+function askForAgent(
+  job: string,
+  current: string | undefined,
+  {knownAgents, installedAgents: installed}: Situation,
+): Promise<string> {
+  const agents = knownAgents.map(({id, name}) => ({
     value: id,
     name: installed.includes(id) ? name : `${name} (not installed)`,
   }))

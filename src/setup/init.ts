@@ -1,5 +1,6 @@
 import {realpathSync} from 'node:fs'
-import {agentNamed} from '../agents/registry'
+import type {Agent} from '../agents/agent'
+import {agentNamed, knownAgents} from '../agents/registry'
 import type {Config, TelegramConfig} from '../model/config'
 import {tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
@@ -7,7 +8,7 @@ import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {editConfig, moveTokenToLocalConfig} from '../project/config-edit'
-import {installedAgents, requireProgram} from '../project/installed-agents'
+import {notInstalled, programOf} from '../project/installed-agents'
 import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {listFolder} from '../system/files'
@@ -28,18 +29,20 @@ interface InitOptions extends Choices {
 
 /** Checks and asks first and writes last, so that bad input or Ctrl+C leaves nothing behind. */
 export async function initProject({yes, force, ...flags}: InitOptions): Promise<InitSummary> {
-  checkFlags(flags)
   const dir = realpathSync(process.cwd())
   const existing = findProject(dir)
   if (existing && !force) throw alreadySetUp(existing, dir)
   const project = existing ?? projectAt(dir, findRepository(dir))
   refuseDuringRun(project)
   const before = loadConfig(project)
+  const known = knownAgents(before.config, project.dir)
+  checkFlags(flags, known)
   const {plan} = new PlanStore(project)
   const situation: Situation = {
     agents: before.config.agents,
     gates: before.config.qualityGates ?? plan.qualityGates,
-    installedAgents: installedAgents().map(({id}) => id),
+    knownAgents: known,
+    installedAgents: known.filter(programOf).map(({id}) => id),
     detectedGates: detectGates(project.dir, project.repository?.root),
   }
   const asks = !yes && canAsk()
@@ -64,7 +67,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     hasTasks: tasksOf(plan).length > 0,
     warnings: [
       ...warnings,
-      ...agentWarnings(config.agents),
+      ...agentWarnings(config.agents, known),
       ...(telegram.answers ? overrideWarnings(telegram.answers, project) : []),
       ...[telegram.warning, movedToken, project.repository ? undefined : outsideGit].flatMap((text) => text ?? []),
     ],
@@ -73,8 +76,8 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
 
 const outsideGit = 'This is not a git repository, so tasks will be neither committed nor parked. `git init` mends that.'
 
-function checkFlags(flags: Choices): void {
-  for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent)
+function checkFlags(flags: Choices, known: readonly Agent[]): void {
+  for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)
   if (flags.gates?.some((gate) => !gate.trim())) {
     throw new Problem('--gate is empty.', 'Give it a shell command, such as --gate "npm test".')
   }
@@ -108,12 +111,13 @@ async function offerTelegram(
   }
 }
 
-function agentWarnings(agents: Config['agents']): string[] {
+function agentWarnings(agents: Config['agents'], known: readonly Agent[]): string[] {
   const ids = new Set(roles.flatMap((role) => agents[role].agent ?? []))
   if (ids.size === 0) return [`No coding agent is installed. \`${cli} agents\` shows how to install one.`]
   return [...ids].flatMap((id) => {
     try {
-      requireProgram(agentNamed(id))
+      const agent = agentNamed(id, known)
+      if (!programOf(agent)) throw notInstalled(agent)
       return []
     } catch (error) {
       if (!(error instanceof Problem)) throw error

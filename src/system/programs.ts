@@ -1,6 +1,6 @@
 import {resolve} from 'node:path'
 import which from 'which'
-import {childEnvironment, supervise} from './supervise'
+import {supervise} from './supervise'
 
 export function findProgram(name: string): string | undefined {
   const found = which.sync(name, {nothrow: true})
@@ -8,10 +8,7 @@ export function findProgram(name: string): string | undefined {
 }
 
 /** The version number that `--version` prints, if it prints one. */
-export async function versionOf(
-  program: string,
-  env: NodeJS.ProcessEnv = childEnvironment(),
-): Promise<string | undefined> {
+export async function versionOf(program: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   let version: string | undefined
   const onLine = (line: string, stream: string): void => {
     if (stream === 'stdout') version ??= line.match(/\d+\.\d+(?:[\w.+-]*\w)?/)?.[0]

@@ -6,7 +6,8 @@ export interface AgentListing {
   installed: boolean
   version: string | null
   path: string | null
-  install: string
+  install: string | null
+  unverified: boolean
 }
 
 export function agentLines(agents: readonly AgentListing[]): Line[] {
@@ -16,7 +17,8 @@ export function agentLines(agents: readonly AgentListing[]): Line[] {
     toned('strong', agent.id.padEnd(widest('id'))),
     agent.name.padEnd(widest('name')),
     agent.installed
-      ? `${agent.version ?? 'unknown version'}  ${agent.path}`
-      : toned('faint', `not installed: ${agent.install}`),
+      ? [agent.version, agent.path].filter(Boolean).join('  ')
+      : toned('faint', `not installed${agent.install ? `: ${agent.install}` : ''}`),
+    toned('caution', agent.unverified ? '  (unverified: never run against the real program)' : ''),
   ])
 }

@@ -1,8 +1,10 @@
+import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
 import {cli, count, oneLine, shellWord} from '../model/text'
 import {totalTokens} from '../model/usage'
-import {dotted, spending, tally} from './figures'
+import {agentOutLines} from '../views/agent-out'
+import {countdown, dotted, spending, tally} from './figures'
 import {type Line, toned, warningLine} from './print'
 
 /** The lines that stay on the screen for an event. */
@@ -23,6 +25,10 @@ export function lastingLines(event: RunEvent): Line[] {
       return [event.level === 'warning' ? warningLine(event.text) : toned('faint', event.text)]
     case 'attempt-ended':
       return event.outcome === 'rejected' ? [[toned('caution', '↻ '), `${event.taskId}: ${event.reason}`]] : []
+    case 'waiting':
+      return [[toned('caution', '… '), `${event.reason} ${countdown(event.agent, event.until)}.`]]
+    case 'agent-out':
+      return [[toned('caution', '⇄ '), event.reason], ...agentOutLines(event).map((line) => `    ${line}`)]
     case 'task-done':
       return [
         [
@@ -88,7 +94,7 @@ export function setAsideLines(taskId: string, reason: string | null, branch: str
 }
 
 export function tryOf({attempt, maxAttempts, agent, model}: EventOf<'attempt-started'>): string {
-  return `try ${attempt} of ${maxAttempts}, ${agent}${model ? `:${model}` : ''}`
+  return `try ${attempt} of ${maxAttempts}, ${formatEntry({agent, model})}`
 }
 
 function named({taskId, title}: {taskId: string; title: string}): string {

@@ -1,4 +1,4 @@
-import {formatDuration} from '../model/duration'
+import {formatDuration, formatLocalTime} from '../model/duration'
 import type {Counts} from '../model/plan'
 import {count} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
@@ -24,4 +24,9 @@ export function tally({total, completed, blocked, failed, skipped}: Counts): str
     failed && `${failed} failed`,
     skipped && `${skipped} skipped`,
   )
+}
+
+export function countdown(agent: string, until: string): string {
+  const time = Date.parse(until)
+  return `Waiting for ${agent} until ${formatLocalTime(time)} (${formatDuration(time - Date.now())} left)`
 }

@@ -3,7 +3,7 @@ import {createLogUpdate} from 'log-update'
 import {cut, oneLine} from '../model/text'
 import type {RunView} from '../views/run-view'
 import {tryOf} from './event-lines'
-import {progressBar, spending} from './figures'
+import {countdown, progressBar, spending} from './figures'
 import {type Line, paint, toned} from './print'
 
 /** A few lines at the bottom of the terminal that are redrawn as a run goes on. */
@@ -52,6 +52,7 @@ function liveLines(view: RunView, width: number): Line[] {
     '',
     [...progressBar(view.done, view.total, Math.max(0, Math.min(24, width - 26))), figures],
     ...(attempt ? [[toned('strong', `▶ ${attempt.taskId}`), `  ${attempt.title}`]] : []),
+    ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
     ...(detail ? [toned('faint', `  ${detail}`)] : []),
   ]
 }

@@ -1,9 +1,13 @@
+import {formatEntry} from '../model/agent-entry'
+import {formatDuration} from '../model/duration'
 import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut} from '../model/text'
-import type {ProjectStatus, TaskStatus} from '../views/status'
+import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
-import {dotted, progressBar, spending, tally} from './figures'
+import {countdown, dotted, progressBar, spending, tally} from './figures'
 import {type Line, type Span, toned} from './print'
+
+const shownAttempts = 10
 
 const statusMarks: Record<Status, Span> = {
   pending: toned('faint', '○ '),
@@ -23,6 +27,7 @@ export function statusLines(status: ProjectStatus): Line[] {
     [toned('strong', status.project), `: ${tally(status.counts)}`],
     ...runLines(status),
     ...(status.specs.length > 0 ? ['', ...specLines(status)] : []),
+    ...attemptLines(status.attempts),
     ...needAttention.flatMap((task) => [
       '',
       [...taskLine(task), `: ${task.status}`],
@@ -55,6 +60,7 @@ function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
   return [
     [`Run ${run.id} (${run.mode}): `, state, ` · ${facts}`],
     ...(run.message ? [run.message] : []),
+    ...(run.waitingUntil ? [countdown(run.agent, run.waitingUntil)] : []),
     ...(current
       ? [
           [
@@ -64,6 +70,23 @@ function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
         ]
       : []),
   ]
+}
+
+function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
+  const lines = attempts.slice(-shownAttempts).map(({iteration, taskId, outcome, durationMs, ...entry}) => {
+    const facts = dotted(
+      formatEntry({agent: entry.agent, model: entry.model ?? undefined}),
+      outcomeWords(outcome),
+      durationMs !== null && formatDuration(durationMs),
+    )
+    return toned('faint', `${String(iteration).padStart(3)}. ${taskId}  ${facts}`)
+  })
+  return lines.length > 0 ? ['', attempts.length > shownAttempts ? 'Last attempts' : 'Attempts', ...lines] : []
+}
+
+function outcomeWords(outcome: string | null): string {
+  if (outcome === null) return 'not ended'
+  return {verified: 'done', gate: 'gate failed', hook: 'hook failed'}[outcome] ?? outcome.replace('-', ' ')
 }
 
 function specLines({specs}: ProjectStatus): Line[] {

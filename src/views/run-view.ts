@@ -18,6 +18,7 @@ export class RunView {
   readonly attempts = new Map<number, AttemptView>()
   /** The attempt under way. */
   current?: AttemptView
+  waiting?: EventOf<'waiting'>
   /** What the agent or a gate is doing now. */
   activity?: string
 
@@ -37,7 +38,11 @@ export class RunView {
       case 'run-started':
         this.started = event
         break
+      case 'waiting':
+        this.waiting = event
+        break
       case 'attempt-started':
+        this.waiting = undefined
         this.current = {started: event}
         this.attempts.set(event.iteration, this.current)
         this.activity = 'thinking'

@@ -18,12 +18,14 @@ import type {RunView} from './run-view'
 interface RunStatus {
   id: string
   mode: string
-  state: 'running' | 'finished' | 'stopped' | 'crashed'
+  state: 'running' | 'waiting' | 'finished' | 'stopped' | 'crashed'
   pid: number
   iteration: number
   endReason: string | null
   message: string | null
+  /** The active agent, or the one that is waited for. */
   agent: string
+  waitingUntil: string | null
   startedAt: string
   durationMs: number
 }
@@ -36,6 +38,16 @@ export interface TaskStatus {
   parkedBranch: string | null
 }
 
+export interface AttemptStatus {
+  iteration: number
+  taskId: string
+  agent: string
+  model: string | null
+  outcome: string | null
+  durationMs: number | null
+  tools: Record<string, number>
+}
+
 /** What `status` says. This is its JSON, so fields are only ever added. */
 export interface ProjectStatus {
   project: string
@@ -44,6 +56,7 @@ export interface ProjectStatus {
   costUsd: number | null
   tokens: number
   current: {id: string; title: string; attempt: number; maxAttempts: number} | null
+  attempts: AttemptStatus[]
   specs: {id: string; name: string; status: Status; counts: Counts; tasks: TaskStatus[]}[]
 }
 
@@ -82,6 +95,15 @@ export function projectStatus({project, plan, view, alive, parked, now}: Facts):
     current: attempt
       ? {id: attempt.taskId, title: attempt.title, attempt: attempt.attempt, maxAttempts: attempt.maxAttempts}
       : null,
+    attempts: [...view.attempts.values()].map(({started: {iteration, taskId, agent, model = null}, ended}) => ({
+      iteration,
+      taskId,
+      agent,
+      model,
+      outcome: ended?.cause ?? ended?.outcome ?? null,
+      durationMs: ended?.durationMs ?? null,
+      tools: ended?.tools ?? {},
+    })),
     specs: specs.map((spec) => ({
       id: spec.id,
       name: nameOf(spec),
@@ -104,13 +126,15 @@ function runStatus(view: RunView, alive: boolean, now: number): RunStatus | null
     iteration: view.attempts.size,
     endReason: ended?.reason ?? null,
     message: ended?.message ?? null,
-    agent: view.current?.started.agent ?? started.agent,
+    agent: view.waiting?.agent ?? view.attempts.get(view.attempts.size)?.started.agent ?? started.agent,
+    waitingUntil: (state === 'waiting' && view.waiting?.until) || null,
     startedAt: started.at,
     durationMs: view.elapsedMs(alive && !ended ? now : Date.parse(view.lastEventAt ?? started.at)),
   }
 }
 
-function stateOf({ended}: RunView, alive: boolean): RunStatus['state'] {
+function stateOf({ended, waiting}: RunView, alive: boolean): RunStatus['state'] {
   if (ended) return ended.reason === 'stopped' ? 'stopped' : 'finished'
-  return alive ? 'running' : 'crashed'
+  if (!alive) return 'crashed'
+  return waiting ? 'waiting' : 'running'
 }

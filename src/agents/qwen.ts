@@ -1,0 +1,21 @@
+import {type Agent, when} from './agent'
+import {claudeStream} from './claude-stream'
+
+export const qwen: Agent = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  binary: 'qwen',
+  install: 'npm install -g @qwen-code/qwen-code',
+  login: 'qwen',
+  launch: ({model, allowAll, plugins, extraArgs}) => ({
+    args: [
+      ...['--output-format', 'stream-json'],
+      ...when(allowAll, '--approval-mode', 'yolo'),
+      ...when(!plugins, '--extensions', 'none'),
+      ...when(model, '--model', model),
+      ...extraArgs,
+    ],
+    env: {QWEN_CODE_SUPPRESS_YOLO_WARNING: '1'},
+  }),
+  decoder: () => claudeStream({inputIncludesCache: true}),
+}

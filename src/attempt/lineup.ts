@@ -1,0 +1,137 @@
+import type {Agent, LaunchOptions} from '../agents/agent'
+import {agentNamed, knownAgents} from '../agents/registry'
+import {type AgentEntry, parseEntry} from '../model/agent-entry'
+import type {Config} from '../model/config'
+import {type Emit, info, type Mode, warning} from '../model/events'
+import {exitCodes} from '../model/run-end'
+import {firstInstalledAgent, notInstalled, programOf} from '../project/installed-agents'
+import {versionOf} from '../system/programs'
+
+/** An agent as one attempt runs it. */
+export interface Runner extends Omit<LaunchOptions, 'prompt' | 'promptFile' | 'usageFile'> {
+  agent: Agent
+  program: string
+}
+
+export interface AgentOptions {
+  allowAll: boolean
+  plugins: boolean
+  /** What followed `--`. */
+  extraArgs: readonly string[]
+}
+
+/** Who is to run a mode's attempts. Making one checks every entry, so a bad one is named before anything starts. */
+export class Lineup {
+  private readonly known: Agent[]
+  private readonly main: {agent: Agent; model?: string; extraArgs: string[]}
+  private readonly rotation: Runner[]
+  private readonly fallback: Runner[]
+  private readonly escalation: Runner[]
+  private readonly all: Runner[] = []
+  private readonly notices: Parameters<Emit>[0][] = []
+  private turn = 0
+
+  constructor(
+    config: Config,
+    mode: Mode,
+    projectDir: string,
+    private readonly options: AgentOptions,
+  ) {
+    const settings = config.agents[mode]
+    this.known = knownAgents(config, projectDir)
+    const [rotation, fallback, escalation] = [
+      this.parse('the rotation', settings.rotation),
+      this.parse('the fallback list', settings.fallback),
+      this.parse('the escalation', settings.escalate === undefined ? [] : [settings.escalate]),
+    ]
+    const chosen = settings.agent ? agentNamed(settings.agent, this.known) : rotation[0]?.agent
+    const agent = chosen ?? firstInstalledAgent(this.known)
+    if (!chosen) this.notices.push(info(`No agent is configured, so the first installed one is used: ${agent.id}.`))
+    this.main = {agent, model: settings.model || undefined, extraArgs: [...settings.args, ...options.extraArgs]}
+
+    const canStart = rotation.length > 0 || fallback.length > 0 || programOf(agent)
+    if (!canStart) throw notInstalled(agent)
+    const mainOnly = programOf(agent) ? [this.main] : []
+    this.rotation = (rotation.length > 0 ? rotation : mainOnly).map((entry) =>
+      this.runner(entry.agent, entry.model ?? this.modelOf(entry.agent)),
+    )
+    this.fallback = fallback.map((entry) => this.runner(entry.agent, entry.model))
+    this.escalation = escalation.map((entry) => this.runner(entry.agent, entry.model))
+    if (this.rotation.length === 0)
+      this.notices.push(warning(`${notInstalled(agent).message} The fallback list takes over.`))
+  }
+
+  get runners(): readonly Runner[] {
+    return this.all
+  }
+
+  /** A task's own `agent` and `model`. Call it early for each task, to have a bad one refused. */
+  own(entry: AgentEntry, where?: string): Runner | undefined {
+    if (!entry.agent && !entry.model) return undefined
+    const agent = entry.agent ? agentNamed(entry.agent, this.known, where) : this.main.agent
+    return this.runner(agent, entry.model ?? this.modelOf(agent))
+  }
+
+  /** Who may take the next attempt, best first. */
+  candidates(entry: AgentEntry, isLastTry: boolean): Runner[] {
+    const own = this.own(entry)
+    const rotated = [...this.rotation.slice(this.turn), ...this.rotation.slice(0, this.turn)]
+    return [...(isLastTry ? this.escalation : []), ...(own ? [own] : rotated), ...this.fallback]
+  }
+
+  /** Moves the rotation on past the runner that takes an attempt. */
+  took(runner: Runner): void {
+    const index = [...this.rotation, ...this.rotation].indexOf(runner, this.turn)
+    if (index !== -1) this.turn = (index + 1) % this.rotation.length
+  }
+
+  /** Learns the versions that pick flags, and says what the user should know before the first attempt. */
+  async introduce(emit: Emit, env: NodeJS.ProcessEnv): Promise<void> {
+    for (const runner of this.all) if (runner.agent.needsVersion) runner.version = await versionOf(runner.program, env)
+    for (const notice of this.notices) emit(notice)
+    for (const text of new Set(this.all.flatMap((runner) => caveats(runner, env)))) emit(warning(text))
+  }
+
+  private parse(where: string, entries: readonly string[] = []): {agent: Agent; model?: string}[] {
+    return entries
+      .map((text) => parseEntry(text, where))
+      .map(({agent, model}) => ({agent: agentNamed(agent, this.known, where), model}))
+  }
+
+  private modelOf(agent: Agent): string | undefined {
+    return agent === this.main.agent ? this.main.model : undefined
+  }
+
+  /** One object for each agent and model, so that what is learnt about it holds wherever it is listed. */
+  private runner(agent: Agent, model: string | undefined): Runner {
+    const listed = this.all.find((runner) => runner.agent === agent && runner.model === model)
+    if (listed) return listed
+    const program = programOf(agent)
+    if (!program) throw notInstalled(agent, exitCodes.badInput)
+    // Extra arguments were written for one agent, and would be errors to another.
+    const runner = {
+      ...this.options,
+      agent,
+      program,
+      model,
+      extraArgs: agent === this.main.agent ? this.main.extraArgs : [],
+    }
+    this.all.push(runner)
+    return runner
+  }
+}
+
+function caveats(runner: Runner, env: NodeJS.ProcessEnv): string[] {
+  const {agent} = runner
+  const launched = (change: Partial<Runner>): string =>
+    JSON.stringify(agent.launch({...runner, prompt: '', promptFile: '', usageFile: '', ...change}))
+  const ignores = (option: 'allowAll' | 'plugins'): boolean =>
+    !runner[option] && launched({}) === launched({[option]: true})
+  return [
+    ignores('allowAll') && `${agent.name} has no approve-everything flag, so --no-allow-all changes nothing for it.`,
+    ignores('plugins') && `${agent.name} has no switch for plugins, so --no-plugins changes nothing for it.`,
+    agent.billedKey &&
+      env[agent.billedKey] &&
+      `${agent.billedKey} is set, so ${agent.name} bills that API key and not a subscription login. Unset it to use your subscription.`,
+  ].filter((text): text is string => Boolean(text))
+}
