@@ -13,7 +13,8 @@ interface Absence {
   until: number
   since: number
   strikes: number
-  announced: boolean
+  /** What the user has been told of it. */
+  told?: 'out' | 'waiting'
 }
 
 /** Which of a lineup's agents can work now, and the wait when none can. */
@@ -59,8 +60,14 @@ export class Roster {
     const isLimit = setback.kind === 'limited'
     const until = isLimit ? retryTime(setback.reset, strikes, now, Math.random()) : Number.POSITIVE_INFINITY
     // A limit that drags on is one piece of news, unless it now has a distant end.
-    const announced = isLimit && earlier?.announced === true && !(setback.reset && until - now > 30 * 60_000)
-    this.absences.set(runner, {setback, until, strikes, since: earlier?.since ?? now, announced})
+    const dragsOn = isLimit && !(setback.reset && until - now > 30 * 60_000)
+    this.absences.set(runner, {
+      setback,
+      until,
+      strikes,
+      since: earlier?.since ?? now,
+      told: dragsOn ? earlier?.told : undefined,
+    })
   }
 
   private whyNotWait({setback, until, since}: Absence): RunEnd | undefined {
@@ -76,23 +83,23 @@ export class Roster {
   }
 
   private async wait(runner: Runner, absence: Absence, whyHalt: () => RunEnd | undefined): Promise<RunEnd | undefined> {
-    const {until, setback, announced} = absence
+    const {until, setback, told} = absence
     this.run.emit({
       type: 'waiting',
       agent: nameOf(runner),
       reason: setback.reason,
       until: new Date(until).toISOString(),
-      again: announced,
+      again: told === 'waiting',
     })
-    absence.announced = true
+    absence.told = 'waiting'
     // By the wall clock and in short steps, since the limit runs out while the machine sleeps too.
     while (Date.now() < until && !whyHalt()) await sleep(Math.min(500, until - Date.now()))
     return whyHalt()
   }
 
   private announce(runner: Runner, absence: Absence, standIn?: Runner): void {
-    if (absence.announced) return
-    absence.announced = true
+    if (absence.told) return
+    absence.told = 'out'
     const {setback, until} = absence
     const details = setback.kind === 'limited' ? {until: new Date(until).toISOString()} : {nextStep: setback.nextStep}
     this.run.emit({
