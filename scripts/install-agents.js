@@ -1,11 +1,11 @@
 import {execFileSync} from 'node:child_process'
 import {existsSync, mkdirSync, renameSync, rmSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {folderOf, pins, programOf} from './agent-pins.js'
+import {chosenAgents, folderOf, packagesOf, programOf} from './agent-pins.js'
 
 process.umask(0o022)
-for (const [id, {packages}] of Object.entries(pins)) {
-  if (!existsSync(programOf(id))) install(packages, folderOf(id))
+for (const id of chosenAgents(process.argv.slice(2))) {
+  if (!existsSync(programOf(id))) install(packagesOf(id), folderOf(id))
   console.log(`${id}: ${programOf(id)}`)
 }
 

@@ -56,7 +56,7 @@ test.for(Object.keys(pins))('the real %s plans, fails a gate, mends it and lands
   expect(scratch.sh('git status --porcelain')).toBe('')
 })
 
-test.runIf(isRoot)("Claude Code's refusal to run as root is relayed, and changes nothing", async (context) => {
+test.runIf(isRoot)('the real claude refuses root, which is relayed and changes nothing', async (context) => {
   needProgram('claude', context)
   const scratch = plannedProject()
   const state = () => scratch.sh('git for-each-ref && git status --porcelain')
