@@ -3,6 +3,8 @@ import type {AgentError, FailureKind} from './agent'
 // The first that fits wins: a 429 may be an empty account, and a usage limit may advertise credits.
 const wordings: [FailureKind, RegExp][] = [
   ['context', /context[ _](window|length)|prompt is too long|input token count.*exceeds|too many tokens in/i],
+  // Qwen sends a quota that resets under the code of an empty account.
+  ['limit', /quota will reset/i],
   [
     'credit',
     /insufficient_quota|credit balance|no quota|quota exceeded\. check your plan|spend limit|org's monthly usage limit|paid credits/i,

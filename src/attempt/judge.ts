@@ -29,7 +29,8 @@ export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits
         ? `after ${formatDuration(limits.idleTimeout)} of silence (idle timeout)`
         : `at the time limit of ${formatDuration(limits.timeout)} (timeout)`
     // It may have spent that time retrying a limit.
-    return (reading.error && byKind(reading.error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
+    const error = reading.error ?? retriedLimit(agentRun)
+    return (error && byKind(error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
   }
 
   const signal = readSignal(reading.final ?? '')
@@ -61,13 +62,21 @@ export function withDenials(outcome: Outcome, {reading}: AgentRun, {allowAll}: R
     : outcome
 }
 
+/** Some agents tell of their retries on stderr alone. Before the model has acted, no tool can have written there. */
+function retriedLimit({reading, stderr}: AgentRun): AgentError | undefined {
+  const error = {message: tail(stderr, 400)}
+  return !reading.active && kindOf(error) === 'limit' ? error : undefined
+}
+
 function failure({reading, ending, stderr}: AgentRun, runner: Runner): Outcome {
   // Once an agent has been at work, stderr may hold its tools' output: only its last words are its own.
   const error = reading.error ?? {message: reading.active ? stderr.split('\n').slice(-3).join('\n') : stderr}
   const known = byKind(error, runner)
   if (known) return known
   const said = cut(oneLine(reading.error ? error.message : tail(stderr, 400)), 400)
-  const refused = !reading.active && !reading.error && ending.exitCode !== undefined && said !== ''
+  // An agent's own time limit can end it before the model has answered, and that is no refusal to start.
+  const started = reading.active || /wall-clock budget/.test(stderr)
+  const refused = !started && !reading.error && ending.exitCode !== undefined && said !== ''
   if (ending.how !== 'not-started' && !refused) {
     return rejected('crash', `The agent crashed (${ending.status})${said ? `: ${said}` : '.'}`, stderr)
   }
