@@ -1,11 +1,20 @@
 import {homedir} from 'node:os'
 import {join} from 'node:path'
 
+// For the programs that refuse Node 20.
+const newerNode = 'node@22.23.3'
+
 /** The real agent programs that test/real-agents drives, by agent id. They are no dependencies of the package. */
 export const pins = {
   claude: {packages: ['@anthropic-ai/claude-code@2.1.358'], binary: 'claude'},
   codex: {packages: ['@openai/codex@0.177.3'], binary: 'codex'},
   gemini: {packages: ['@google/gemini-cli@0.72.0'], binary: 'gemini'},
+  qwen: {packages: ['@qwen-code/qwen-code@0.24.4', newerNode], binary: 'qwen'},
+  opencode: {packages: ['opencode-ai@1.19.5'], binary: 'opencode'},
+  'opencode-v2': {packages: ['@opencode/cli@2.2.5'], binary: 'opencode', adapter: 'opencode'},
+  pi: {packages: ['@earendil-works/pi-coding-agent@1.10.0', newerNode], binary: 'pi'},
+  copilot: {packages: ['@github/copilot@1.0.102'], binary: 'copilot'},
+  droid: {packages: ['droid@0.215.0'], binary: 'droid'},
 }
 
 // Root runs the agents as another user, who cannot read root's home.

@@ -1,9 +1,10 @@
 // To add an agent: pin it in scripts/agent-pins.js and describe it in agents/<id>.js, with a wire format from models/.
 import {existsSync} from 'node:fs'
+import {dirname} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {execa, execaSync} from 'execa'
 import {inject, onTestFinished, type TestContext} from 'vitest'
-import {programOf} from '../../scripts/agent-pins.js'
+import {pins, programOf} from '../../scripts/agent-pins.js'
 import {binaryVariable} from '../../src/agents/registry'
 import type {Scratch} from '../support/scratch'
 
@@ -39,9 +40,12 @@ export function runWithAgent(scratch: Scratch, agent: string, args: string[], tu
   }
   const node = process.execPath
   const [command, ...rest] = [...isolation, node, withModel, JSON.stringify({agent, turns, user}), node, inject('bin')]
-  const child = execa(command, [...rest, ...args, '--agent', agent], {
+  const {adapter = agent} = pins[agent]
+  // A Node that was installed beside the program comes before ours.
+  const PATH = `${dirname(programOf(agent))}:${scratch.env.PATH}`
+  const child = execa(command, [...rest, ...args, '--agent', adapter], {
     cwd: scratch.dir,
-    env: {...scratch.env, [binaryVariable(agent)]: programOf(agent)},
+    env: {...scratch.env, PATH, [binaryVariable(adapter)]: programOf(agent)},
     extendEnv: false,
     reject: false,
     all: true,

@@ -7,7 +7,7 @@ import {text} from 'node:stream/consumers'
 
 const [settings, command, ...args] = process.argv.slice(2)
 const {agent, turns, user} = JSON.parse(settings)
-const {model, connect} = await import(`./agents/${agent}.js`)
+const {model, connect, flags = []} = await import(`./agents/${agent}.js`)
 if (user !== undefined) {
   process.setgroups([])
   process.setgid(user)
@@ -29,7 +29,7 @@ const server = createServer(async (request, response) => {
 await once(server.listen(0, '127.0.0.1'), 'listening')
 
 const env = {...process.env, ...connect(`http://127.0.0.1:${server.address().port}`)}
-const child = spawn(command, args, {env, stdio: 'inherit'})
+const child = spawn(command, [...args, ...flags], {env, stdio: 'inherit'})
 process.on('SIGTERM', () => child.kill())
 const [exitCode] = await once(child, 'exit')
 process.exit(exitCode ?? 1)
