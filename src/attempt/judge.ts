@@ -13,7 +13,7 @@ export interface Claim {
   kind: 'claim'
   /** The final message without its marker. */
   summary: string
-  /** False too when a tool call was denied, since the agent may then only believe that it did the work. */
+  /** False too when a tool call was or may have been denied, since the agent may then only believe that it did the work. */
   usedTools: boolean
 }
 
@@ -36,7 +36,7 @@ export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits
   const signal = readSignal(reading.final ?? '')
   if (signal?.kind === 'done') {
     const summary = reading.final?.replace(/[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm, '')
-    const usedTools = Object.keys(reading.tools).length > 0 && reading.denied.length === 0
+    const usedTools = Object.keys(reading.tools).length > 0 && reading.denied.length === 0 && runner.allowAll
     return {kind: 'claim', summary: oneLine(tail(summary ?? '', 4000)), usedTools}
   }
   if (signal) return signal

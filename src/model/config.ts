@@ -57,7 +57,7 @@ export const configSchema = z.object({
     .record(z.string().regex(/^[^:,\s]+$/, 'expected an id without spaces, colons or commas'), customAgentSchema)
     .default({}),
   qualityGates: gatesSchema.optional(),
-  commit: z.object({message: name.default('feat: {{title}}')}).prefault({}),
+  commit: z.object({message: name.default('feat: {{title}}'), allow: z.array(name).default([])}).prefault({}),
   limits: z
     .object({
       attemptsPerTask: positive.default(3),
@@ -66,8 +66,16 @@ export const configSchema = z.object({
       gateTimeout: timeLimit.prefault('20m'),
       maxWait: durationSchema.prefault('12h'),
       maxIterations: z.int().nonnegative().optional(),
+      maxTime: timeLimit.optional(),
+      maxCostUsd: z.number().positive().optional(),
+      maxTokens: positive.optional(),
+      consecutiveFailures: z.int().nonnegative().default(3),
+      noProgress: z.int().nonnegative().default(5),
+      gateRetries: z.int().nonnegative().default(0),
     })
     .prefault({}),
+  keepAwake: z.boolean().default(true),
+  logs: z.object({keepRuns: positive.default(20)}).prefault({}),
   notifications: z.object({telegram: telegramSchema.prefault({})}).prefault({}),
 })
 
