@@ -28,8 +28,6 @@ export async function bundle(target) {
     mainFields: ['module', 'main'],
     external: ['typescript'],
     loader: {'.hbs': 'text'},
-    // write-file-atomic hashes it into its temporary names.
-    define: {__filename: 'import.meta.url'},
     banner: {js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);"},
   })
   await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))

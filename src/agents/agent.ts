@@ -60,6 +60,8 @@ export interface Agent {
   /** A variable whose key the agent bills even when it is logged in with a subscription. */
   billedKey?: string
   reportsCost?: true
+  /** Not even tokens. */
+  reportsNothing?: boolean
   needsVersion?: true
   /** Written from its docs, and never run against the real program. */
   unverified?: true

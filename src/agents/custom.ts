@@ -15,6 +15,7 @@ export function customAgent(id: string, definition: CustomAgent, format: Agent |
     name: id,
     binary: /[/\\]/.test(command) ? resolve(projectDir, command) : command,
     reportsCost: format?.reportsCost,
+    reportsNothing: !format,
     launch({prompt, promptFile, model, extraArgs}) {
       const values: Record<string, string | undefined> = {prompt: prompt.replaceAll('\0', ''), promptFile, model}
       // One pass, so that a placeholder inside the prompt stays text.

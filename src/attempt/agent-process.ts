@@ -92,3 +92,11 @@ function outputReporter(run: RunContext, iteration: number): (output: Output) =>
     run.emit({type: 'agent-output', iteration, ...output, text})
   }
 }
+
+/** Whether it may have spent more than it got to report. */
+export function wasCutOff({reading, ending}: AgentRun): boolean {
+  if (reading.ended || ending.how === 'not-started') return false
+  return ending.how === 'exited'
+    ? reading.active && reading.final === undefined && !reading.error
+    : ending.how !== 'dismissed'
+}

@@ -1,29 +1,94 @@
+import type {Agent} from '../agents/agent'
 import type {Config} from '../model/config'
+import {formatDuration} from '../model/duration'
+import type {EventOf} from '../model/events'
+import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
-import {count} from '../model/text'
-import {addUsage, noUsage, type Usage} from '../model/usage'
+import {cli, count} from '../model/text'
+import {addUsage, formatCost, formatTokens, noUsage, totalTokens, type Usage} from '../model/usage'
 
-/** What the run has spent, against its caps. */
+/** What the run has spent and how it is faring, against its caps and its circuit breaker. */
 export class Budget {
-  iterations = 0
-  usage: Usage = noUsage
+  private readonly start = Date.now()
+  private iterations = 0
+  private usage: Usage = noUsage
+  private cutOffAttempts = 0
+  private failedTasks = 0
+  private idleAttempts = 0
 
   constructor(private readonly limits: Config['limits']) {}
+
+  /** A cap that cannot be measured would be no cap. */
+  requireMeters(agents: readonly Agent[]): void {
+    const {maxCostUsd, maxTokens} = this.limits
+    const noCost = maxCostUsd && agents.find(({reportsCost}) => !reportsCost)
+    if (noCost) {
+      const nextStep = 'Cap tokens with --max-tokens (limits.maxTokens) instead, or use --max-time or --max-iterations.'
+      throw new Problem(`${noCost.name} reports no cost, so a cost cap cannot hold.`, nextStep)
+    }
+    const noTokens = maxTokens && agents.find(({reportsNothing}) => reportsNothing)
+    if (noTokens)
+      throw new Problem(
+        `${noTokens.name} reports no tokens, so a token cap cannot hold.`,
+        'Use --max-time or --max-iterations.',
+      )
+  }
 
   startIteration(): number {
     this.iterations += 1
     return this.iterations
   }
 
-  spend(usage: Usage | null): void {
+  spend(usage: Usage | null, wasCutOff: boolean): void {
     this.usage = addUsage(this.usage, usage ?? noUsage)
+    if (wasCutOff) this.cutOffAttempts += 1
+  }
+
+  /** Progress is a changed file or a signal. */
+  noteAttempt(madeProgress: boolean): void {
+    this.idleAttempts = madeProgress ? 0 : this.idleAttempts + 1
+  }
+
+  noteTask(failed: boolean): void {
+    this.failedTasks = failed ? this.failedTasks + 1 : 0
+  }
+
+  totals(): Pick<EventOf<'run-ended'>, 'durationMs' | 'usage' | 'cutOffAttempts'> {
+    return {durationMs: Date.now() - this.start, usage: this.usage, cutOffAttempts: this.cutOffAttempts}
   }
 
   /** Why no further attempt may start, if that is so. */
   exhausted(): RunEnd | undefined {
-    const {maxIterations} = this.limits
-    if (!maxIterations || this.iterations < maxIterations) return undefined
-    const message = `Reached the cap of ${count(maxIterations, 'iteration')}.`
-    return {reason: 'max-iterations', message, nextStep: 'Run the same command again to carry on.'}
+    const {limits, usage} = this
+    const cap = (
+      reason: RunEnd['reason'],
+      spent: number,
+      limit: number | undefined,
+      show: (limit: number) => string,
+    ): RunEnd | undefined =>
+      limit && spent >= limit
+        ? {reason, message: `Reached the cap of ${show(limit)}.`, nextStep: 'Run the same command again to carry on.'}
+        : undefined
+    const breaker = (reason: RunEnd['reason'], seen: number, limit: number, what: string): RunEnd | undefined =>
+      limit && seen >= limit
+        ? {
+            reason,
+            message: `The circuit breaker ended the run: ${seen} ${what}.`,
+            nextStep: `\`${cli} status\` gives the causes. Mend them before you run again.`,
+          }
+        : undefined
+    return (
+      cap('max-iterations', this.iterations, limits.maxIterations, (limit) => count(limit, 'iteration')) ??
+      cap('max-time', Date.now() - this.start, limits.maxTime, (limit) => `${formatDuration(limit)} run time`) ??
+      cap('max-cost', usage.costUsd ?? 0, limits.maxCostUsd, (limit) => `${formatCost(limit)} cost`) ??
+      cap('max-tokens', totalTokens(usage), limits.maxTokens, formatTokens) ??
+      breaker('consecutive-failures', this.failedTasks, limits.consecutiveFailures, 'tasks in a row failed') ??
+      breaker(
+        'no-progress',
+        this.idleAttempts,
+        limits.noProgress,
+        'attempts in a row made no progress, neither changing a file nor giving a signal',
+      )
+    )
   }
 }

@@ -19,7 +19,7 @@ export async function copyTree(
   alsoCopy: readonly string[],
 ): Promise<DraftTree> {
   const {project} = run
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), `ralph-${run.id}-`)))
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), draftPrefix(run.id))))
   const root = join(folder, basename(repository.root))
   const twin = (path: string): string => join(root, relative(repository.root, path))
   const discard = (): void => rmSync(folder, {recursive: true, force: true})
@@ -47,4 +47,9 @@ export async function copyTree(
     throw error
   }
   return {dir: twin(project.dir), home: twin(project.home), discard}
+}
+
+/** By which a recovery knows a crashed run's copies in the temporary folder. */
+export function draftPrefix(runId: string): string {
+  return `ralph-${runId}-`
 }

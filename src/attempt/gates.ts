@@ -58,14 +58,25 @@ export class Gates {
     return outcome
   }
 
-  private async runOne(command: string, {dir, env, taskId}: Place): Promise<Outcome> {
+  private async runOne(command: string, place: Place): Promise<Outcome> {
+    let outcome = await this.runOnce(command, place, false)
+    for (let retries = this.run.config.limits.gateRetries; retries > 0 && outcome.kind === 'rejected'; retries -= 1) {
+      outcome = await this.runOnce(command, place, true)
+      if (outcome.kind === 'verified')
+        this.run.emit(warning(`The gate \`${command}\` is flaky: it failed, and passed when run again.`))
+    }
+    return outcome
+  }
+
+  private async runOnce(command: string, {dir, env, taskId}: Place, isRetry: boolean): Promise<Outcome> {
     const start = performance.now()
     this.runs += 1
     this.run.emit({type: 'gate-started', taskId, command})
     const result = await runChecked(this.run, {...shellLaunch(command), cwd: dir, env}, `gate-${this.runs}.log`)
     if (result.kind === 'stopped') return {kind: 'interrupted'}
     const durationMs = Math.round(performance.now() - start)
-    this.run.emit({type: 'gate-ended', taskId, command, passed: result.kind === 'passed', durationMs})
+    const passed = result.kind === 'passed'
+    this.run.emit({type: 'gate-ended', taskId, command, passed, flaky: passed && isRetry, durationMs})
     if (result.kind === 'passed') return {kind: 'verified'}
     return {
       kind: 'rejected',

@@ -23,16 +23,19 @@ export class PlainWorkspace implements Workspace {
 
   async begin(): Promise<Transaction> {
     const before = await this.fingerprint()
+    let latest = before
     return {
       inspect: async () => {
         this.run.ourFiles.check()
-        return {hasWork: (await this.fingerprint()) !== before}
+        const found = latest
+        latest = await this.fingerprint()
+        return {hasWork: latest !== before, changed: latest !== found}
       },
       land: async (landing) => {
         landing.record()
         return {kind: 'verified'}
       },
-      park: async () => undefined,
+      park: async () => ({files: [], stranded: []}),
     }
   }
 

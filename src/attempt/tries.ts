@@ -1,9 +1,9 @@
 import type {AgentEntry} from '../model/agent-entry'
-import {type Cause, decide, type Outcome, reasonOf, type Step} from '../model/outcome'
+import {type Cause, decide, errorHash, type Outcome, reasonOf, type Step} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
 import {redactDeep} from '../model/text'
-import {runAgent} from './agent-process'
+import {runAgent, wasCutOff} from './agent-process'
 import {type Claim, judge, withDenials} from './judge'
 import type {Runner} from './lineup'
 import type {Roster} from './roster'
@@ -22,7 +22,7 @@ export interface Job {
   env?: NodeJS.ProcessEnv
   prompt(failure: Cause | undefined): string
   /** Puts things in order after an agent, whatever came of it. A cause fails the try. */
-  tidy(): Promise<Cause | undefined>
+  tidy(): Promise<{changed: boolean; cause?: Cause}>
   verify(claim: Claim, env: NodeJS.ProcessEnv): Promise<Outcome>
   onFailedTry?(triesSpent: number): void
 }
@@ -52,6 +52,7 @@ export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job)
       case 'leave':
         return {kind: 'leave', end: stoppedByUser}
       default:
+        run.budget.noteTask(step.kind === 'fail')
         return step
     }
   }
@@ -86,11 +87,13 @@ async function attempt(run: RunContext, runner: Runner, job: Job, number: number
   const prompt = run.redact(job.prompt(failure))
   const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env})
   const {tools, usage} = agentRun.reading
-  run.budget.spend(usage)
+  run.budget.spend(usage, wasCutOff(agentRun))
 
-  const disorder = await job.tidy()
+  const {changed, cause: disorder} = await job.tidy()
   const judged = redactDeep(judge(agentRun, runner, limits), run.redact)
   let outcome: Outcome
+  if (!['limited', 'unavailable', 'interrupted'].includes(judged.kind))
+    run.budget.noteAttempt(changed || judged.kind !== 'rejected')
   if (judged.kind !== 'claim') outcome = judged
   else outcome = disorder ? {kind: 'rejected', cause: disorder} : await job.verify(judged, env)
   outcome = withDenials(outcome, agentRun, runner)
@@ -102,6 +105,8 @@ async function attempt(run: RunContext, runner: Runner, job: Job, number: number
     cause: outcome.kind === 'rejected' ? outcome.cause.kind : undefined,
     reason: reasonOf(outcome),
     durationMs: Math.round(performance.now() - start),
+    changed,
+    errorHash: outcome.kind === 'rejected' ? errorHash(outcome.cause) : undefined,
     tools,
     usage,
   })

@@ -21,13 +21,22 @@ export interface Transaction {
   land(landing: Landing): Promise<Outcome>
   /** What `land` committed. */
   readonly landed?: {commit: string; files: string[]}
-  /** Returns the branch that holds the task's work, if there is any. */
-  park(reason: string): Promise<string | undefined>
+  park(reason: string): Promise<Parking>
+}
+
+export interface Parking {
+  /** The branch that holds the task's work, if there is any. */
+  branch?: string
+  files: string[]
+  /** Work that no branch of this repository can hold, and that is still in the tree. */
+  stranded: string[]
 }
 
 export interface Inspection {
   /** Whether the tree differs from the checkpoint. */
   hasWork: boolean
+  /** Whether it differs from what the attempt found. */
+  changed: boolean
   cause?: Cause
 }
 

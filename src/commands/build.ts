@@ -17,12 +17,6 @@ export default class Build extends Command {
   ]
   static override flags = {
     ...runFlags,
-    'max-iterations': Flags.integer({
-      char: 'n',
-      summary: 'Start at most this many attempts (0: no cap)',
-      min: 0,
-      helpValue: 'N',
-    }),
     once: Flags.boolean({summary: 'Build only the next task', default: false}),
     spec: Flags.string({summary: 'Build only this spec', helpValue: 'ID'}),
     task: Flags.string({summary: 'Build only this task, even if it is blocked or failed', helpValue: 'ID'}),

@@ -1,10 +1,42 @@
-import {Flags} from '@oclif/core'
+import {Errors, Flags, type Interfaces} from '@oclif/core'
 import type {AgentOptions} from '../attempt/lineup'
 import type {ConfigInput} from '../model/config'
+import {durationSchema} from '../model/duration'
 import type {Mode} from '../model/events'
 import {Problem} from '../model/problem'
 
 export const jsonFlag = {json: Flags.boolean({summary: 'Print JSON', default: false})}
+
+const duration = Flags.custom<string>({
+  helpValue: 'DURATION',
+  parse: async (text) => {
+    if (durationSchema.safeParse(text).data) return text
+    throw new Errors.CLIError(`"${text}" is not a duration above zero with a unit, such as 90s, 20m or 1h30m.`)
+  },
+})
+
+const dollars = Flags.custom<number>({
+  helpValue: 'USD',
+  parse: async (text) => {
+    const amount = Number(text.replace(/^\$/, ''))
+    if (amount > 0 && Number.isFinite(amount)) return amount
+    throw new Errors.CLIError(`"${text}" is not an amount above zero, such as 20 or 2.50.`)
+  },
+})
+
+const limitFlags = {
+  'max-iterations': Flags.integer({
+    char: 'n',
+    summary: 'Start at most this many attempts (0: no cap)',
+    min: 0,
+    helpValue: 'N',
+  }),
+  'max-time': duration({summary: 'Start no attempt after this long, such as 8h'}),
+  'max-cost': dollars({summary: 'Start no attempt once this much is spent'}),
+  'max-tokens': Flags.integer({summary: 'Start no attempt once this many tokens are spent', min: 1, helpValue: 'N'}),
+  timeout: duration({summary: 'End an attempt that runs this long'}),
+  'idle-timeout': duration({summary: 'End an attempt that prints nothing for this long'}),
+}
 
 /** The flags of every command that runs an agent. */
 export const runFlags = {
@@ -18,21 +50,13 @@ export const runFlags = {
   escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
   'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
   'no-plugins': Flags.boolean({summary: 'Start the agent without plugins, where it has such a switch', default: false}),
+  ...limitFlags,
   verbose: Flags.boolean({char: 'v', summary: "Stream the agent's text, tool calls and stderr", default: false}),
   'dry-run': Flags.boolean({summary: 'Show the order of work and the next prompt, and change nothing', default: false}),
   json: Flags.boolean({summary: "Stream the run's events as JSON lines", default: false}),
 }
 
-interface RunFlagValues {
-  agent?: string
-  model?: string
-  fallback?: string
-  rotation?: string
-  escalate?: string
-  'no-allow-all': boolean
-  'no-plugins': boolean
-  'max-iterations'?: number
-}
+type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
 
 export function settingsFrom(mode: Mode, flags: RunFlagValues): ConfigInput {
   if (flags.agent?.trim() === '') throw new Problem('--agent is empty.', 'Name an agent, or leave the flag out.')
@@ -40,7 +64,14 @@ export function settingsFrom(mode: Mode, flags: RunFlagValues): ConfigInput {
   const {agent, model, fallback, escalate, rotation = agent && ''} = flags
   return {
     agents: {[mode]: {agent, model, fallback, rotation, escalate}},
-    limits: {maxIterations: flags['max-iterations']},
+    limits: {
+      maxIterations: flags['max-iterations'],
+      maxTime: flags['max-time'],
+      maxCostUsd: flags['max-cost'],
+      maxTokens: flags['max-tokens'],
+      timeout: flags.timeout,
+      idleTimeout: flags['idle-timeout'],
+    },
   }
 }
 

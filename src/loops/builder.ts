@@ -4,14 +4,13 @@ import {PlainWorkspace} from '../attempt/plain-workspace'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
-import type {Transaction, Workspace} from '../attempt/workspace'
-import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf, titleOf} from '../model/plan'
-import {messageOf} from '../model/problem'
+import type {Workspace} from '../attempt/workspace'
+import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf} from '../model/plan'
 import type {RunEnd} from '../model/run-end'
 import {nextTask, selectedTasks} from '../model/schedule'
-import {cli, cut, someOf} from '../model/text'
+import {cli, someOf} from '../model/text'
 import {PlanStore} from '../project/plan-store'
-import {Progress, progressEntry} from '../project/progress'
+import {Progress} from '../project/progress'
 import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
 import type {Loop} from './loop'
 import {type BuildTools, TaskJob, taskCommitMessage} from './task-job'
@@ -91,43 +90,10 @@ class Builder implements Loop {
   }
 
   private async build(placed: PlacedTask): Promise<Verdict> {
+    const {run, roster} = this.tools
     const transaction = await this.workspace.begin(placed.task.id)
     const job = new TaskJob(this.tools, placed, transaction, this.workspace.dir)
-    const verdict = await tryUntilSettled(this.tools.run, this.tools.roster, job).catch(async (error: unknown) => {
-      await this.settle(placed, transaction, {kind: 'leave', end: {reason: 'error', message: messageOf(error)}})
-      throw error
-    })
-    await this.settle(placed, transaction, verdict)
-    return verdict
-  }
-
-  private async settle({spec, task}: PlacedTask, transaction: Transaction, verdict: Verdict): Promise<void> {
-    const {run, store, progress} = this.tools
-    const which = {taskId: task.id, title: titleOf(task)}
-    if (verdict.kind === 'complete') {
-      return run.emit({
-        type: 'task-done',
-        ...which,
-        files: [],
-        ...transaction.landed,
-        ...progressOf(store.plan, this.options),
-      })
-    }
-    if (verdict.kind === 'leave') {
-      const branch = await transaction.park(verdict.end.message)
-      return void (branch && run.emit({type: 'task-parked', ...which, branch}))
-    }
-    const status = verdict.kind === 'block' ? 'blocked' : 'failed'
-    const reason = cut(verdict.kind === 'block' ? verdict.reason : verdict.cause.summary, 2000)
-    const setAside = {...which, reason, branch: await transaction.park(reason)}
-    const retryCount = verdict.kind === 'fail' ? run.config.limits.attemptsPerTask : task.retryCount
-    store.updateTask(task.id, {status, blockedReason: reason, retryCount})
-    progress.add(spec.id, progressEntry(status, task.id, which.title, reason))
-    run.emit(
-      verdict.kind === 'block'
-        ? {type: 'task-blocked', ...setAside, isQuestion: verdict.isQuestion}
-        : {type: 'task-failed', ...setAside},
-    )
+    return job.settle(await tryUntilSettled(run, roster, job), progressOf(this.tools.store.plan, this.options))
   }
 }
 

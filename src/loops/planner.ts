@@ -71,6 +71,7 @@ export class Planner implements Loop {
     let written = ''
     try {
       if (copy) writeWhole(file, `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`)
+      written = readText(file) ?? ''
       return await tryUntilSettled(run, this.roster, {
         id: source.id,
         title: cut(oneLine(source.name), 100),
@@ -78,9 +79,10 @@ export class Planner implements Loop {
         triesSpent: 0,
         prompt: (failure) => draft.prompt(run.config, failure),
         tidy: async () => {
+          const before = written
           written = readText(file) ?? ''
           if (!copy) run.ourFiles.check({expected: file})
-          return undefined
+          return {changed: written !== before}
         },
         verify: async () => this.accept(source, run.redact(written)),
       })

@@ -2,11 +2,12 @@ import type {Gates} from '../attempt/gates'
 import type {Claim} from '../attempt/judge'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import type {Job} from '../attempt/tries'
-import type {Landing, Transaction} from '../attempt/workspace'
+import type {Job, Verdict} from '../attempt/tries'
+import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
 import {type Cause, type Outcome, rejected} from '../model/outcome'
 import {type PlacedTask, titleOf} from '../model/plan'
+import {cut, someOf} from '../model/text'
 import type {PlanStore} from '../project/plan-store'
 import {type Progress, progressEntry} from '../project/progress'
 import {hashOfSpec} from '../project/specs'
@@ -63,15 +64,15 @@ export class TaskJob implements Job {
     return taskPrompt(run.project, this.placed, {gates: gates.commands, redGates: gates.duty, parked, failure})
   }
 
-  async tidy(): Promise<Cause | undefined> {
-    const {hasWork, cause} = await this.transaction.inspect()
-    this.hasWork = hasWork
-    return cause
+  async tidy(): Promise<Inspection> {
+    const inspection = await this.transaction.inspect()
+    this.hasWork = inspection.hasWork
+    return inspection
   }
 
   async verify({summary, usedTools}: Claim, env: NodeJS.ProcessEnv): Promise<Outcome> {
     if (!this.hasWork && !usedTools) {
-      return rejected('no-change', 'The agent said done, but changed nothing and used no tool.')
+      return rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
     }
     return this.tools.gates.guard({dir: this.dir, env, taskId: this.id}, () =>
       this.transaction.land(this.landing(summary)),
@@ -80,6 +81,38 @@ export class TaskJob implements Job {
 
   onFailedTry(retryCount: number): void {
     this.tools.store.updateTask(this.id, {retryCount})
+  }
+
+  /** Records and reports the verdict, parking the work unless it has landed. Work that cannot be parked ends the run. */
+  async settle(verdict: Verdict, tally: {done: number; total: number}): Promise<Verdict> {
+    const {run} = this.tools
+    const which = {taskId: this.id, title: this.title}
+    if (verdict.kind === 'complete') {
+      run.emit({type: 'task-done', ...which, files: [], ...this.transaction.landed, ...tally})
+      return verdict
+    }
+    const reason = cut(reasonFor(verdict), 2000)
+    const {branch, stranded} = await this.transaction.park(reason)
+    if (verdict.kind === 'block') {
+      this.setAside('blocked', reason)
+      run.emit({type: 'task-blocked', ...which, reason, branch, isQuestion: verdict.isQuestion})
+    } else if (verdict.kind === 'fail') {
+      this.setAside('failed', reason)
+      run.emit({type: 'task-failed', ...which, reason, branch})
+    } else if (branch) run.emit({type: 'task-parked', ...which, branch})
+    if (stranded.length === 0) return verdict
+    const message = `The work of ${this.id} in the submodule ${someOf(stranded)} cannot be parked, so it stays where it is.`
+    return {
+      kind: 'leave',
+      end: {reason: 'cannot-park', message, nextStep: 'Commit or undo it, then run the command again.'},
+    }
+  }
+
+  private setAside(status: 'blocked' | 'failed', reason: string): void {
+    const {run, store, progress} = this.tools
+    const retryCount = status === 'failed' ? run.config.limits.attemptsPerTask : this.placed.task.retryCount
+    store.updateTask(this.id, {status, blockedReason: reason, retryCount})
+    progress.add(this.placed.spec.id, progressEntry(status, this.id, this.title, reason))
   }
 
   private landing(summary: string): Landing {
@@ -94,9 +127,14 @@ export class TaskJob implements Job {
         progress.add(spec.id, entry)
       },
       unrecord: () => {
+        progress.removeDone(this.id)
         store.updateTask(this.id, {status: 'pending', completedAt: undefined})
-        progress.remove(entry)
       },
     }
   }
+}
+
+function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {
+  if (verdict.kind === 'leave') return verdict.end.message
+  return verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import {countsSchema} from './plan'
 import {usageSchema} from './usage'
 
-const mode = z.enum(['plan', 'build'])
+export const modeSchema = z.enum(['plan', 'build'])
 /** While planning, the "task" of an event is the spec. */
 const task = {taskId: z.string(), title: z.string()}
 const setAside = {...task, reason: z.string(), branch: z.string().optional()}
@@ -16,7 +16,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
 export const eventSchema = z.discriminatedUnion('type', [
   event('run-started', {
     runId: z.string(),
-    mode,
+    mode: modeSchema,
     pid: z.number(),
     project: z.string(),
     agent: z.string(),
@@ -52,6 +52,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     taskId: z.string().optional(),
     command: z.string(),
     passed: z.boolean(),
+    flaky: z.boolean().optional(),
     durationMs: z.number(),
   }),
   event('attempt-ended', {
@@ -61,6 +62,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     cause: z.string().optional(),
     reason: z.string().optional(),
     durationMs: z.number(),
+    changed: z.boolean().optional(),
+    errorHash: z.string().optional(),
     tools: z.record(z.string(), z.number()),
     usage: usageSchema.nullable(),
   }),
@@ -83,10 +86,11 @@ export const eventSchema = z.discriminatedUnion('type', [
     counts: countsSchema,
     durationMs: z.number(),
     usage: usageSchema,
+    cutOffAttempts: z.number().optional(),
   }),
 ])
 
-export type Mode = z.infer<typeof mode>
+export type Mode = z.infer<typeof modeSchema>
 export type RunEvent = z.infer<typeof eventSchema>
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, {type: Type}>
 

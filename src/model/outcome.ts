@@ -1,3 +1,4 @@
+import {createHash} from 'node:crypto'
 import type {Reset} from './limit-wait'
 import type {Signal} from './markers'
 
@@ -62,4 +63,12 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
 export function reasonOf(outcome: Outcome): string | undefined {
   if (outcome.kind === 'rejected') return outcome.cause.summary
   return 'reason' in outcome ? outcome.reason : undefined
+}
+
+/** The same for two failures that differ only in numbers, such as timings. */
+export function errorHash({summary, detail = ''}: Cause): string {
+  return createHash('sha256')
+    .update(`${summary}${detail}`.replace(/[\d.]+/g, ''))
+    .digest('hex')
+    .slice(0, 12)
 }

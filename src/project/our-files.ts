@@ -1,9 +1,10 @@
-import {readFileSync, rmSync, statSync} from 'node:fs'
+import {accessSync, constants, readFileSync, rmSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import {type Emit, info, warning} from '../model/events'
 import {someOf} from '../model/text'
-import {filesBelow, readText, stampOf, writeWhole} from '../system/files'
+import {copyWhole, filesBelow, readText, stampOf, writeWhole} from '../system/files'
 import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
+import {lacksEntries} from './recover-files'
 import type {RunLogs} from './run-logs'
 
 const ours: readonly string[] = [fileNames.plan, fileNames.config, fileNames.localConfig, fileNames.gitignore]
@@ -24,7 +25,11 @@ export class OurFiles {
   }
 
   watch(): void {
-    for (const name of this.present()) this.adopt(name)
+    const present = this.present()
+    // Found out now, before an agent is paid for work that could not be recorded.
+    const written = present.filter((name) => name === fileNames.plan || name === fileNames.progress)
+    for (const name of ['.', ...written]) accessSync(this.file(name), constants.W_OK)
+    for (const name of present) this.adopt(name)
   }
 
   release(): void {
@@ -89,10 +94,10 @@ export class OurFiles {
 
   /** Anyone may add to PROGRESS.md, but it is an audit trail. */
   private lostProgress(name: string): boolean {
-    if (name !== fileNames.progress) return false
-    const linesOf = (file: string): string[] => (readText(file) ?? '').split(/\r?\n/)
-    const now = new Set(linesOf(this.file(name)))
-    return linesOf(join(this.copies, name)).some((line) => line.startsWith('- ') && !now.has(line))
+    return (
+      name === fileNames.progress &&
+      lacksEntries(readText(this.file(name)) ?? '', readText(join(this.copies, name)) ?? '')
+    )
   }
 
   private present(): string[] {
@@ -112,8 +117,4 @@ export class OurFiles {
   private file(name: string): string {
     return join(this.project.home, name)
   }
-}
-
-function copyWhole(from: string, to: string): void {
-  writeWhole(to, readFileSync(from), statSync(from).mode)
 }

@@ -34,9 +34,12 @@ export class Progress {
     })
   }
 
-  remove(entry: string): void {
+  /** Takes back the entry of a task whose commit was not made after all. */
+  removeDone(taskId: string): void {
     this.edit((lines) => {
-      const index = lines.lastIndexOf(entry)
+      const index = lines.findLastIndex(
+        (line) => entryPattern.test(line) && line.slice(22).startsWith(` done ${oneLine(taskId)}: `),
+      )
       const padded = lines[index - 1] === '' && !lines[index + 1]
       if (index !== -1) lines.splice(padded ? index - 1 : index, padded ? 2 : 1)
     })

@@ -11,18 +11,20 @@ import {asProblem, messageOf} from '../model/problem'
 import type {Request} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd} from '../model/run-end'
 import {redactor} from '../model/text'
-import {type LoadedConfig, loadConfig} from '../project/config'
+import {loadConfig} from '../project/config'
 import {protectSecrets} from '../project/config-edit'
 import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
-import {requireProject} from '../project/locate'
+import {type Project, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
 import {OurFiles} from '../project/our-files'
 import {RunLogs} from '../project/run-logs'
+import {Trail} from '../project/trail'
 import {childEnvironment} from '../system/supervise'
 import {type Display, terminalListener} from '../ui/terminal'
 import {EventBus} from './event-bus'
 import {notifiers} from './notifiers'
+import {recoverThenOpen} from './recovery'
 import {StopControl} from './stop-control'
 
 export interface RunRequest {
@@ -35,97 +37,121 @@ export interface RunRequest {
   prepare(run: RunContext, hire: () => Roster): Loop | Promise<Loop>
 }
 
-/** A run's life: lock, check, attach the listeners, run the loop, and map its end to an exit code. */
-export async function conductRun(request: RunRequest): Promise<ExitCode> {
-  const project = requireProject()
-  const id = `${new Date()
-    .toISOString()
-    .replace(/\D/g, '')
-    .replace(/^(\d{8})(\d{6})/, '$1-$2-')}${randomBytes(1).toString('hex')}`
-  const inbox = join(runFolder(project, id), 'inbox')
-  takeLock(project, {runId: id, mode: request.mode, inbox})
+export function conductRun(request: RunRequest): Promise<ExitCode> {
+  return new Session(requireProject(), request).conduct()
+}
 
-  const loaded = loadConfig(project, request.settings)
-  const bus = new EventBus(redactor(loaded.secrets))
-  const control = new StopControl((text) => bus.emit(info(text)))
-  const run = contextFor({id, project, mode: request.mode}, loaded, bus, control)
-  const stopListening = control.listen()
-  const closeInbox = serveInbox(
-    inbox,
-    (asked) => obey(asked, control),
-    (error) => bus.emit(warning(messageOf(error))),
-  )
-  try {
-    const loop = await request.prepare(
-      run,
-      () => new Roster(run, new Lineup(run.config, run.mode, project.dir, request.agentOptions)),
+/** A run's life: lock, recover, check, attach the listeners, run the loop, and map its end to an exit code. */
+class Session {
+  private readonly id = newRunId()
+  private readonly bus = new EventBus()
+  private readonly control = new StopControl((text) => this.bus.emit(info(text)))
+
+  constructor(
+    private readonly project: Project,
+    private readonly request: RunRequest,
+  ) {}
+
+  async conduct(): Promise<ExitCode> {
+    const {id, project, bus} = this
+    const {mode} = this.request
+    const inbox = join(runFolder(project, id), 'inbox')
+    takeLock(project, {runId: id, mode, inbox})
+    const stopListening = this.control.listen()
+    const trail = new Trail(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
+    const closeInbox = serveInbox(
+      inbox,
+      (asked) => this.obey(asked),
+      (error) => bus.emit(warning(messageOf(error))),
     )
-    bus.attach(journalWriter(project, id), terminalListener(request.display), ...(await notifiers(loaded, bus.emit)))
-    return await runLoop(run, loop, loaded)
-  } finally {
-    closeInbox()
-    await bus.close()
-    stopListening()
+    let run: RunContext | undefined
+    try {
+      run = await recoverThenOpen(project, id, trail, bus.emit, () => this.open(trail))
+      return await this.runLoop(run)
+    } finally {
+      closeInbox()
+      // After a fault that left work in the tree, the trail stays, and the next run recovers as from a crash.
+      if (run ? !trail.holdsWork : !trail.crashed) {
+        run?.ourFiles.release()
+        trail.clear()
+      }
+      await bus.close()
+      stopListening()
+    }
+  }
+
+  private open(trail: Trail): RunContext {
+    const {id, project, bus, control} = this
+    const {mode, settings} = this.request
+    const loaded = loadConfig(project, settings)
+    bus.redact = redactor(loaded.secrets)
+    const logs = new RunLogs(project, id, bus.redact)
+    return {
+      id,
+      mode,
+      project,
+      ...loaded,
+      emit: bus.emit,
+      redact: bus.redact,
+      logs,
+      trail,
+      env: {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode},
+      oversight: {...control.signals, track: trail.track},
+      budget: new Budget(loaded.config.limits),
+      ourFiles: new OurFiles(project, logs, bus.emit),
+      isWindingDown: () => control.windingDown,
+    }
+  }
+
+  private async runLoop(run: RunContext): Promise<ExitCode> {
+    const {id, mode, project, config, emit} = run
+    const {prepare, agentOptions, display} = this.request
+    const loop = await prepare(run, () => new Roster(run, new Lineup(config, mode, project.dir, agentOptions)))
+    const {lineup} = loop.roster
+    run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
+
+    const listeners = [journalWriter(project, id), terminalListener(display), ...(await notifiers(run, emit))]
+    const agent = lineup.runners[0]?.agent.id ?? ''
+    this.bus.open(listeners, {
+      type: 'run-started',
+      runId: id,
+      mode,
+      pid: process.pid,
+      project: run.projectName,
+      agent,
+      ...loop.opening,
+    })
+    const finish = (end: RunEnd): ExitCode => {
+      const exitCode = exitCodeOf[end.reason]
+      emit({type: 'run-ended', ...end, exitCode, counts: loop.counts(), ...run.budget.totals()})
+      return exitCode
+    }
+    try {
+      for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
+      await lineup.introduce(emit, run.env)
+      return finish(await loop.go())
+    } catch (error) {
+      const problem = asProblem(error)
+      const reason = problem?.exitCode === exitCodes.badInput ? 'refused' : 'error'
+      const exitCode = finish({reason, message: messageOf(error), nextStep: problem?.nextStep})
+      if (problem) return exitCode
+      throw error
+    }
+  }
+
+  private obey(request: Request): string {
+    if (request.afterTask) this.control.stopAfterTask()
+    else this.control.stopNow()
+    return request.afterTask ? 'The run will stop once the current task is through.' : 'Stopping the run.'
   }
 }
 
-async function runLoop(run: RunContext, loop: Loop, loaded: LoadedConfig): Promise<ExitCode> {
-  const start = Date.now()
-  const {lineup} = loop.roster
-  const finish = (end: RunEnd): ExitCode => {
-    const exitCode = exitCodeOf[end.reason]
-    const totals = {counts: loop.counts(), durationMs: Date.now() - start, usage: run.budget.usage}
-    run.emit({type: 'run-ended', ...end, exitCode, ...totals})
-    return exitCode
-  }
-  run.emit({
-    type: 'run-started',
-    runId: run.id,
-    mode: run.mode,
-    pid: process.pid,
-    project: loaded.projectName,
-    agent: lineup.runners[0]?.agent.id ?? '',
-    ...loop.opening,
-  })
-  try {
-    for (const text of [...loaded.warnings, ...protectSecrets(run.project)]) run.emit(warning(text))
-    await lineup.introduce(run.emit, run.env)
-    const end = await loop.go()
-    run.ourFiles.release()
-    return finish(end)
-  } catch (error) {
-    const problem = asProblem(error)
-    const reason = problem?.exitCode === exitCodes.badInput ? 'refused' : 'error'
-    const exitCode = finish({reason, message: messageOf(error), nextStep: problem?.nextStep})
-    if (problem) return exitCode
-    throw error
-  }
-}
-
-function contextFor(
-  run: Pick<RunContext, 'id' | 'mode' | 'project'>,
-  {config, secrets}: LoadedConfig,
-  {emit}: EventBus,
-  control: StopControl,
-): RunContext {
-  const redact = redactor(secrets)
-  const logs = new RunLogs(run.project, run.id, redact)
-  return {
-    ...run,
-    config,
-    emit,
-    redact,
-    logs,
-    env: {...childEnvironment(secrets), RALPH_RUN_ID: run.id, RALPH_MODE: run.mode},
-    oversight: control.signals,
-    budget: new Budget(config.limits),
-    ourFiles: new OurFiles(run.project, logs, emit),
-    isWindingDown: () => control.windingDown,
-  }
-}
-
-function obey(request: Request, control: StopControl): string {
-  if (request.afterTask) control.stopAfterTask()
-  else control.stopNow()
-  return request.afterTask ? 'The run will stop once the current task is through.' : 'Stopping the run.'
+/** Sorts by time, and is unique enough to tell this run's processes from all others. */
+function newRunId(): string {
+  const [, day, time, ms] =
+    new Date()
+      .toISOString()
+      .replace(/\D/g, '')
+      .match(/(\d{8})(\d{6})(\d{3})/) ?? []
+  return `${day}-${time}-${ms}${randomBytes(3).toString('hex')}`
 }

@@ -1,18 +1,19 @@
 import {join} from 'node:path'
+import type {RunEvent} from '../model/events'
 import {loadConfig} from '../project/config'
 import {readJournal, runIds} from '../project/journal'
 import {copiesFolder, fileNames, type Project} from '../project/locate'
 import {liveHolder} from '../project/lock'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
+import {readTrail} from '../project/trail'
 import {stampOf} from '../system/files'
 import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
 
 export function readStatus(project: Project): ProjectStatus {
   const holder = liveHolder(project)
-  const runId = runIds(project).at(-1)
-  const view = RunView.of(runId ? readJournal(project, runId) : [])
+  const view = RunView.of(latestEvents(project))
   // While an agent may be meddling with our files, or did so before a crash, the copies are the truth.
   const copies = copiesFolder(project)
   const trusted = stampOf(join(copies, fileNames.plan)) ? {...project, home: copies} : project
@@ -20,8 +21,18 @@ export function readStatus(project: Project): ProjectStatus {
     project: loadConfig(trusted).projectName,
     plan: new PlanStore(trusted).plan,
     view,
-    alive: holder !== undefined && holder.runId === runId,
+    alive: holder !== undefined && holder.runId === view.started?.runId,
     parked: parkedBranches(project),
     now: Date.now(),
   })
+}
+
+/** A run that is still checking its preconditions, or died doing so, has no journal yet. */
+function latestEvents(project: Project): RunEvent[] {
+  const begun = readTrail(project)?.runs.at(-1)
+  const runId = begun?.id ?? runIds(project).at(-1)
+  const events = runId ? readJournal(project, runId) : []
+  if (!begun || events.length > 0) return events
+  const {id, ...run} = begun
+  return [{type: 'run-started', runId: id, ...run, project: '', agent: '', done: 0, total: 0}]
 }

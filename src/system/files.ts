@@ -1,6 +1,15 @@
-import {lstatSync, mkdirSync, readdirSync, readFileSync} from 'node:fs'
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import {dirname, join} from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import type * as z from 'zod'
 import {codeOf} from '../model/problem'
 
@@ -22,10 +31,32 @@ export function listFolder(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder).sort()) ?? []
 }
 
-/** Whatever happens meanwhile, the file is whole: old or new. */
+const halfWritten = '.ralph-partial'
+
+/**
+ * Whatever happens meanwhile, the file is whole: old or new. Not write-file-atomic, which takes the short write of a
+ * filling disk for a complete one.
+ */
 export function writeWhole(file: string, content: string | Buffer, mode?: number): void {
   mkdirSync(dirname(file), {recursive: true})
-  writeFileAtomic.sync(file, content, {mode})
+  const target = unlessMissing(() => realpathSync.native(file)) ?? file
+  const partial = `${target}.${process.pid}${halfWritten}`
+  try {
+    writeFileSync(partial, content, {mode: mode ?? statSync(target, {throwIfNoEntry: false})?.mode, flush: true})
+    renameSync(partial, target)
+  } catch (error) {
+    rmSync(partial, {force: true})
+    throw error
+  }
+}
+
+export function copyWhole(from: string, to: string): void {
+  writeWhole(to, readFileSync(from), statSync(from).mode)
+}
+
+/** What `writeWhole` leaves behind if it is killed. */
+export function isHalfWritten(file: string): boolean {
+  return file.endsWith(halfWritten)
 }
 
 /** Changes whenever the file does. Empty for a missing file. */

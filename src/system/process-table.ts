@@ -79,3 +79,8 @@ function fromPs(selection: string[]): ProcessEntry[] {
     }
   })
 }
+
+/** False too where start times do not tell. */
+export function isSameBoot(a: string, b: string): boolean {
+  return a.split('/')[0] === b.split('/')[0]
+}

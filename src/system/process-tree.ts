@@ -1,10 +1,10 @@
 import {setTimeout as sleep} from 'node:timers/promises'
-import {listProcesses, type ProcessEntry, type ProcessId} from './process-table'
+import {isSameBoot, listProcesses, type ProcessEntry, type ProcessId} from './process-table'
 
 /** How to recognise the processes that we started, and the ones that those started. */
 export interface Family {
   /** `NAME=value`, unique to the family and inherited through the environment. */
-  mark: string
+  marks: readonly string[]
   /** Children of ours that each began a session. */
   leaders: readonly ProcessId[]
   /** Asked of a process in a session whose leader has gone, since the session's number may have been reused. */
@@ -32,14 +32,14 @@ export async function endFamily(family: Family, hurry?: AbortSignal): Promise<nu
   }
 }
 
-function membersOf({mark, leaders, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
+function membersOf({marks, leaders, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
   const table = listProcesses()
   const byPid = new Map(table.map((entry) => [entry.pid, entry]))
   const inOurSession = (entry: ProcessEntry): boolean =>
     leaders.some(({pid, started}) => {
       if (entry.session !== pid) return false
       const leader = byPid.get(pid)
-      return leader ? leader.started === started : (vouchFor?.(entry) ?? true)
+      return leader ? leader.started === started : !vouchFor || (isSameBoot(started, entry.started) && vouchFor(entry))
     })
 
   // We may ourselves have been started from a shell that inherited the mark.
@@ -50,7 +50,10 @@ function membersOf({mark, leaders, vouchFor}: Family, known: Map<number, string>
 
   const members = new Set(
     others.filter(
-      (entry) => known.get(entry.pid) === entry.started || inOurSession(entry) || entry.environment().includes(mark),
+      (entry) =>
+        known.get(entry.pid) === entry.started ||
+        inOurSession(entry) ||
+        entry.environment().some((variable) => marks.includes(variable)),
     ),
   )
   for (const member of members) {

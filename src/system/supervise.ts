@@ -20,7 +20,8 @@ export interface Oversight {
   stop?: AbortSignal
   /** Skips the grace period between SIGTERM and SIGKILL. */
   hurry?: AbortSignal
-  onSpawn?: (leader: ProcessId) => void
+  /** Told of each child. What it returns is called once that child and its family have gone. */
+  track?: (leader: ProcessId) => () => void
 }
 
 export interface Watch extends Oversight {
@@ -60,6 +61,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   const timers: AwakeTimer[] = []
   const splitters: LineSplitter[] = []
   const listening = new AbortController()
+  let untrack: (() => void) | undefined
   let how: Ending['how']
   try {
     how = await new Promise((resolve, reject) => {
@@ -84,12 +86,13 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
         })
         splitters.push(lines)
       }
-      watch.onSpawn?.(leader)
+      untrack = watch.track?.(leader)
     })
   } finally {
     for (const timer of timers) timer.cancel()
     listening.abort()
-    await endFamily({mark: `RALPH_PROCESS=${tag}`, leaders: [leader]}, watch.hurry)
+    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader]}, watch.hurry)
+    untrack?.()
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
     child.stdout.destroy()
     child.stderr.destroy()

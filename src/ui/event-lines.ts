@@ -101,11 +101,20 @@ function named({taskId, title}: {taskId: string; title: string}): string {
   return `${taskId}  ${oneLine(title)}`
 }
 
-function summaryLines({exitCode, message, nextStep, counts, durationMs, usage}: EventOf<'run-ended'>): Line[] {
+function summaryLines({
+  exitCode,
+  message,
+  nextStep,
+  counts,
+  durationMs,
+  usage,
+  cutOffAttempts,
+}: EventOf<'run-ended'>): Line[] {
   return [
     '',
     toned(exitCode === 0 ? 'good' : 'caution', message),
     dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
+    ...(cutOffAttempts ? [`Not counted: ${count(cutOffAttempts, 'attempt')} cut off, at unknown cost.`] : []),
     ...(nextStep ? [`Next: ${nextStep}`] : []),
   ]
 }

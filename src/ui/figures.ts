@@ -30,3 +30,7 @@ export function countdown(agent: string, until: string): string {
   const time = Date.parse(until)
   return `Waiting for ${agent} until ${formatLocalTime(time)} (${formatDuration(time - Date.now())} left)`
 }
+
+export function struggleLines(signs: readonly string[]): Span[] {
+  return signs.length > 0 ? [toned('caution', `Struggling: ${signs.join(', ')}`)] : []
+}

@@ -2,8 +2,9 @@ import cliTruncate from 'cli-truncate'
 import {createLogUpdate} from 'log-update'
 import {cut, oneLine} from '../model/text'
 import type {RunView} from '../views/run-view'
+import {signsOfStruggle} from '../views/struggle'
 import {tryOf} from './event-lines'
-import {countdown, progressBar, spending} from './figures'
+import {countdown, progressBar, spending, struggleLines} from './figures'
 import {type Line, paint, toned} from './print'
 
 /** A few lines at the bottom of the terminal that are redrawn as a run goes on. */
@@ -54,5 +55,6 @@ function liveLines(view: RunView, width: number): Line[] {
     ...(attempt ? [[toned('strong', `▶ ${attempt.taskId}`), `  ${attempt.title}`]] : []),
     ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
     ...(detail ? [toned('faint', `  ${detail}`)] : []),
+    ...struggleLines(signsOfStruggle(view)),
   ]
 }

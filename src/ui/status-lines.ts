@@ -4,7 +4,7 @@ import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
-import {countdown, dotted, progressBar, spending, tally} from './figures'
+import {countdown, dotted, progressBar, spending, struggleLines, tally} from './figures'
 import {type Line, type Span, toned} from './print'
 
 const shownAttempts = 10
@@ -26,6 +26,7 @@ export function statusLines(status: ProjectStatus): Line[] {
   return [
     [toned('strong', status.project), `: ${tally(status.counts)}`],
     ...runLines(status),
+    ...struggleLines(status.struggle),
     ...(status.specs.length > 0 ? ['', ...specLines(status)] : []),
     ...attemptLines(status.attempts),
     ...needAttention.flatMap((task) => [

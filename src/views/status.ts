@@ -14,6 +14,7 @@ import {
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
 import type {RunView} from './run-view'
+import {signsOfStruggle} from './struggle'
 
 interface RunStatus {
   id: string
@@ -57,6 +58,7 @@ export interface ProjectStatus {
   tokens: number
   current: {id: string; title: string; attempt: number; maxAttempts: number} | null
   attempts: AttemptStatus[]
+  struggle: string[]
   specs: {id: string; name: string; status: Status; counts: Counts; tasks: TaskStatus[]}[]
 }
 
@@ -104,6 +106,7 @@ export function projectStatus({project, plan, view, alive, parked, now}: Facts):
       durationMs: ended?.durationMs ?? null,
       tools: ended?.tools ?? {},
     })),
+    struggle: signsOfStruggle(view),
     specs: specs.map((spec) => ({
       id: spec.id,
       name: nameOf(spec),

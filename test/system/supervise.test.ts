@@ -50,6 +50,6 @@ describe('a supervised child', () => {
 
 it('never ends a process that only shares a pid with one of ours', async () => {
   const other = bystander()
-  expect(await endFamily({mark: 'RALPH_PROCESS=none', leaders: [{pid: other.pid, started: 'earlier'}]})).toBe(0)
+  expect(await endFamily({marks: [], leaders: [{pid: other.pid, started: 'earlier'}]})).toBe(0)
   expect(isAlive(other)).toBe(true)
 })

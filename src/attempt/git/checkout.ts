@@ -1,23 +1,32 @@
-import {relative} from 'node:path'
+import {join, relative} from 'node:path'
+import * as z from 'zod'
+import {Problem} from '../../model/problem'
+import {exitCodes} from '../../model/run-end'
 import {fileNames} from '../../project/locate'
+import {readRecord, stampOf, writeWhole} from '../../system/files'
 import {Git, gitSettings} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import {type CommandResult, runChecked} from '../checked-command'
 import type {RunContext} from '../run-context'
 
+/** A commit that fails for one of these is no fault of the task. */
+const machineFault =
+  /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
+
 /** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
 export class Checkout {
   readonly git: Git
   /** `.ralph-wiggum/`, as git spells it. */
   readonly home: string
-  /** Untracked files that the gates made before any task. They enter no commit. */
-  readonly leftovers = new Set<string>()
+  /** Untracked files from before any task that enter no commit: what the gates left, and the user's hazards. */
+  readonly leftovers: Set<string>
 
   constructor(
     readonly run: RunContext,
     readonly repository: Repository,
   ) {
+    this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
     this.git = new Git(repository.root, run.env)
     this.home = `${relative(repository.root, run.project.home).replaceAll('\\', '/')}/`
   }
@@ -32,9 +41,35 @@ export class Checkout {
 
   /** Our files that belong in git. */
   bookkeeping(changes: readonly Change[]): Change[] {
-    const isPrivate = (path: string): boolean =>
-      path === this.home + fileNames.localConfig || path.startsWith(`${this.home}${fileNames.logs}/`)
-    return changes.filter(({path}) => path.startsWith(this.home) && !isPrivate(path))
+    return changes.filter(({path}) => path.startsWith(this.home) && !this.isPrivate(path))
+  }
+
+  isPrivate(path: string): boolean {
+    return path === this.home + fileNames.localConfig || path.startsWith(`${this.home}${fileNames.logs}/`)
+  }
+
+  /** Remembered, so that the next run does not take them for the user's changes. */
+  disown(paths: readonly string[]): void {
+    for (const path of paths) this.leftovers.add(path)
+    if (paths.length > 0) writeWhole(this.leftoversFile, JSON.stringify([...this.leftovers]))
+  }
+
+  /** Differs after any edit to these files. */
+  fingerprint(changes: readonly Change[]): string {
+    return this.work(changes)
+      .map(({path}) => path + stampOf(join(this.git.root, path)))
+      .join('\n')
+  }
+
+  /** Differs once HEAD, the branch or the stash has moved. While it does not, git need not be asked about them. */
+  refsStamp(branch: string): string {
+    const {gitDir, commonDir} = this.repository
+    const shared = [`logs/refs/heads/${branch}`, 'logs/refs/stash', 'reftable/tables.list']
+    return [join(gitDir, 'logs/HEAD'), ...shared.map((path) => join(commonDir, path))].map(stampOf).join()
+  }
+
+  private get leftoversFile(): string {
+    return join(this.run.project.state, 'leftovers.json')
   }
 
   /** Makes the index hold the `wanted` ones of all `changes`, and no others. */
@@ -55,11 +90,21 @@ export class Checkout {
   }
 
   /** An ordinary commit of the index: hooks run, and it is signed if the user signs. */
-  commit(message: string, {evenIfStopped = false} = {}): Promise<CommandResult> {
+  async commit(message: string, {evenIfStopped = false} = {}): Promise<CommandResult> {
     const args = [...gitSettings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
     const {oversight} = this.run
     const run = evenIfStopped ? {...this.run, oversight: {...oversight, stop: oversight.hurry}} : this.run
-    return runChecked(run, {command: 'git', args, cwd: this.repository.root, env: this.run.env, stdin: message})
+    const result = await runChecked(run, {
+      command: 'git',
+      args,
+      cwd: this.repository.root,
+      env: this.run.env,
+      stdin: message,
+    })
+    const fault = result.kind === 'failed' && result.output.match(machineFault)?.[0]
+    if (fault)
+      throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)
+    return result
   }
 
   head(): Promise<string> {

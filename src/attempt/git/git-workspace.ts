@@ -1,22 +1,21 @@
-import {join} from 'node:path'
-import * as z from 'zod'
 import {info, warning} from '../../model/events'
 import {parkedBranch} from '../../model/parked-branch'
 import {Problem} from '../../model/problem'
 import {count, someOf} from '../../model/text'
 import {homeName} from '../../project/locate'
 import {parkedBranches} from '../../project/parked-work'
-import {readRecord, writeWhole} from '../../system/files'
 import type {Change} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import {choreMessage} from '../../templates/commit-message'
 import type {RunContext} from '../run-context'
 import type {Transaction, Workspace} from '../workspace'
 import {Checkout} from './checkout'
-import {saveWork} from './parking'
+import {describeHazards, findHazards} from './hazards'
+import {moveToBranch, recoveredBranch} from './parking'
 import {checkCanCommit, refuseUnfinishedOperation} from './preflight'
-import {brief, restoreTree} from './restore'
-import {GitTransaction, type Tip} from './transaction'
+import type {Tip} from './reclaim'
+import {brief} from './restore'
+import {GitTransaction} from './transaction'
 
 const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
 
@@ -24,6 +23,8 @@ const names = (changes: readonly Change[]): string => someOf([...new Set(changes
 export class GitWorkspace implements Workspace {
   readonly dir: string
   private readonly tip: Tip
+  /** The branches that may hold parked work, which spares asking git before each task. */
+  private readonly parked: Set<string>
 
   private constructor(
     private readonly checkout: Checkout,
@@ -31,6 +32,7 @@ export class GitWorkspace implements Workspace {
   ) {
     this.dir = checkout.run.project.dir
     this.tip = {branch, base: ''}
+    this.parked = parkedBranches(checkout.run.project)
   }
 
   /** Refuses, having changed nothing, a checkout in which tasks could not land. */
@@ -44,33 +46,48 @@ export class GitWorkspace implements Workspace {
     const {branch, changes} = await checkout.status()
     if (!branch)
       throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
-    const known = new Set(readRecord(leftoversFile(run), z.array(z.string())))
-    for (const {path, staged} of changes) if (known.has(path) && !staged) checkout.leftovers.add(path)
+    const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
+    for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
     const dirty = checkout.work(changes)
     if (dirty.length > 0 && !options.allowDirty) {
       const nextStep = 'Commit or stash them, or pass --allow-dirty to save them in a commit of their own.'
       throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
     }
+    const unsavable = await findHazards(
+      checkout,
+      dirty.filter(({isNew}) => !isNew),
+    )
+    if (unsavable.size > 0)
+      throw new Problem(
+        `These changes cannot be saved in a commit: ${describeHazards(unsavable)}`,
+        'Commit or undo them yourself.',
+      )
     await checkCanCommit(checkout, options.sampleMessage)
     return new GitWorkspace(checkout, branch)
   }
 
   async open(baseline: () => Promise<void>): Promise<void> {
+    const {trail} = this.checkout.run
+    trail.mark({...this.tip, phase: 'idle'})
     await this.saveUsersChanges()
+    trail.mark({...this.tip, phase: 'unsettled'})
     this.checkout.run.emit(
       info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."),
     )
     await baseline()
     await this.disownLeftovers()
+    trail.mark({...this.tip, phase: 'idle'})
   }
 
   async begin(taskId: string): Promise<Transaction> {
     const transaction = new GitTransaction(this.checkout, this.tip, taskId)
-    if (parkedBranches(this.checkout.run.project).has(parkedBranch(taskId))) await transaction.resume()
+    await transaction.begin(this.parked.has(parkedBranch(taskId)))
+    this.parked.add(parkedBranch(taskId))
     return transaction
   }
 
   async close(): Promise<void> {
+    this.checkout.run.trail.mark({...this.tip, phase: 'idle'})
     const {changes} = await this.checkout.status()
     const ours = this.checkout.bookkeeping(changes)
     const refusal = ours.length > 0 && (await this.commitChore('update the plan and progress', changes, ours))
@@ -80,6 +97,7 @@ export class GitWorkspace implements Workspace {
   /** Also makes the first commit of a new repository, since a task needs a checkpoint. */
   private async saveUsersChanges(): Promise<void> {
     const {head, changes} = await this.checkout.status()
+    this.checkout.disown([...(await findHazards(this.checkout, this.checkout.work(changes))).keys()])
     const dirty = this.checkout.work(changes)
     if (dirty.length > 0 || !head) {
       const title = dirty.length > 0 ? 'save uncommitted changes before the build' : 'add the plan'
@@ -98,27 +116,25 @@ export class GitWorkspace implements Workspace {
     const {checkout} = this
     const {run} = checkout
     const {changes} = await checkout.status()
-    const rewritten = checkout.work(changes).filter(({isNew}) => !isNew)
-    for (const {path, isNew} of checkout.work(changes)) if (isNew) checkout.leftovers.add(path)
-    if (checkout.leftovers.size > 0) {
-      writeWhole(leftoversFile(run), JSON.stringify([...checkout.leftovers]))
-      const left = names(changes.filter(({path}) => checkout.leftovers.has(path)))
-      run.emit(warning(`The gates leave files behind, which no task will commit: ${left}. Ignore or commit them.`))
+    const left = checkout.work(changes).filter(({isNew}) => isNew)
+    checkout.disown(left.map(({path}) => path))
+    const staying = changes.filter(({path}) => checkout.leftovers.has(path))
+    if (staying.length > 0) {
+      const whose = left.length > 0 ? 'The gates leave files behind. ' : ''
+      run.emit(warning(`${whose}No task will commit these: ${names(staying)}. Ignore or commit them.`))
     }
+    const rewritten = checkout.work(changes)
     if (rewritten.length === 0) return
 
-    const rewrote = `The gates rewrote ${names(rewritten)} before any task.`
+    const message = `The gates rewrote ${names(rewritten)} before any task.`
     if (await this.commitChore('keep what the gates rewrote', changes, rewritten)) {
-      const branch = `ralph/recovered/${run.id}`
-      const snapshot = {changes: (await checkout.status()).changes, work: rewritten, alsoParents: [], message: rewrote}
-      await restoreTree(checkout, {
-        to: this.tip.base,
-        saved: await saveWork(checkout, {...snapshot, branch, base: this.tip.base}),
-      })
-      run.emit(warning(`${rewrote} To bring that back: git cherry-pick ${branch}`))
+      const {base} = this.tip
+      const move = {branch: recoveredBranch(run), from: base, to: base, alsoParents: [], message}
+      await moveToBranch(checkout, {...move, changes: (await checkout.status()).changes})
+      run.emit(warning(`${message} To bring that back: git cherry-pick ${move.branch}`))
     } else {
       this.tip.base = await checkout.head()
-      run.emit(warning(`${rewrote} That is now a commit of its own.`))
+      run.emit(warning(`${message} That is now a commit of its own.`))
     }
   }
 
@@ -129,14 +145,12 @@ export class GitWorkspace implements Workspace {
     wanted: readonly Change[],
   ): Promise<string | undefined> {
     const {checkout} = this
+    const hazards = await findHazards(checkout, wanted)
+    if (hazards.size > 0) return `These must not be committed: ${describeHazards(hazards)}.`
     await checkout.stage(changes, wanted)
     const result = await checkout.commit(choreMessage(checkout.run.config.commit.message, title), {evenIfStopped: true})
     if (result.kind === 'passed') return undefined
     await checkout.git.run(['reset', '--quiet'])
     return result.kind === 'failed' ? `The commit ${result.how}: ${result.output}` : 'The commit was stopped.'
   }
-}
-
-function leftoversFile(run: RunContext): string {
-  return join(run.project.state, 'leftovers.json')
 }

@@ -2,7 +2,10 @@ import {randomUUID} from 'node:crypto'
 import {cpSync, existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Change} from '../../system/git-status'
+import type {RunContext} from '../run-context'
+import type {Parking} from '../workspace'
 import type {Checkout} from './checkout'
+import {findHazards, isSafeToKeep} from './hazards'
 import {restoreTree} from './restore'
 
 interface Snapshot {
@@ -19,8 +22,45 @@ interface Snapshot {
 
 const baseTrailer = 'Ralph-Base'
 
+interface Move extends Pick<Snapshot, 'branch' | 'changes' | 'alsoParents' | 'message'> {
+  /** HEAD, from which `changes` are measured. */
+  from: string
+  /** The commit that the tree returns to. */
+  to: string
+  /** Called between saving the work and touching the tree. */
+  onSaved?(): void
+}
+
+/** For what is found in the tree and is no task's work. */
+export function recoveredBranch(run: RunContext): string {
+  return `ralph/recovered/${run.id}`
+}
+
+/** Saves the tree's work on a branch, and only then takes it out of the tree. */
+export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...move}: Move): Promise<Parking> {
+  const all = checkout.work(move.changes)
+  const hazards = await findHazards(checkout, all)
+  const work = all.filter(({path}) => !hazards.has(path))
+  const alsoParents: string[] = []
+  for (const commit of new Set(move.alsoParents))
+    if (await isSafeToKeep(checkout, commit, from, hazards)) alsoParents.push(commit)
+
+  const worthSaving =
+    work.length > 0 ||
+    (alsoParents.length > 0 && from === to && !(await checkout.git.resolve(`refs/heads/${move.branch}`)))
+  const saved = worthSaving ? await saveWork(checkout, {...move, base: from, work, alsoParents}) : undefined
+  onSaved?.()
+  if (all.length > 0 || from !== to)
+    await restoreTree(checkout, {to, saved: saved ?? from, withheld: new Set(hazards.keys())})
+  return {
+    branch: saved && move.branch,
+    files: work.map(({path}) => path),
+    stranded: all.filter(({submodule, isNew}) => submodule && !isNew).map(({path}) => path),
+  }
+}
+
 /** Saves work on a branch without touching the tree or the index. What was parked there before stays as a parent. */
-export async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
+async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
   const env = {GIT_INDEX_FILE: join(checkout.run.project.state, `index-${randomUUID()}`)}

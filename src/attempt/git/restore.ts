@@ -41,7 +41,7 @@ export async function restoreTree(checkout: Checkout, {to, saved, withheld}: Res
     const untracked = await changedPaths(true)
     if (untracked.length === 0) break
     for (const path of untracked) {
-      if (inSaved.has(path)) rmSync(join(git.root, path), {force: true})
+      if (inSaved.has(path) && !withheld?.has(path)) rmSync(join(git.root, path), {force: true})
       else shelf.put(path)
       removeEmptyParents(checkout, path)
     }

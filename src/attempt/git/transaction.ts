@@ -1,50 +1,75 @@
 import {randomBytes} from 'node:crypto'
-import {info} from '../../model/events'
-import {type Outcome, rejected} from '../../model/outcome'
+import {join} from 'node:path'
+import {info, warning} from '../../model/events'
+import {type Cause, type Outcome, rejected} from '../../model/outcome'
 import {parkedBranch} from '../../model/parked-branch'
-import {cut, oneLine} from '../../model/text'
+import {cut, oneLine, someOf} from '../../model/text'
+import type {Checkpoint} from '../../project/trail'
+import {readText} from '../../system/files'
+import type {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
 import type {ParkedWork} from '../../templates/prompts'
-import type {Inspection, Landing, Transaction} from '../workspace'
-import {latestUserCommit, reflogAction} from './authorship'
+import type {Inspection, Landing, Parking, Transaction} from '../workspace'
+import {reflogAction} from './authorship'
 import type {Checkout} from './checkout'
-import {bringBack, retire, saveWork} from './parking'
-import {restoreTree} from './restore'
-
-/** The branch that a run builds on, and the commit that the next task starts from. */
-export interface Tip {
-  readonly branch: string
-  base: string
-}
+import {describeHazards, findHazards, type Hazards} from './hazards'
+import {bringBack, moveToBranch, retire} from './parking'
+import {reclaim, type Tip} from './reclaim'
+import {commandToRestore, findStrays, stashes} from './strays'
 
 const nonceTrailer = 'Ralph-Nonce'
+
+export async function hasLanded(git: Git, {branch, base}: Tip, nonce: string): Promise<boolean> {
+  return Boolean(
+    await git.ask(['rev-list', `--grep=^${nonceTrailer}: ${nonce}$`, `${base}..refs/heads/${branch}`, '--']),
+  )
+}
 
 export class GitTransaction implements Transaction {
   parked?: ParkedWork
   landed?: {commit: string; files: string[]}
-  private readonly nonce = randomBytes(6).toString('hex')
-  readonly env = {GIT_REFLOG_ACTION: reflogAction(this.nonce)}
-  private readonly agentCommits: string[] = []
+  readonly env: NodeJS.ProcessEnv
+  private readonly branch: string
+  private earlierStashes: string[] = []
+  private refs = ''
+  private fingerprint = ''
+  private mayHoldConflicts = false
+  /** The agent went back in history, and its work would not merge with the checkpoint. */
+  private lostWork = false
 
+  /** A recovery passes the nonce and commits of the transaction that it takes over. */
   constructor(
     private readonly checkout: Checkout,
     private readonly tip: Tip,
     private readonly taskId: string,
-  ) {}
+    private readonly nonce: string = randomBytes(6).toString('hex'),
+    private readonly agentCommits: string[] = [],
+  ) {
+    this.env = {GIT_REFLOG_ACTION: reflogAction(nonce)}
+    this.branch = parkedBranch(taskId)
+  }
 
-  async resume(): Promise<void> {
-    const branch = parkedBranch(this.taskId)
-    this.parked = {branch, restored: await bringBack(this.checkout, branch)}
-    const what = this.parked.restored
-      ? 'is back in the tree'
-      : 'conflicts with newer commits; the agent is pointed to it'
-    this.checkout.run.emit(info(`The work parked on ${branch} ${what}.`))
+  async begin(mayHaveParkedWork: boolean): Promise<void> {
+    const {checkout} = this
+    if (mayHaveParkedWork && (await checkout.git.resolve(`refs/heads/${this.branch}`))) {
+      await this.resume()
+      this.fingerprint = checkout.fingerprint((await checkout.status()).changes)
+    } else this.mark('working')
+    this.earlierStashes = await stashes(checkout)
+    this.refs = checkout.refsStamp(this.tip.branch)
   }
 
   async inspect(): Promise<Inspection> {
-    const changes = await this.regain()
-    this.checkout.run.ourFiles.check()
-    return {hasWork: this.checkout.work(changes).length > 0}
+    const {checkout} = this
+    const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
+    let changes = await this.regain()
+    if (refsMoved && (await this.gatherStrays(checkout.work(changes).length === 0))) changes = await this.regain()
+    checkout.run.ourFiles.check()
+
+    const work = checkout.work(changes)
+    const before = this.fingerprint
+    this.fingerprint = checkout.fingerprint(work)
+    return {hasWork: work.length > 0, changed: this.fingerprint !== before, cause: await this.whyUnfit(work)}
   }
 
   async land(landing: Landing): Promise<Outcome> {
@@ -54,55 +79,132 @@ export class GitTransaction implements Transaction {
     try {
       const changes = await this.regain()
       const work = checkout.work(changes)
-      await checkout.stage(changes, [...work, ...checkout.bookkeeping(changes)])
+      const wanted = [...work, ...checkout.bookkeeping(changes)]
+      const hazards = await findHazards(checkout, wanted)
+      if (hazards.size > 0) return {kind: 'rejected', cause: hazardCause(hazards)}
+      await checkout.stage(changes, wanted)
       const result = await checkout.commit(landing.message({[nonceTrailer]: this.nonce}))
       // A commit that was ended in a late hook has landed all the same.
-      if (result.kind !== 'passed' && !(await this.hasLanded())) {
+      if (result.kind !== 'passed' && !(await hasLanded(checkout.git, this.tip, this.nonce))) {
         if (result.kind === 'stopped') return {kind: 'interrupted'}
         return rejected('hook', `The commit ${result.how}, most likely in a git hook.`, result.output)
       }
-      this.tip.base = await checkout.head()
-      this.landed = {commit: this.tip.base, files: work.map(({path}) => path)}
+      this.landed = {commit: '', files: work.map(({path}) => path)}
     } finally {
       if (!this.landed) landing.unrecord()
     }
-    if (this.parked?.restored) await retire(checkout, this.parked.branch)
+    this.tip.base = await checkout.head()
+    this.landed.commit = this.tip.base
+    if (this.parked?.restored) await retire(checkout, this.branch)
     return {kind: 'verified'}
   }
 
-  async park(reason: string): Promise<string | undefined> {
-    const {checkout} = this
+  async park(reason: string): Promise<Parking> {
     const changes = await this.regain()
-    const work = checkout.work(changes)
-    const branch = parkedBranch(this.taskId)
-    if (work.length === 0) return this.parked?.branch
-    const message = `Park ${this.taskId}\n\n${cut(oneLine(reason), 500)}`
-    const saved = await saveWork(checkout, {
-      branch,
-      base: this.tip.base,
-      changes,
-      work,
-      alsoParents: this.agentCommits,
-      message,
-    })
-    await restoreTree(checkout, {to: this.tip.base, saved})
-    return branch
+    const moved = await this.moveWork(this.tip.base, changes, reason)
+    this.mark('idle')
+    return {...moved, branch: moved.branch ?? this.parked?.branch}
   }
 
-  /** Puts HEAD back on the checkpoint, with the agent's commits turned into uncommitted changes, and lists those. */
+  private async resume(): Promise<void> {
+    const {branch} = this
+    this.mark('unsettled')
+    this.parked = {branch, restored: await bringBack(this.checkout, branch)}
+    this.mark('working')
+    const what = this.parked.restored
+      ? 'is back in the tree'
+      : 'conflicts with newer commits; the agent is pointed to it'
+    this.checkout.run.emit(info(`The work parked on ${branch} ${what}.`))
+  }
+
+  /** Puts HEAD back on the checkpoint, with all of the agent's work as uncommitted changes, and lists those. */
   private async regain(): Promise<Change[]> {
     const {checkout, tip} = this
-    const {head, changes} = await checkout.status()
-    if (!head || head === tip.base) return changes
-    tip.base = (await latestUserCommit(checkout.git, tip.branch, tip.base, this.nonce)) ?? tip.base
-    if (head === tip.base) return changes
-    this.agentCommits.push(head)
-    await checkout.git.run(['update-ref', '-m', this.env.GIT_REFLOG_ACTION, 'HEAD', tip.base])
+    const {base} = tip
+    const {head, changes, agentCommits, gaveUpOperation} = await reclaim(
+      checkout,
+      tip,
+      this.nonce,
+      this.refs !== checkout.refsStamp(tip.branch),
+    )
+    this.agentCommits.push(...agentCommits)
+    this.mayHoldConflicts ||= gaveUpOperation || changes.some(({conflicted}) => conflicted)
+    if (tip.base !== base || agentCommits.length > 0) this.mark('working')
+    if (head === tip.base) {
+      this.refs = checkout.refsStamp(tip.branch)
+      return changes
+    }
+
+    checkout.run.emit(warning(`The agent rewrote or left the history of ${tip.branch}, which has been put back.`))
+    const {branch} = await this.moveWork(head, changes, 'The agent went back in history.')
+    checkout.run.ourFiles.check({undoAll: true})
+    if (branch) await this.resume()
+    else this.mark('working')
+    this.lostWork = branch !== undefined && !this.parked?.restored
     return (await checkout.status()).changes
   }
 
-  private async hasLanded(): Promise<boolean> {
-    const range = `${this.tip.base}..refs/heads/${this.tip.branch}`
-    return Boolean(await this.checkout.git.ask(['rev-list', `--grep=^${nonceTrailer}: ${this.nonce}$`, range, '--']))
+  private moveWork(from: string, changes: readonly Change[], reason: string): Promise<Parking> {
+    const message = this.checkout.run.redact(`Park ${this.taskId}\n\n${cut(oneLine(reason), 500)}`)
+    const {branch, agentCommits: alsoParents} = this
+    return moveToBranch(this.checkout, {
+      branch,
+      from,
+      to: this.tip.base,
+      changes,
+      alsoParents,
+      message,
+      onSaved: () => this.mark('unsettled'),
+    })
+  }
+
+  /** With nothing in the tree, a stash or a side branch is the task's work. Returns whether it took one back. */
+  private async gatherStrays(treeIsEmpty: boolean): Promise<boolean> {
+    const {checkout} = this
+    const strays = await findStrays(checkout, this.tip.branch, this.nonce, [
+      ...this.earlierStashes,
+      ...this.agentCommits,
+    ])
+    this.agentCommits.push(...strays.map(({commit}) => commit))
+    const taken = treeIsEmpty ? strays.shift() : undefined
+    if (taken) {
+      const args = taken.branch ? ['merge', '--squash', '--ff', taken.commit] : ['stash', 'apply', taken.commit]
+      if (!(await checkout.git.attempt(args)).ok) strays.push(taken)
+    }
+    for (const stray of strays) {
+      checkout.run.emit(warning(`The agent left work outside the tree. To bring it back: ${commandToRestore(stray)}`))
+    }
+    return taken !== undefined
+  }
+
+  private async whyUnfit(work: readonly Change[]): Promise<Cause | undefined> {
+    const hazards = await findHazards(this.checkout, work)
+    if (hazards.size > 0) return hazardCause(hazards)
+    if (this.lostWork && work.length === 0) {
+      return {kind: 'tree', summary: `The task's work is on ${this.branch}, and none of it is in the working tree.`}
+    }
+    const hasMarkers = ({path, submodule}: Change): boolean =>
+      !submodule && /^<{7} /m.test(readText(join(this.checkout.git.root, path)) ?? '')
+    const conflicts = this.mayHoldConflicts ? work.filter(hasMarkers).map(({path}) => path) : []
+    return conflicts.length > 0
+      ? {kind: 'tree', summary: `A merge was left half done, with conflict markers in ${someOf(conflicts)}.`}
+      : undefined
+  }
+
+  private mark(phase: Checkpoint['phase']): void {
+    const task = {
+      id: this.taskId,
+      nonce: this.nonce,
+      resumed: this.parked?.restored ?? false,
+      agentCommits: this.agentCommits,
+    }
+    this.checkout.run.trail.mark({...this.tip, phase, task})
+  }
+}
+
+function hazardCause(hazards: Hazards): Cause {
+  return {
+    kind: 'tree',
+    summary: `These must not be committed: ${describeHazards(hazards)}. Remove them or add them to .gitignore.`,
   }
 }

@@ -1,0 +1,97 @@
+import {lstatSync, readFileSync} from 'node:fs'
+import {basename, join} from 'node:path'
+import picomatch from 'picomatch'
+import {someOf} from '../../model/text'
+import {unlessMissing} from '../../system/files'
+import type {Change} from '../../system/git-status'
+import type {Checkout} from './checkout'
+import {brief} from './restore'
+
+/** The changed paths that must enter no commit, each with what it is. */
+export type Hazards = Map<string, string>
+
+const maxFileBytes = 50 * 2 ** 20
+const maxReadBytes = 2 * 2 ** 20
+const privateKey = /(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/m
+
+export async function findHazards(checkout: Checkout, changes: readonly Change[]): Promise<Hazards> {
+  const isAllowed = allowList(checkout)
+  const addsSubmodule = changes.some(({path}) => path === '.gitmodules')
+  const hazards: Hazards = new Map()
+  for (const change of changes) {
+    const {path, isNew, submodule} = change
+    let what: string | undefined
+    if (path.endsWith('/') || (isNew && submodule && !addsSubmodule)) what = 'a nested git repository'
+    else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
+    else what = (isNew && !isAllowed(path) && byName(path)) || (await byContent(checkout, change, isAllowed(path)))
+    if (what) hazards.set(path, what)
+  }
+  return hazards
+}
+
+export function describeHazards(hazards: Hazards): string {
+  return someOf([...new Set([...hazards].map(([path, what]) => `${brief(path)} (${what})`))])
+}
+
+/** An agent's commit is kept as a parent of parked work only if nothing on the way to it is a hazard. */
+export async function isSafeToKeep(
+  checkout: Checkout,
+  commit: string,
+  base: string,
+  hazards: Hazards,
+): Promise<boolean> {
+  const {git, run} = checkout
+  const isAllowed = allowList(checkout)
+  const range = `${base}..${commit}`
+  const paths = await git.paths([
+    'log',
+    '-m',
+    '-z',
+    '--format=',
+    '--name-only',
+    '--no-renames',
+    '--diff-filter=AM',
+    range,
+  ])
+  if (paths.some((path) => hazards.has(path) || checkout.isPrivate(path) || (!isAllowed(path) && byName(path))))
+    return false
+  const objects = await git.run([
+    'rev-list',
+    '--objects',
+    `--filter=blob:limit=${maxFileBytes}`,
+    '--filter-print-omitted',
+    range,
+  ])
+  if (/^~/m.test(objects)) return false
+  const added = await git.ask(['log', '-m', '--format=%B', '--unified=0', '--no-ext-diff', '--no-color', range])
+  return added !== undefined && run.redact(added) === added && !/^\+-----BEGIN [A-Z ]*PRIVATE KEY/m.test(added)
+}
+
+function allowList({run}: Checkout): (path: string) => boolean {
+  const patterns = run.config.commit.allow.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
+  return patterns.length > 0 ? picomatch(patterns, {dot: true}) : () => false
+}
+
+function byName(path: string): string | undefined {
+  const name = basename(path)
+  if (/(^|\/)node_modules(\/|$)/.test(path)) return 'installed packages'
+  if (/^\.env(\.|$)/.test(name) && !/\.(example|sample|template|dist|defaults?)$/.test(name)) return 'a secrets file'
+  return /^id_(rsa|dsa|ecdsa|ed25519)$|\.(p12|pfx)$/.test(name) ? 'a private key' : undefined
+}
+
+async function byContent(checkout: Checkout, {path, isNew}: Change, isAllowed: boolean): Promise<string | undefined> {
+  const file = join(checkout.git.root, path)
+  const stats = unlessMissing(() => lstatSync(file))
+  if (!stats?.isFile()) return undefined
+  if (stats.size > maxFileBytes)
+    return isAllowed || (await isMeantToBeLarge(checkout, path)) ? undefined : 'over 50 MiB'
+  if (stats.size > maxReadBytes) return undefined
+  const text = readFileSync(file, 'latin1')
+  if (checkout.run.redact(text) !== text) return 'it holds the Telegram bot token'
+  return isNew && !isAllowed && privateKey.test(text.slice(0, 4096)) ? 'a private key' : undefined
+}
+
+async function isMeantToBeLarge({git}: Checkout, path: string): Promise<boolean> {
+  const usesLfs = (await git.run(['check-attr', 'filter', '--', path])).endsWith(': lfs')
+  return usesLfs || Number(await git.ask(['cat-file', '-s', `HEAD:${path}`])) > maxFileBytes
+}

@@ -1,0 +1,85 @@
+import {warning} from '../../model/events'
+import {parkedBranch} from '../../model/parked-branch'
+import {findTask} from '../../model/plan'
+import {Problem} from '../../model/problem'
+import {shellWord, someOf} from '../../model/text'
+import {PlanStore} from '../../project/plan-store'
+import {Progress} from '../../project/progress'
+import type {Checkpoint} from '../../project/trail'
+import {gitOutput, type Repository} from '../../system/repository'
+import type {RunContext} from '../run-context'
+import {latestUserCommit} from './authorship'
+import {Checkout} from './checkout'
+import {moveToBranch, recoveredBranch, retire} from './parking'
+import {brief} from './restore'
+import {GitTransaction, hasLanded} from './transaction'
+
+const named = (paths: readonly string[]): string => someOf([...new Set(paths.map(brief))], 1000)
+
+export function requireBranch({root}: Repository, {branch}: Checkpoint): void {
+  const current = gitOutput(root, ['branch', '--show-current']).trim()
+  if (current === branch) return
+  const message = `A run crashed on the branch ${branch}, and HEAD is now ${current ? `on ${current}` : 'detached'}. Nothing was moved.`
+  const exists = gitOutput(root, ['branch', '--list', branch]) !== ''
+  throw new Problem(
+    message,
+    `Go back with \`git switch ${exists ? '' : '-c '}${shellWord(branch)}\`, then run the command again.`,
+  )
+}
+
+/** Finishes the transaction that a crash cut short: its task has either landed, or is pending with its work parked. */
+export async function recoverCheckout(run: RunContext, repository: Repository, checkpoint: Checkpoint): Promise<void> {
+  const checkout = new Checkout(run, repository)
+  const {branch, base, phase, task} = checkpoint
+  if (task && (await hasLanded(checkout.git, checkpoint, task.nonce))) {
+    if (task.resumed) await retire(checkout, parkedBranch(task.id))
+    return
+  }
+  if (task && phase !== 'idle') unrecord(run, task.id)
+  if (phase === 'unsettled') await rescue(checkout, checkpoint)
+  if (!task || phase !== 'working') return
+
+  const transaction = new GitTransaction(checkout, {branch, base}, task.id, task.nonce, task.agentCommits)
+  const parking = await transaction.park('The run crashed.')
+  if (parking.files.length === 0) return
+  const where = `Saved what was in the tree on ${parking.branch}, for ${task.id} to carry on from: ${named(parking.files)}.`
+  run.emit(warning(`${where} If one of these is yours: git restore --source=${parking.branch} -- FILE`))
+}
+
+/** The plan is written before the commit, so it may call a task done that never landed. */
+function unrecord({project}: RunContext, taskId: string): void {
+  const store = new PlanStore(project)
+  if (findTask(store.plan, taskId)?.task.status !== 'completed') return
+  new Progress(project).removeDone(taskId)
+  store.updateTask(taskId, {status: 'pending', completedAt: undefined})
+}
+
+/** The tree holds a part of something. It goes to a branch of its own, so that it cannot replace the whole. */
+async function rescue(checkout: Checkout, {branch, base, task}: Checkpoint): Promise<void> {
+  const {git, run} = checkout
+  await git.ask(['cherry-pick', '--quit'])
+  const {head = base, changes} = await checkout.status()
+  const to = (await latestUserCommit(git, branch, base, task?.nonce ?? '')) ?? base
+  const message = 'What was in the tree after a crash'
+  const saved = await moveToBranch(checkout, {
+    branch: recoveredBranch(run),
+    from: head,
+    to,
+    changes,
+    alsoParents: [],
+    message,
+  })
+  if (!saved.branch) return
+  const parked = task && (await git.resolve(`refs/heads/${parkedBranch(task.id)}`))
+  const unparked = new Set(
+    parked ? await git.paths(['diff', '-z', '--name-only', '--no-renames', parked, saved.branch, '--']) : saved.files,
+  )
+  const files = saved.files.filter((path) => unparked.has(path))
+  if (files.length === 0) await git.run(['update-ref', '-d', `refs/heads/${saved.branch}`])
+  else
+    run.emit(
+      warning(
+        `Saved what was in the tree on ${saved.branch}: ${named(files)}. To bring it back: git cherry-pick -n ${saved.branch}`,
+      ),
+    )
+}

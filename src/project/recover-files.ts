@@ -1,0 +1,92 @@
+import {readFileSync, rmSync} from 'node:fs'
+import {join} from 'node:path'
+import {type Emit, type Mode, warning} from '../model/events'
+import {findTask, tasksOf} from '../model/plan'
+import {Problem} from '../model/problem'
+import {someOf} from '../model/text'
+import {copyWhole, filesBelow, isHalfWritten, readText, stampOf} from '../system/files'
+import {parseLayer} from './config'
+import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
+import {PlanStore} from './plan-store'
+import type {RunLogs} from './run-logs'
+
+interface Recovery {
+  project: Project
+  /** Of the run that crashed. */
+  mode: Mode
+  logs: RunLogs
+  emit: Emit
+}
+
+/**
+ * Puts `.ralph-wiggum/` right after a crash. An edit may be the user's or the agent's, so a valid one is kept and
+ * named; the statuses of tasks are ours alone.
+ */
+export function recoverFiles(recovery: Recovery): void {
+  const {project, logs, emit} = recovery
+  const copies = copiesFolder(project)
+  for (const folder of [project.home, copies]) {
+    const names = filesBelow(folder, (name) => name === fileNames.logs)
+    for (const name of names.filter(isHalfWritten)) rmSync(join(folder, name))
+  }
+
+  const deleted: string[] = []
+  for (const name of filesBelow(copies, () => false)) {
+    const [file, copy] = [join(project.home, name), join(copies, name)]
+    if (!stampOf(file)) {
+      copyWhole(copy, file)
+      deleted.push(name)
+    } else if (!readFileSync(file).equals(readFileSync(copy))) {
+      try {
+        keepEdit(recovery, name)
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error
+        const kept = logs.keep(`undone/${name}`, readText(file) ?? '')
+        copyWhole(copy, file)
+        emit(warning(`Restored ${name}. ${error.message}\nThe edited copy is ${shown(kept)}`))
+      }
+    }
+  }
+  if (deleted.length > 0) emit(warning(`Put back what was deleted from ${homeName}/: ${someOf(deleted)}`))
+}
+
+/** Throws a Problem if the edit cannot stay. */
+function keepEdit(recovery: Recovery, name: string): void {
+  const {project, logs, emit} = recovery
+  const [file, copy] = [join(project.home, name), join(copiesFolder(project), name)]
+  const [text = '', ours = ''] = [readText(file), readText(copy)]
+  if (name === fileNames.config || name === fileNames.localConfig) parseLayer({name, text})
+  // We write the copy first, so a crash can leave the file itself a step behind.
+  if (name === fileNames.progress && lacksEntries(text, ours)) {
+    logs.keep(`undone/${name}`, text)
+    copyWhole(copy, file)
+    return
+  }
+  const missing = name === fileNames.plan ? imposeStatuses(recovery) : []
+  if (readText(file) === ours) return
+  const before = shown(logs.keep(`before-edit/${name}`, ours))
+  const lost = missing.length > 0 ? ` It no longer has ${someOf(missing)}.` : ''
+  emit(
+    warning(`Kept ${name}, which has changed since the crashed run last saw it.${lost} The earlier one is ${before}`),
+  )
+}
+
+export function lacksEntries(progress: string, earlier: string): boolean {
+  const lines = new Set(progress.split(/\r?\n/))
+  return earlier.split(/\r?\n/).some((line) => line.startsWith('- ') && !lines.has(line))
+}
+
+/** Returns the ids of our tasks that the edited plan lacks. */
+function imposeStatuses({project, mode}: Recovery): string[] {
+  if (mode === 'plan') throw new Problem('The planner had not finished it.', '')
+  const edited = new PlanStore(project)
+  if (edited.plan.specs.length === 0) throw new Problem('It had been emptied.', '')
+  const ours = tasksOf(new PlanStore({...project, home: copiesFolder(project)}).plan)
+  return ours.flatMap(({id, status, blockedReason, retryCount, completedAt}) => {
+    const task = findTask(edited.plan, id)?.task
+    if (task && (task.status !== status || task.retryCount !== retryCount)) {
+      edited.updateTask(id, {status, blockedReason, retryCount, completedAt})
+    }
+    return task ? [] : id
+  })
+}

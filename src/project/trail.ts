@@ -1,0 +1,84 @@
+import {rmSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import * as z from 'zod'
+import {modeSchema} from '../model/events'
+import {readRecord, writeWhole} from '../system/files'
+import type {ProcessId} from '../system/process-table'
+import type {Project} from './locate'
+
+const checkpointSchema = z.object({
+  branch: z.string(),
+  base: z.string(),
+  /** `working`: the tree holds the task's work. `unsettled`: it may hold a part of what is safe on a branch, or of what the first gates left. */
+  phase: z.enum(['working', 'unsettled', 'idle']),
+  task: z
+    .object({id: z.string(), nonce: z.string(), resumed: z.boolean(), agentCommits: z.array(z.string())})
+    .optional(),
+})
+export type Checkpoint = z.infer<typeof checkpointSchema>
+
+const runSchema = z.object({id: z.string(), mode: modeSchema, pid: z.number(), at: z.string()})
+const trailSchema = z.object({runs: z.array(runSchema), checkpoint: checkpointSchema.optional()})
+export type Unfinished = z.infer<typeof trailSchema>
+
+const childrenSchema = z.array(z.object({pid: z.number(), started: z.string()}))
+
+/** The runs that have begun and not yet put everything in order, oldest first. */
+export function readTrail(project: Project): Unfinished | undefined {
+  return readRecord(join(project.state, 'unfinished.json'), trailSchema)
+}
+
+/** What a run writes down before each step, so that the next one can clear up after it wherever it dies. */
+export class Trail {
+  /** What crashed runs left. It stays on disk until it has been dealt with, since recovery can crash too. */
+  readonly crashed?: Unfinished
+  private state: Unfinished
+  private readonly children = new Set<ProcessId>()
+
+  constructor(
+    private readonly project: Project,
+    private readonly run: z.infer<typeof runSchema>,
+  ) {
+    this.crashed = readTrail(project)
+    this.state = {...this.crashed, runs: [...(this.crashed?.runs ?? []), run]}
+    this.write(this.state)
+  }
+
+  /** Whether the tree may hold work that is neither landed nor parked. */
+  get holdsWork(): boolean {
+    return this.state.runs.length > 1 || (this.state.checkpoint?.phase ?? 'idle') !== 'idle'
+  }
+
+  mark(checkpoint: Checkpoint): void {
+    this.write({...this.state, checkpoint})
+  }
+
+  recovered(): void {
+    this.write({runs: [this.run]})
+  }
+
+  /** A run that could not recover steps back, leaving things as it found them. */
+  withdraw(): void {
+    this.write({...this.state, runs: this.state.runs.filter((run) => run !== this.run)})
+  }
+
+  clear(): void {
+    for (const name of ['unfinished.json', 'children.json']) rmSync(join(this.project.state, name), {force: true})
+  }
+
+  crashedChildren(): ProcessId[] {
+    return readRecord(join(this.project.state, 'children.json'), childrenSchema) ?? []
+  }
+
+  /** Returns what to call once the child and all that it started have gone. Not synced: no process outlives a power loss. */
+  readonly track = (child: ProcessId): (() => void) => {
+    this.children.add(child)
+    writeFileSync(join(this.project.state, 'children.json'), JSON.stringify([...this.children]))
+    return () => this.children.delete(child)
+  }
+
+  private write(state: Unfinished): void {
+    writeWhole(join(this.project.state, 'unfinished.json'), JSON.stringify(state))
+    this.state = state
+  }
+}
