@@ -1,11 +1,14 @@
 import * as z from 'zod'
 import type {AgentError, AgentEvent, Decoder} from './agent'
 
-type Rule = (value: unknown) => AgentEvent[] | undefined
+type Rule = (value: {type?: unknown}) => AgentEvent[] | undefined
 
 /** What one shape of line means. */
 export function on<Line>(schema: z.ZodType<Line>, decode: (line: Line) => AgentEvent[]): Rule {
+  const type: unknown = schema instanceof z.ZodObject && schema.shape.type
   return (value) => {
+    // Most lines are of another type, and a failed parse is far dearer than this look.
+    if (type instanceof z.ZodLiteral && type.value !== value.type) return undefined
     const parsed = schema.safeParse(value)
     return parsed.success ? decode(parsed.data) : undefined
   }
@@ -31,7 +34,7 @@ export function maybe<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefi
 
 export const tokens = z.number().catch(0)
 
-function parseLine(line: string): unknown {
+function parseLine(line: string): object | undefined {
   if (!/^\s*\{/.test(line)) return undefined
   try {
     return JSON.parse(line)

@@ -1,5 +1,6 @@
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
+import {setFlagsFromString} from 'node:v8'
 import {Budget} from '../attempt/budget'
 import {type AgentOptions, Lineup} from '../attempt/lineup'
 import {Roster} from '../attempt/roster'
@@ -38,6 +39,8 @@ export interface RunRequest {
 }
 
 export function conductRun(request: RunRequest): Promise<ExitCode> {
+  // Under a flood of output V8 would otherwise grow its young generation by tens of MiB, and keep them all night.
+  setFlagsFromString('--semi-space-growth-factor=1')
   return new Session(requireProject(), request).conduct()
 }
 

@@ -15,7 +15,7 @@ export function splitLines(onLine: (line: string) => void, maxBytes: number): Li
     held += kept.length
   }
   const flush = (): void => {
-    const line = Buffer.concat(parts).toString()
+    const line = (parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts)).toString()
     parts = []
     held = 0
     onLine(line.endsWith('\r') ? line.slice(0, -1) : line)
