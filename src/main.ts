@@ -1,11 +1,12 @@
+import {closeSync} from 'node:fs'
+import {isatty} from 'node:tty'
 import {Errors, run} from '@oclif/core'
 import {asProblem, messageOf, Problem} from './model/problem'
 import {exitCodes} from './model/run-end'
 import {cli, printable} from './model/text'
 
 export async function main(entryUrl: string): Promise<void> {
-  // A closed pipe or terminal must not end a run in the middle of a task.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  outliveTerminal()
   try {
     await run(process.argv.slice(2), entryUrl)
   } catch (error) {
@@ -19,4 +20,15 @@ export async function main(entryUrl: string): Promise<void> {
 
 function usageProblem(error: Error): Problem {
   return new Problem(error.message.replace(/\s*See more help with --help/, ''), 'Add --help to see the usage.')
+}
+
+/** A closed pipe or terminal must not end a run in the middle of a task. */
+function outliveTerminal(): void {
+  // oclif's own listener rethrows.
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {})
+  const terminals = [0, 1, 2].filter(isatty)
+  process.once('exit', () => {
+    // Node aborts if it cannot restore the settings of a terminal that has hung up, but passes over a closed one.
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor)
+  })
 }

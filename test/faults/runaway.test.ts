@@ -62,6 +62,25 @@ it('a second Ctrl+C hurries a stubborn agent and loses nothing', async () => {
   expect(project.sh('git status --porcelain; git ls-tree --name-only ralph/parked/a half')).toBe('half')
 })
 
+it.runIf(process.platform === 'linux')('a terminal that hangs up stops the run in good order', async () => {
+  const project = plannedProject(['a']).script({a: {sh: 'touch half ../working; sleep 300'}})
+  const command = `trap : HUP; node '${inject('bin')}' build; echo $? > ../exit`
+  const terminal = execa('script', ['-qc', command, '/dev/null'], {
+    cwd: project.dir,
+    env: {...project.env, TERM: 'xterm'},
+    extendEnv: false,
+    reject: false,
+  })
+  await project.waitFor('../working')
+  const {pid} = (await project.status()).run
+  terminal.kill('SIGKILL')
+  await terminal
+  process.kill(pid, 'SIGHUP')
+  await project.waitFor('../exit')
+  await expect.poll(() => project.read('../exit')).toBe('130\n')
+  expect(project.sh('git ls-tree --name-only ralph/parked/a half')).toBe('half')
+})
+
 it('a closed stdout does not disturb the run', async () => {
   const project = plannedProject()
   project.sh(`node '${inject('bin')}' build -v | true`)
