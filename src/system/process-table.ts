@@ -84,3 +84,8 @@ function fromPs(selection: string[]): ProcessEntry[] {
 export function isSameBoot(a: string, b: string): boolean {
   return a.split('/')[0] === b.split('/')[0]
 }
+
+/** False too where start times do not tell. */
+export function startedBefore(a: ProcessId, b: ProcessId): boolean {
+  return Number(a.started.split('/')[1]) < Number(b.started.split('/')[1])
+}

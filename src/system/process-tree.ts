@@ -1,5 +1,5 @@
 import {setTimeout as sleep} from 'node:timers/promises'
-import {isSameBoot, listProcesses, type ProcessEntry, type ProcessId} from './process-table'
+import {isSameBoot, listProcesses, type ProcessEntry, type ProcessId, startedBefore} from './process-table'
 
 /** How to recognise the processes that we started, and the ones that those started. */
 export interface Family {
@@ -7,6 +7,8 @@ export interface Family {
   marks: readonly string[]
   /** Children of ours that each began a session. */
   leaders: readonly ProcessId[]
+  /** No member started before this one, so older processes need not be looked into. */
+  eldest?: ProcessId
   /** Asked of a process in a session whose leader has gone, since the session's number may have been reused. */
   vouchFor?: (entry: ProcessEntry) => boolean
 }
@@ -32,7 +34,7 @@ export async function endFamily(family: Family, hurry?: AbortSignal): Promise<nu
   }
 }
 
-function membersOf({marks, leaders, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
+function membersOf({marks, leaders, eldest, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
   const table = listProcesses()
   const byPid = new Map(table.map((entry) => [entry.pid, entry]))
   const inOurSession = (entry: ProcessEntry): boolean =>
@@ -46,7 +48,7 @@ function membersOf({marks, leaders, vouchFor}: Family, known: Map<number, string
   const spared = new Set<ProcessEntry>()
   for (let entry = byPid.get(process.pid); entry && !spared.has(entry); entry = byPid.get(entry.parent))
     spared.add(entry)
-  const others = table.filter((entry) => !spared.has(entry))
+  const others = table.filter((entry) => !spared.has(entry) && !(eldest && startedBefore(entry, eldest)))
 
   const members = new Set(
     others.filter(

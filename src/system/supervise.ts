@@ -91,7 +91,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   } finally {
     for (const timer of timers) timer.cancel()
     listening.abort()
-    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader]}, watch.hurry)
+    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader}, watch.hurry)
     untrack?.()
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
     child.stdout.destroy()
