@@ -8,7 +8,7 @@ import {readText} from '../system/files'
 import {type Ending, supervise} from '../system/supervise'
 import type {Runner} from './lineup'
 import {OutputTail} from './output-tail'
-import type {RunContext} from './run-context'
+import type {Surroundings} from './run-context'
 
 export interface Assignment {
   runner: Runner
@@ -32,7 +32,7 @@ const maxShownPerEvent = 8000
 const maxShownPerAttempt = 2_000_000
 
 /** One fresh agent process, from its prompt to the end of everything that it started. */
-export async function runAgent(run: RunContext, assignment: Assignment): Promise<AgentRun> {
+export async function runAgent(run: Surroundings, assignment: Assignment): Promise<AgentRun> {
   const {runner, prompt, logName} = assignment
   const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
   const usageFile = join(run.logs.folder, `${logName}.usage.json`)
@@ -83,7 +83,7 @@ export async function runAgent(run: RunContext, assignment: Assignment): Promise
 type Output = Pick<EventOf<'agent-output'>, 'kind' | 'tool' | 'text'>
 
 /** Listeners get a bounded share of the output, so a flood cannot pile up behind a slow one. */
-function outputReporter(run: RunContext, iteration: number): (output: Output) => void {
+function outputReporter(run: Surroundings, iteration: number): (output: Output) => void {
   let shown = 0
   return (output) => {
     if (shown > maxShownPerAttempt || !(output.tool || output.text.trim())) return

@@ -1,12 +1,12 @@
 import {formatDuration} from '../model/duration'
 import {type Launch, supervise} from '../system/supervise'
 import {OutputTail} from './output-tail'
-import type {RunContext} from './run-context'
+import type {Surroundings} from './run-context'
 
 export type CommandResult = {kind: 'passed'} | {kind: 'stopped'} | {kind: 'failed'; how: string; output: string}
 
 /** Runs the project's own code, such as a gate or a commit with its hooks, under the gates' time limit. */
-export async function runChecked(run: RunContext, launch: Launch, logName?: string): Promise<CommandResult> {
+export async function runChecked(run: Surroundings, launch: Launch, logName?: string): Promise<CommandResult> {
   const timeoutMs = run.config.limits.gateTimeout
   const output = new OutputTail(run.redact)
   const log = logName ? run.logs.open(logName) : undefined

@@ -2,7 +2,7 @@ import {warning} from '../model/events'
 import type {Cause, Outcome} from '../model/outcome'
 import {shellLaunch} from '../system/supervise'
 import {runChecked} from './checked-command'
-import type {RunContext} from './run-context'
+import type {Surroundings} from './run-context'
 
 interface Place {
   dir: string
@@ -16,7 +16,7 @@ export class Gates {
   private runs = 0
 
   constructor(
-    private readonly run: RunContext,
+    private readonly run: Surroundings,
     readonly commands: readonly string[],
     private readonly allowRed: boolean,
   ) {}

@@ -8,6 +8,9 @@ import type {Trail} from '../project/trail'
 import type {Oversight} from '../system/supervise'
 import type {Budget} from './budget'
 
+/** The part of a run that `doctor` has too: enough to look at the tree, and to start an agent or a gate. */
+export type Surroundings = Pick<RunContext, 'project' | 'config' | 'emit' | 'redact' | 'env' | 'oversight' | 'logs'>
+
 /** What a run hands to its loop, and the loop to each step. */
 export interface RunContext extends LoadedConfig {
   id: string

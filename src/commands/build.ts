@@ -3,7 +3,7 @@ import {previewBuild} from '../loops/build-preview'
 import {prepareBuild} from '../loops/builder'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
-import {agentOptionsFrom, runFlags, settingsFrom, splitArguments} from './flags'
+import {agentOptionsFrom, detachFlag, runFlags, settingsFrom, splitArguments} from './flags'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -12,11 +12,13 @@ export default class Build extends Command {
   static override usage = 'build [FLAGS] [-- AGENT_ARGS]'
   static override examples = [
     '<%= config.bin %> build',
+    '<%= config.bin %> build --detach --max-time 8h',
     '<%= config.bin %> build --spec cart --model sonnet',
     '<%= config.bin %> build --once -v -- --max-turns 40',
   ]
   static override flags = {
     ...runFlags,
+    ...detachFlag,
     once: Flags.boolean({summary: 'Build only the next task', default: false}),
     spec: Flags.string({summary: 'Build only this spec', helpValue: 'ID'}),
     task: Flags.string({summary: 'Build only this task, even if it is blocked or failed', helpValue: 'ID'}),
@@ -50,6 +52,7 @@ export default class Build extends Command {
       settings,
       agentOptions: agentOptionsFrom(flags, agentArgs),
       display: flags,
+      detach: flags.detach,
       prepare: (run, hire) => prepareBuild(run, hire, options),
     })
   }

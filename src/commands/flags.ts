@@ -7,6 +7,15 @@ import {Problem} from '../model/problem'
 
 export const jsonFlag = {json: Flags.boolean({summary: 'Print JSON', default: false})}
 
+/** For a command that passes it on to `conductRun`. */
+export const detachFlag = {
+  detach: Flags.boolean({
+    summary: 'Go on in the background, even after the terminal closes',
+    default: false,
+    exclusive: ['dry-run', 'verbose'],
+  }),
+}
+
 const duration = Flags.custom<string>({
   helpValue: 'DURATION',
   parse: async (text) => {

@@ -13,7 +13,7 @@ import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
 import type {Loop} from './loop'
-import {type BuildTools, TaskJob, taskCommitMessage} from './task-job'
+import {type BuildTools, sampleCommitMessage, TaskJob} from './task-job'
 import {gatesOf} from './task-prompt'
 
 export interface BuildOptions extends BuildScope {
@@ -30,11 +30,7 @@ export async function prepareBuild(run: RunContext, hire: () => Roster, options:
   const roster = hire()
   for (const {task} of selectedTasks(store.plan, options))
     if (!isSettled(task)) roster.lineup.own(task, `the task ${task.id}`)
-  const sample = nextTask(store.plan, options) ?? {
-    spec: {id: 'spec', status: 'pending', tasks: []},
-    task: {id: 'spec-1', title: 'Add a feature', status: 'pending'},
-  }
-  const sampleMessage = taskCommitMessage(config.commit.message, sample)
+  const sampleMessage = sampleCommitMessage(config.commit.message, nextTask(store.plan, options))
   const workspace =
     project.repository && options.commit
       ? await GitWorkspace.check(run, project.repository, {...options, sampleMessage})

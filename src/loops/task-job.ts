@@ -22,16 +22,21 @@ export interface BuildTools {
   gates: Gates
 }
 
-export function taskCommitMessage(
-  template: string,
-  {spec, task}: PlacedTask,
-  trailers: Record<string, string> = {},
-): string {
+function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Record<string, string> = {}): string {
   return commitMessage(
     template,
     {title: titleOf(task), id: task.id, spec: spec.id},
     {'Ralph-Task': task.id, ...trailers},
   )
+}
+
+/** For trying on a commit-msg hook: the next task's message, or a made-up one. */
+export function sampleCommitMessage(template: string, next: PlacedTask | undefined): string {
+  const madeUp: PlacedTask = {
+    spec: {id: 'spec', status: 'pending', tasks: []},
+    task: {id: 'spec-1', title: 'Add a feature', status: 'pending'},
+  }
+  return taskCommitMessage(template, next ?? madeUp)
 }
 
 /** One task as a job: its claim to be done holds once the gates have passed and the commit is made. */

@@ -3,11 +3,13 @@ import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
 import {didYouMean} from '../model/nearest'
-import {readText} from '../system/files'
 import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
+import {readWithinLimit} from './size-limits'
 
 type Settings = Record<string, unknown>
+
+const mostUnknownKeys = 10
 
 // Checked before they are moved, so that a fault names the key that is in the file.
 const version1Keys = z.looseObject({
@@ -41,7 +43,7 @@ export function loadConfig(project: Project | undefined, flags: ConfigInput = {}
     chatId: process.env.RALPH_TELEGRAM_CHAT_ID || undefined,
   }
   const layers: Layer[] = [
-    ...files.map((file) => parseLayer({name: shown(file), text: readText(file) ?? ''})),
+    ...files.map((file) => parseLayer({name: shown(file), text: readWithinLimit(file) ?? ''})),
     {source: 'environment', settings: {notifications: {telegram}}, warnings: []},
     {source: 'flags', settings: flags, warnings: []},
   ]
@@ -60,9 +62,12 @@ export function parseLayer(source: JsonSource): Layer {
   const at = settingsPath(parsed)
   const settings = fromVersion1(validate(source, version1Keys, isRecord(parsed) && at[0] ? parsed[at[0]] : parsed, at))
   validate(source, configSchema, settings, at)
-  const warnings = unknownKeys(settings, configSchema, at).map(
-    ({path, known}) => `${placeOf(source, path)}: unknown key, ignored. ${didYouMean(path.at(-1) ?? '', known)}`,
-  )
+  const unknown = unknownKeys(settings, configSchema, at)
+  // Finding a key's line parses the file again.
+  const warnings = unknown
+    .slice(0, mostUnknownKeys)
+    .map(({path, known}) => `${placeOf(source, path)}: unknown key, ignored. ${didYouMean(path.at(-1) ?? '', known)}`)
+  if (unknown.length > mostUnknownKeys) warnings.push(`${source.name}: ${unknown.length} unknown keys in all.`)
   return {source: source.name, settings, warnings}
 }
 

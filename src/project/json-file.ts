@@ -14,6 +14,7 @@ import {formatVersion} from '../model/plan'
 import type {Fault} from '../model/plan-faults'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
+import {refuseLargeFile} from './size-limits'
 
 /** JSON as people edit it: comments and trailing commas are fine. */
 export interface JsonSource {
@@ -32,6 +33,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** Undefined for a file with nothing in it. */
 export function parseJson({name, text}: JsonSource): unknown {
+  refuseLargeFile(name, Buffer.byteLength(text))
   const errors: ParseError[] = []
   const value: unknown = parse(text, errors, lenient)
   if (errors[0]) {

@@ -41,6 +41,12 @@ export function copiesFolder(project: Project): string {
   return join(project.state, 'copies')
 }
 
+/** While an agent may be meddling with our files, or did so before a crash, the copies are the ones to read. */
+export function trustedFiles(project: Project): Project {
+  const copies = copiesFolder(project)
+  return existsSync(join(copies, fileNames.plan)) ? {...project, home: copies} : project
+}
+
 export function userConfigFile(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ralph-wiggum', 'config.json')
 }

@@ -1,15 +1,32 @@
 import {findTask, type Plan, planSchema, type Spec, statusOfSpec, type Task} from '../model/plan'
 import {planFaults} from '../model/plan-faults'
-import {readText, writeWhole} from '../system/files'
-import {editJson, editJsonObject, faultsIn, type JsonSource, parseJson, validate, withoutNulls} from './json-file'
+import {writeWhole} from '../system/files'
+import {
+  editJson,
+  editJsonObject,
+  faultsIn,
+  isRecord,
+  type JsonSource,
+  parseJson,
+  validate,
+  withoutNulls,
+} from './json-file'
 import {type Project, pathOf, shown} from './locate'
+import {readWithinLimit, refuseManyTasks} from './size-limits'
 
 export type Save = (file: string, text: string) => void
 
 const emptyPlan = '{\n  "version": 1,\n  "specs": []\n}\n'
 
 export function parsePlanShape(source: JsonSource): Plan {
-  return validate(source, planSchema, withoutNulls(parseJson(source)))
+  const parsed = parseJson(source)
+  const specs: unknown[] = isRecord(parsed) && Array.isArray(parsed.specs) ? parsed.specs : []
+  const sizes = specs.map((spec) => (isRecord(spec) && Array.isArray(spec.tasks) ? spec.tasks.length : 0))
+  refuseManyTasks(
+    source.name,
+    sizes.reduce((sum, size) => sum + size, 0),
+  )
+  return validate(source, planSchema, withoutNulls(parsed))
 }
 
 function parsePlan(source: JsonSource): Plan {
@@ -30,7 +47,7 @@ export class PlanStore {
     private readonly save: Save = writeWhole,
   ) {
     this.file = pathOf(project, 'plan')
-    const text = readText(this.file)
+    const text = readWithinLimit(this.file)
     this.text = text?.trim() ? text : emptyPlan
     this.plan = parsePlan({name: shown(this.file), text: this.text})
   }

@@ -5,6 +5,7 @@ import {type Project, pathOf} from './locate'
 
 export interface LogFile {
   writeLine(line: string): void
+  /** A later line opens the file again. */
   close(): void
 }
 
@@ -44,6 +45,7 @@ export class RunLogs {
       },
       close: () => {
         if (descriptor !== undefined) closeSync(descriptor)
+        descriptor = undefined
       },
     }
   }

@@ -1,5 +1,6 @@
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
+import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
 import {Budget} from '../attempt/budget'
 import {type AgentOptions, Lineup} from '../attempt/lineup'
@@ -18,12 +19,15 @@ import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
 import {type Project, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
+import {logPruner} from '../project/log-pruner'
 import {OurFiles} from '../project/our-files'
 import {RunLogs} from '../project/run-logs'
 import {Trail} from '../project/trail'
 import {childEnvironment} from '../system/supervise'
 import {type Display, terminalListener} from '../ui/terminal'
+import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
+import {keepAwake} from './keep-awake'
 import {notifiers} from './notifiers'
 import {recoverThenOpen} from './recovery'
 import {StopControl} from './stop-control'
@@ -34,6 +38,7 @@ export interface RunRequest {
   settings: ConfigInput
   agentOptions: AgentOptions
   display: Display
+  detach?: boolean
   /** Checks the preconditions, changing nothing. */
   prepare(run: RunContext, hire: () => Roster): Loop | Promise<Loop>
 }
@@ -41,6 +46,7 @@ export interface RunRequest {
 export function conductRun(request: RunRequest): Promise<ExitCode> {
   // Under a flood of output V8 would otherwise grow its young generation by tens of MiB, and keep them all night.
   setFlagsFromString('--semi-space-growth-factor=1')
+  if (request.detach && !claimDetached()) return startDetached(request.display.json)
   return new Session(requireProject(), request).conduct()
 }
 
@@ -108,12 +114,19 @@ class Session {
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, mode, project, config, emit} = run
-    const {prepare, agentOptions, display} = this.request
+    const {prepare, agentOptions, display, detach} = this.request
     const loop = await prepare(run, () => new Roster(run, new Lineup(config, mode, project.dir, agentOptions)))
     const {lineup} = loop.roster
     run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
 
-    const listeners = [journalWriter(project, id), terminalListener(display), ...(await notifiers(run, emit))]
+    const listeners = [
+      journalWriter(project, id),
+      terminalListener(display),
+      ...(detach ? [detachedListener(id, run.logs)] : []),
+      ...(config.keepAwake ? [keepAwake(run.env)] : []),
+      logPruner(project, id, config.logs.keepRuns, emit),
+      ...(await notifiers(run, emit)),
+    ]
     const agent = lineup.runners[0]?.agent.id ?? ''
     this.bus.open(listeners, {
       type: 'run-started',
@@ -138,6 +151,8 @@ class Session {
       const reason = problem?.exitCode === exitCodes.badInput ? 'refused' : 'error'
       const exitCode = finish({reason, message: messageOf(error), nextStep: problem?.nextStep})
       if (problem) return exitCode
+      // Nobody reads the stderr of a detached run.
+      if (detach) run.logs.keep('bug.txt', inspect(error))
       throw error
     }
   }

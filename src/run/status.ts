@@ -1,22 +1,18 @@
-import {join} from 'node:path'
 import type {RunEvent} from '../model/events'
 import {loadConfig} from '../project/config'
 import {readJournal, runIds} from '../project/journal'
-import {copiesFolder, fileNames, type Project} from '../project/locate'
+import {type Project, trustedFiles} from '../project/locate'
 import {liveHolder} from '../project/lock'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
 import {readTrail} from '../project/trail'
-import {stampOf} from '../system/files'
 import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
 
 export function readStatus(project: Project): ProjectStatus {
   const holder = liveHolder(project)
   const view = RunView.of(latestEvents(project))
-  // While an agent may be meddling with our files, or did so before a crash, the copies are the truth.
-  const copies = copiesFolder(project)
-  const trusted = stampOf(join(copies, fileNames.plan)) ? {...project, home: copies} : project
+  const trusted = trustedFiles(project)
   return projectStatus({
     project: loadConfig(trusted).projectName,
     plan: new PlanStore(trusted).plan,

@@ -29,6 +29,15 @@ export function paint(line: Line, stream: NodeJS.WriteStream = process.stdout): 
     .join('')
 }
 
+export function plainText(line: Line): string {
+  return printable(
+    [line]
+      .flat()
+      .map((span) => (typeof span === 'string' ? span : span.text))
+      .join(''),
+  )
+}
+
 export function print(lines: readonly Line[], stream: NodeJS.WriteStream = process.stdout): void {
   if (lines.length > 0) stream.write(`${lines.map((line) => paint(line, stream)).join('\n')}\n`)
 }

@@ -37,6 +37,8 @@ export class Scratch {
   constructor() {
     for (const folder of [this.dir, this.bin, this.env.HOME, this.env.TMPDIR]) mkdirSync(folder)
     symlinkSync(process.execPath, join(this.bin, 'node'))
+    // No test may talk to the machine's own power management.
+    for (const name of ['caffeinate', 'systemd-inhibit']) this.write(`../bin/${name}`, '#!/bin/sh\n', 0o755)
     onTestFinished(async () => {
       for (const child of this.#children) child.kill()
       await Promise.all(this.#children)

@@ -97,6 +97,10 @@ export class TelegramMock {
 
   #call(method, fields, response) {
     if (method === 'getMe') return {ok: true, result: {id: 123456, is_bot: true, first_name: 'R', username: 'shop_bot'}}
+    if (method === 'getChat') {
+      const isKnown = [chatId, forum.chatId].includes(fields.chat_id)
+      return isKnown ? {ok: true, result: {id: Number(fields.chat_id)}} : refusal(400, 'Bad Request: chat not found')
+    }
     if (method === 'sendMessage') return this.#sendMessage(fields)
     return method === 'getUpdates' ? this.#getUpdates(fields, response) : refusal(404, 'Not Found')
   }

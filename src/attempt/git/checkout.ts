@@ -8,14 +8,14 @@ import {Git, gitSettings} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import {type CommandResult, runChecked} from '../checked-command'
-import type {RunContext} from '../run-context'
+import type {RunContext, Surroundings} from '../run-context'
 
 /** A commit that fails for one of these is no fault of the task. */
 const machineFault =
   /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
 
 /** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
-export class Checkout {
+export class Checkout<Run extends Surroundings = RunContext> {
   readonly git: Git
   /** `.ralph-wiggum/`, as git spells it. */
   readonly home: string
@@ -23,7 +23,7 @@ export class Checkout {
   readonly leftovers: Set<string>
 
   constructor(
-    readonly run: RunContext,
+    readonly run: Run,
     readonly repository: Repository,
   ) {
     this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))

@@ -1,7 +1,6 @@
 import {info, warning} from '../../model/events'
 import {parkedBranch} from '../../model/parked-branch'
 import {Problem} from '../../model/problem'
-import {count, someOf} from '../../model/text'
 import {homeName} from '../../project/locate'
 import {parkedBranches} from '../../project/parked-work'
 import type {Change} from '../../system/git-status'
@@ -12,12 +11,9 @@ import type {Transaction, Workspace} from '../workspace'
 import {Checkout} from './checkout'
 import {describeHazards, findHazards} from './hazards'
 import {moveToBranch, recoveredBranch} from './parking'
-import {checkCanCommit, refuseUnfinishedOperation} from './preflight'
+import {checkCanCommit, checkTree, names} from './preflight'
 import type {Tip} from './reclaim'
-import {brief} from './restore'
 import {GitTransaction} from './transaction'
-
-const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
 
 /** The user's own checkout: each task lands as one commit on its branch, or is parked. */
 export class GitWorkspace implements Workspace {
@@ -42,26 +38,7 @@ export class GitWorkspace implements Workspace {
     options: {allowDirty: boolean; sampleMessage: string},
   ): Promise<GitWorkspace> {
     const checkout = new Checkout(run, repository)
-    refuseUnfinishedOperation(checkout)
-    const {branch, changes} = await checkout.status()
-    if (!branch)
-      throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
-    const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
-    for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
-    const dirty = checkout.work(changes)
-    if (dirty.length > 0 && !options.allowDirty) {
-      const nextStep = 'Commit or stash them, or pass --allow-dirty to save them in a commit of their own.'
-      throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
-    }
-    const unsavable = await findHazards(
-      checkout,
-      dirty.filter(({isNew}) => !isNew),
-    )
-    if (unsavable.size > 0)
-      throw new Problem(
-        `These changes cannot be saved in a commit: ${describeHazards(unsavable)}`,
-        'Commit or undo them yourself.',
-      )
+    const branch = await checkTree(checkout, options.allowDirty)
     await checkCanCommit(checkout, options.sampleMessage)
     return new GitWorkspace(checkout, branch)
   }

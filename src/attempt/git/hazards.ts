@@ -4,6 +4,7 @@ import picomatch from 'picomatch'
 import {someOf} from '../../model/text'
 import {unlessMissing} from '../../system/files'
 import type {Change} from '../../system/git-status'
+import type {Surroundings} from '../run-context'
 import type {Checkout} from './checkout'
 import {brief} from './restore'
 
@@ -14,7 +15,7 @@ const maxFileBytes = 50 * 2 ** 20
 const maxReadBytes = 2 * 2 ** 20
 const privateKey = /(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/m
 
-export async function findHazards(checkout: Checkout, changes: readonly Change[]): Promise<Hazards> {
+export async function findHazards(checkout: Checkout<Surroundings>, changes: readonly Change[]): Promise<Hazards> {
   const isAllowed = allowList(checkout)
   const addsSubmodule = changes.some(({path}) => path === '.gitmodules')
   const hazards: Hazards = new Map()
@@ -35,7 +36,7 @@ export function describeHazards(hazards: Hazards): string {
 
 /** An agent's commit is kept as a parent of parked work only if nothing on the way to it is a hazard. */
 export async function isSafeToKeep(
-  checkout: Checkout,
+  checkout: Checkout<Surroundings>,
   commit: string,
   base: string,
   hazards: Hazards,
@@ -67,7 +68,7 @@ export async function isSafeToKeep(
   return added !== undefined && run.redact(added) === added && !/^\+-----BEGIN [A-Z ]*PRIVATE KEY/m.test(added)
 }
 
-function allowList({run}: Checkout): (path: string) => boolean {
+function allowList({run}: Checkout<Surroundings>): (path: string) => boolean {
   const patterns = run.config.commit.allow.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
   return patterns.length > 0 ? picomatch(patterns, {dot: true}) : () => false
 }
@@ -79,7 +80,11 @@ function byName(path: string): string | undefined {
   return /^id_(rsa|dsa|ecdsa|ed25519)$|\.(p12|pfx)$/.test(name) ? 'a private key' : undefined
 }
 
-async function byContent(checkout: Checkout, {path, isNew}: Change, isAllowed: boolean): Promise<string | undefined> {
+async function byContent(
+  checkout: Checkout<Surroundings>,
+  {path, isNew}: Change,
+  isAllowed: boolean,
+): Promise<string | undefined> {
   const file = join(checkout.git.root, path)
   const stats = unlessMissing(() => lstatSync(file))
   if (!stats?.isFile()) return undefined
@@ -91,7 +96,7 @@ async function byContent(checkout: Checkout, {path, isNew}: Change, isAllowed: b
   return isNew && !isAllowed && privateKey.test(text.slice(0, 4096)) ? 'a private key' : undefined
 }
 
-async function isMeantToBeLarge({git}: Checkout, path: string): Promise<boolean> {
+async function isMeantToBeLarge({git}: Checkout<Surroundings>, path: string): Promise<boolean> {
   const usesLfs = (await git.run(['check-attr', 'filter', '--', path])).endsWith(': lfs')
   return usesLfs || Number(await git.ask(['cat-file', '-s', `HEAD:${path}`])) > maxFileBytes
 }

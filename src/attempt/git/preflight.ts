@@ -2,37 +2,75 @@ import {mkdtempSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
-import {unfinishedOperation} from '../../system/git-status'
+import {count, someOf} from '../../model/text'
+import {type Change, unfinishedOperation} from '../../system/git-status'
 import {findProgram} from '../../system/programs'
 import {shellLaunch} from '../../system/supervise'
 import {runChecked} from '../checked-command'
+import type {Surroundings} from '../run-context'
 import type {Checkout} from './checkout'
+import {describeHazards, findHazards} from './hazards'
+import {brief} from './restore'
 
-export function refuseUnfinishedOperation({repository}: Checkout): void {
+export const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
+
+/** Refuses a tree in which no task could begin. Returns its branch. */
+export async function checkTree(checkout: Checkout<Surroundings>, allowDirty: boolean): Promise<string> {
+  refuseUnfinishedOperation(checkout)
+  const {branch, changes} = await checkout.status()
+  if (!branch)
+    throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
+  const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
+  for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
+  const dirty = checkout.work(changes)
+  if (dirty.length > 0 && !allowDirty) {
+    const nextStep = 'Commit or stash them, or pass --allow-dirty to save them in a commit of their own.'
+    throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
+  }
+  const unsavable = await findHazards(
+    checkout,
+    dirty.filter(({isNew}) => !isNew),
+  )
+  if (unsavable.size > 0)
+    throw new Problem(
+      `These changes cannot be saved in a commit: ${describeHazards(unsavable)}`,
+      'Commit or undo them yourself.',
+    )
+  return branch
+}
+
+function refuseUnfinishedOperation({repository}: Checkout<Surroundings>): void {
   const operation = unfinishedOperation(repository.gitDir)
   if (!operation) return
   throw new Problem(`A git ${operation} is in progress.`, `Finish it, or give it up with \`git ${operation} --abort\`.`)
 }
 
 /** Finds out, before anything is paid for, whether a commit with this message could be made and work be parked. */
-export async function checkCanCommit(checkout: Checkout, message: string): Promise<void> {
-  const {git} = checkout
+export async function checkCanCommit(checkout: Checkout<Surroundings>, message: string): Promise<void> {
+  await checkIdentity(checkout)
+  await checkParking(checkout)
+  await checkSigning(checkout)
+  await checkMessageHook(checkout, message)
+}
+
+export async function checkIdentity({git}: Checkout<Surroundings>): Promise<void> {
   for (const role of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT']) {
     if (await git.ask(['var', role])) continue
     const nextStep =
       'Set your identity: `git config user.name "Your Name"` and `git config user.email you@example.com`.'
     throw new Problem('Git does not know who you are, so it cannot commit.', nextStep)
   }
+}
+
+export async function checkParking({git}: Checkout<Surroundings>): Promise<void> {
   for (const branch of ['ralph', 'ralph/parked']) {
     if (!(await git.resolve(`refs/heads/${branch}`))) continue
     const message = `The branch "${branch}" is in the way of ralph/parked/<task>, where unfinished work goes.`
     throw new Problem(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
   }
-  await checkSigning(checkout)
-  await checkMessageHook(checkout, message)
 }
 
-async function checkSigning({git}: Checkout): Promise<void> {
+export async function checkSigning({git}: Checkout<Surroundings>): Promise<void> {
   if ((await git.ask(['config', '--type=bool', 'commit.gpgsign'])) !== 'true') return
   // Not supervised, so that a key agent which this starts lives on with its passphrase.
   const signed = await git.attempt(['commit-tree', '-S', '-m', 'Signing test', await git.run(['mktree'])], {
@@ -42,7 +80,7 @@ async function checkSigning({git}: Checkout): Promise<void> {
   throw new Problem(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
 }
 
-async function checkMessageHook({git, run}: Checkout, message: string): Promise<void> {
+export async function checkMessageHook({git, run}: Checkout<Surroundings>, message: string): Promise<void> {
   const hook = findProgram(resolve(git.root, await git.hooksFolder(), 'commit-msg'))
   if (!hook) return
   const folder = mkdtempSync(join(tmpdir(), 'ralph-'))

@@ -1,0 +1,23 @@
+import {basename} from 'node:path'
+import {cut} from '../../model/text'
+import {sleepInhibitor} from '../../system/sleep-inhibitor'
+import {supervise} from '../../system/supervise'
+import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
+
+export async function checkAwake({config, loaded, project, env, oversight}: Patient): Promise<Result[]> {
+  if (!loaded) return [configIsBroken]
+  if (!config.keepAwake) return [skipped('keepAwake is false')]
+  const fix = 'Turn sleep off for the night. On a machine that never sleeps, set "keepAwake": false.'
+  const inhibitor = sleepInhibitor()
+  if (!inhibitor) return [caution('There is no caffeinate or systemd-inhibit to keep the machine awake.', fix)]
+
+  let said = ''
+  const onLine = (line: string): void => {
+    said ||= cut(line, 200)
+  }
+  // Its stdin is closed at once, so it lets go again.
+  const ending = await supervise({...inhibitor, cwd: project.dir, env}, {...oversight, timeoutMs: 10_000, onLine})
+  const name = basename(inhibitor.command)
+  if (ending.exitCode === 0) return [fine(`${name} keeps the machine awake during a run.`)]
+  return [caution(`${name} cannot keep the machine awake: ${said || ending.status}`, fix)]
+}

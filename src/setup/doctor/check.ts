@@ -1,0 +1,41 @@
+import type {Surroundings} from '../../attempt/run-context'
+import type {Finding} from '../../model/diagnosis'
+import type {Plan} from '../../model/plan'
+import {asProblem} from '../../model/problem'
+import type {LoadedConfig} from '../../project/config'
+
+/** What the checks look at. */
+export interface Patient extends Surroundings {
+  /** Missing if the config is broken, and `config` then holds the defaults. */
+  loaded?: LoadedConfig
+  plan?: Plan
+  /** Why the working tree must be left alone, if it must. */
+  handsOff?: string
+  deep: boolean
+}
+
+export type Result = Omit<Finding, 'check'>
+
+/** A Problem that it throws becomes an error, with the Problem's next step as the fix. */
+export type Check = (patient: Patient) => Result[] | Promise<Result[]>
+
+export function fine(message: string): Result {
+  return {level: 'ok', message, fix: null}
+}
+
+export function skipped(why: string): Result {
+  return {level: 'skipped', message: `Not checked: ${why}.`, fix: null}
+}
+
+export function caution(message: string, fix: string): Result {
+  return {level: 'warning', message, fix}
+}
+
+/** Throws a bug on. */
+export function fromError(error: unknown, level: Result['level'] = 'error'): Result {
+  const problem = asProblem(error)
+  if (!problem) throw error
+  return {level, message: problem.message, fix: problem.nextStep}
+}
+
+export const configIsBroken = skipped('the config cannot be read')

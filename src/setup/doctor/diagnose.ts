@@ -1,0 +1,123 @@
+import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {join} from 'node:path'
+import {configSchema} from '../../model/config'
+import type {Diagnosis, Finding} from '../../model/diagnosis'
+import {redactDeep, redactor} from '../../model/text'
+import {loadConfig} from '../../project/config'
+import {type Project, requireProject, trustedFiles} from '../../project/locate'
+import {liveHolder} from '../../project/lock'
+import {PlanStore} from '../../project/plan-store'
+import {RunLogs} from '../../project/run-logs'
+import {readTrail} from '../../project/trail'
+import {childEnvironment, type Oversight} from '../../system/supervise'
+import {checkAgents} from './agents'
+import {checkAwake} from './awake'
+import {type Check, fromError, type Patient, type Result} from './check'
+import {checkConfig, checkPlan, checkRun} from './files'
+import {checkGates} from './gates'
+import {checkCommits, checkGit, checkWhoCommits, checkWorkingTree} from './git'
+import {settingsOf} from './settings'
+import {checkTelegram} from './telegram'
+
+interface Options {
+  deep: boolean
+  oversight: Oversight
+  onFinding(finding: Finding): void
+}
+
+const checks: Record<string, Check> = {
+  run: checkRun,
+  git: checkGit,
+  identity: checkWhoCommits,
+  commit: checkCommits,
+  config: checkConfig,
+  plan: checkPlan,
+  agent: checkAgents,
+  gates: checkGates,
+  // After the gates, since a build would find what they leave behind.
+  tree: checkWorkingTree,
+  telegram: checkTelegram,
+  awake: checkAwake,
+}
+
+/** Takes no lock, and writes only to a temporary folder. Undefined if it was stopped. */
+export async function diagnose(options: Options): Promise<Diagnosis | undefined> {
+  let project: Project
+  try {
+    project = requireProject()
+  } catch (error) {
+    const finding = {check: 'project', ...fromError(error)}
+    options.onFinding(finding)
+    return {ok: false, findings: [finding], settings: []}
+  }
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
+  try {
+    return await examine(project, scratch, options)
+  } finally {
+    rmSync(scratch, {recursive: true, force: true})
+  }
+}
+
+async function examine(project: Project, scratch: string, options: Options): Promise<Diagnosis | undefined> {
+  const {patient, unreadable} = admit(project, scratch, options)
+  const findings: Finding[] = []
+  for (const [check, run] of Object.entries(checks)) {
+    // Asked anew each time: nothing keeps a run from starting meanwhile.
+    const results = unreadable.get(run) ?? (await resultsOf(run, {...patient, handsOff: whyHandsOff(project)}))
+    if (options.oversight.stop?.aborted) return undefined
+    for (const result of results) {
+      const finding = redactDeep({check, ...result}, patient.redact)
+      findings.push(finding)
+      options.onFinding(finding)
+    }
+  }
+  const settings = patient.loaded ? redactDeep(settingsOf(patient.loaded), patient.redact) : []
+  return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
+}
+
+/** A file that cannot be read is the finding of its check, and the others go on without it. */
+function admit(
+  project: Project,
+  scratch: string,
+  {deep, oversight}: Options,
+): {patient: Patient; unreadable: Map<Check, Result[]>} {
+  const unreadable = new Map<Check, Result[]>()
+  const read = <Value>(check: Check, load: () => Value): Value | undefined => {
+    try {
+      return load()
+    } catch (error) {
+      unreadable.set(check, [fromError(error)])
+      return undefined
+    }
+  }
+  const trusted = trustedFiles(project)
+  const loaded = read(checkConfig, () => loadConfig(trusted))
+  const redact = redactor(loaded?.secrets ?? [])
+  const patient = {
+    project,
+    loaded,
+    config: loaded?.config ?? configSchema.parse({}),
+    plan: read(checkPlan, () => new PlanStore(trusted).plan),
+    deep,
+    oversight,
+    redact,
+    env: childEnvironment(loaded?.secrets),
+    logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
+    emit: () => {},
+  }
+  return {patient, unreadable}
+}
+
+function whyHandsOff(project: Project): string | undefined {
+  if (liveHolder(project)) return 'a run is using the working tree'
+  return readTrail(project) && 'the working tree is as a crashed run left it'
+}
+
+async function resultsOf(check: Check, patient: Patient): Promise<Result[]> {
+  try {
+    return await check(patient)
+  } catch (error) {
+    return [fromError(error)]
+  }
+}

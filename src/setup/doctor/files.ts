@@ -1,0 +1,47 @@
+import {accessSync, constants, existsSync} from 'node:fs'
+import {requireBranch} from '../../attempt/git/recovery'
+import {checkScope, endOfWork, progressOf} from '../../loops/build-scope'
+import {nextTask} from '../../model/schedule'
+import {cli, count} from '../../model/text'
+import {tokenIn} from '../../project/config'
+import {fileNames, pathOf, shown} from '../../project/locate'
+import {liveHolder} from '../../project/lock'
+import {readTrail} from '../../project/trail'
+import {caution, fine, type Patient, type Result} from './check'
+
+export function checkRun({project}: Patient): Result[] {
+  const holder = liveHolder(project)
+  if (holder) {
+    const message = `A ${holder.mode} is running: run ${holder.runId}, pid ${holder.pid}.`
+    return [caution(message, `Wait for it before you start another, or end it with \`${cli} stop\`.`)]
+  }
+  const crashed = readTrail(project)
+  if (!crashed) return []
+  if (project.repository && crashed.checkpoint) requireBranch(project.repository, crashed.checkpoint)
+  const message = `Run ${crashed.runs.at(-1)?.id} did not end properly.`
+  return [caution(message, `Run \`${cli} build\`, which saves the half-done work and goes on.`)]
+}
+
+export function checkConfig({project, loaded}: Patient): Result[] {
+  const results = (loaded?.warnings ?? []).map((text) => caution(text, 'Correct the key, or remove it.'))
+  const shared = loaded?.layers.find(({source}) => source === shown(pathOf(project, 'config')))
+  if (shared && tokenIn(shared.settings)) {
+    const fix = `The next run moves it to ${fileNames.localConfig}. If it was ever committed, revoke it with @BotFather.`
+    results.push(caution(`The Telegram bot token is in ${fileNames.config}, which is shared through git.`, fix))
+  }
+  return results.length > 0 ? results : [fine('Valid.')]
+}
+
+export function checkPlan({project, plan = {specs: []}}: Patient): Result[] {
+  const scope = {retry: false}
+  checkScope(plan, scope)
+  for (const path of [project.home, pathOf(project, 'plan'), pathOf(project, 'progress')])
+    if (existsSync(path)) accessSync(path, constants.W_OK)
+  const next = nextTask(plan, {})
+  if (next) {
+    const {done, total} = progressOf(plan, {})
+    return [fine(`${done} of ${count(total, 'task')} done. The next is ${next.task.id}.`)]
+  }
+  const {reason, message, nextStep = ''} = endOfWork(plan, scope)
+  return [caution(message, reason === 'done' ? `Write a spec, then run \`${cli} plan\`.` : nextStep)]
+}

@@ -1,0 +1,36 @@
+import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {basename, join} from 'node:path'
+import {runAgent} from '../../attempt/agent-process'
+import {judge} from '../../attempt/judge'
+import type {Runner} from '../../attempt/lineup'
+import {caution, fine, type Patient, type Result} from './check'
+
+const prompt = 'This is a test of the connection. Use no tools, and reply with this line alone:\n\n<TASK_DONE>\n'
+const patienceMs = 120_000
+
+/** One tiny prompt, in an empty folder so that the agent reads and changes nothing of the project. */
+export async function askAgent(patient: Patient, runner: Runner): Promise<Result> {
+  const {config, env} = patient
+  const limits = {...config.limits, timeout: Math.min(config.limits.timeout, patienceMs)}
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
+  const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir)}
+  const agentRun = await runAgent({...patient, config: {...config, limits}}, assignment).finally(() =>
+    rmSync(dir, {recursive: true, force: true}),
+  )
+  const outcome = judge(agentRun, runner, limits)
+  switch (outcome.kind) {
+    case 'unavailable':
+      return {level: 'error', message: outcome.reason, fix: outcome.nextStep}
+    case 'limited':
+      return caution(outcome.reason, 'A run waits that out. To go on meanwhile, set agents.build.fallback.')
+    case 'rejected': {
+      // Any reply proves the login, with or without the marker.
+      if (outcome.cause.kind === 'no-signal' && agentRun.reading.final?.trim()) return fine('It answers.')
+      const message = `It gave no answer. ${outcome.cause.summary}`
+      return {level: 'error', message, fix: `Start \`${runner.program}\` yourself to see what it needs.`}
+    }
+    default:
+      return fine('It answers.')
+  }
+}
