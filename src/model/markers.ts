@@ -69,7 +69,8 @@ function countingMarkers(text: string): {signal: Signal; lineStart: number}[] {
 function codeBlocks(text: string): {start: number; end: number; content: string}[] {
   const fenced =
     /^[ \t]*(?<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?<code>[\s\S]*?)(?:^[ \t]*\k<fence>[`~]*[ \t]*$|(?![\s\S]))/
-  const indented = /(?<=\n\n)(?:(?: {4}|\t).*\n?)+/
+  // As in Markdown, it may open the message, and an empty line does not end it.
+  const indented = /(?<=\n\n|(?<![\s\S])\n?)(?:(?: {4}|\t).*\n*)+/
   return [...text.matchAll(new RegExp(`${fenced.source}|${indented.source}`, 'gm'))].map((match) => ({
     start: match.index,
     end: match.index + match[0].length,

@@ -39,6 +39,8 @@ const silent = [
   'The file holds:\n\n```\nstep one\n<TASK_DONE>',
   'The file holds:\n\n````md\n```\n<TASK_DONE>\n```\n````',
   'I will end with:\n\n    <TASK_DONE>\n\nBut not yet.',
+  '    <TASK_DONE>\n\nThat is what I will end with.',
+  'The file holds:\n\n    step one\n\n    <TASK_DONE>',
   'I would say <TASK_BLOCKED reason="no key"> if I were stuck.',
   '> <TASK_QUESTION>Which one?</TASK_QUESTION>',
   '<promise>ALMOST</promise>',
