@@ -1,0 +1,23 @@
+// The crash test at length: npm run soak -- [--kills N] [--seed N] [-- FLAGS FOR BUILD]
+import {randomInt} from 'node:crypto'
+import {parseArgs} from 'node:util'
+import {execa} from 'execa'
+
+const {values, positionals: flags} = parseArgs({
+  options: {kills: {type: 'string', default: '1000'}, seed: {type: 'string', default: String(randomInt(1, 1e6))}},
+  allowPositionals: true,
+})
+if (![values.kills, values.seed].every((value) => /^[1-9]\d*$/.test(value))) {
+  console.error('--kills and --seed take a whole number above 0.')
+  process.exit(2)
+}
+
+console.log(`Seed ${values.seed}, ${values.kills} kills to go.`)
+const {exitCode} = await execa('vitest', ['run', 'test/crash/crash.test.ts'], {
+  cwd: new URL('..', import.meta.url),
+  env: {RALPH_TEST_SOAK: JSON.stringify({kills: Number(values.kills), seed: Number(values.seed), flags})},
+  preferLocal: true,
+  stdio: 'inherit',
+  reject: false,
+})
+process.exitCode = exitCode ?? 1
