@@ -48,6 +48,8 @@ export async function recoverThenOpen(
     })
 
     const run = open()
+    // The old copies may call a task done that never landed, which a second crash must not bring back.
+    run.ourFiles.release()
     if (repository && checkpoint) await recoverCheckout(run, repository, checkpoint)
     run.ourFiles.release()
     trail.recovered()

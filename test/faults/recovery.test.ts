@@ -89,3 +89,24 @@ it('of three runs started at once, one runs and the others name it', async () =>
   project.write('../go', '')
   expect((await Promise.all(builds)).map(({exitCode}) => exitCode).sort()).toEqual([0, 2, 2])
 })
+
+it('keeps our files when the agent had gone back in history before the crash', async () => {
+  const project = crashing('git reset -q --hard HEAD~1').write('later', 'kept').commit('later')
+  await crash(project)
+  const result = await project.cli('build')
+  expect(result.exitCode, result.all).toBe(0)
+  expect(project.log()).toEqual(['start', 'later', 'feat: build a', 'feat: build b'])
+  expect(project.sh('git show HEAD:half HEAD:later')).toBe('half\nkept')
+})
+
+it('a crash during recovery does not leave a task completed that never landed', async () => {
+  const project = plannedProject().write('.git/hooks/pre-commit', '#!/bin/sh\ntouch ../working; sleep 300', 0o755)
+  await crash(project)
+  const git = project.sh('rm .git/hooks/pre-commit; command -v git')
+  project.write('../bin/git', `#!/bin/sh\ncase "$*" in *--mixed*) kill -9 $PPID;; esac\nexec ${git} "$@"`, 0o755)
+  expect((await project.cli('build')).signal).toBe('SIGKILL')
+  project.sh('rm ../bin/git')
+  expect((await project.status()).counts.completed).toBe(0)
+  expect((await project.cli('build')).exitCode).toBe(0)
+  expect(project.log()).toEqual(['start', 'feat: build a', 'feat: build b'])
+})

@@ -39,6 +39,8 @@ export async function recoverCheckout(run: RunContext, repository: Repository, c
   if (phase === 'unsettled') await rescue(checkout, checkpoint)
   if (!task || phase !== 'working') return
 
+  // Parking checks our files, and would take any that it has not seen for the agent's.
+  run.ourFiles.watch()
   const transaction = new GitTransaction(checkout, {branch, base}, task.id, task.nonce, task.agentCommits)
   const parking = await transaction.park('The run crashed.')
   if (parking.files.length === 0) return
