@@ -4,6 +4,7 @@ import {describeInput, emptyReading, type Reading, read} from '../agents/reading
 import type {EventOf} from '../model/events'
 import {readSignal} from '../model/markers'
 import {cut} from '../model/text'
+import type {LogFile} from '../project/run-logs'
 import {readText} from '../system/files'
 import {type Ending, supervise} from '../system/supervise'
 import type {Runner} from './lineup'
@@ -38,8 +39,12 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
   const usageFile = join(run.logs.folder, `${logName}.usage.json`)
   const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, promptFile, usageFile})
   const decode = runner.agent.decoder(prompt)
-  const show = outputReporter(run, assignment.iteration)
-  const logs = {stdout: run.logs.open(`${logName}.stdout.log`), stderr: run.logs.open(`${logName}.stderr.log`)}
+  const logs = {
+    output: run.logs.open(`${logName}.output.jsonl`),
+    stdout: run.logs.open(`${logName}.stdout.log`),
+    stderr: run.logs.open(`${logName}.stderr.log`),
+  }
+  const show = outputReporter(run, assignment.iteration, logs.output)
   const stderr = new OutputTail(run.redact)
   const dismissal = new AbortController()
   let linger: NodeJS.Timeout | undefined
@@ -75,21 +80,22 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
     return {reading, ending, stderr: stderr.text()}
   } finally {
     clearTimeout(linger)
-    logs.stdout.close()
-    logs.stderr.close()
+    for (const log of Object.values(logs)) log.close()
   }
 }
 
 type Output = Pick<EventOf<'agent-output'>, 'kind' | 'tool' | 'text'>
 
 /** Listeners get a bounded share of the output, so a flood cannot pile up behind a slow one. */
-function outputReporter(run: Surroundings, iteration: number): (output: Output) => void {
+function outputReporter(run: Surroundings, iteration: number, log: LogFile): (output: Output) => void {
   let shown = 0
   return (output) => {
     if (shown > maxShownPerAttempt || !(output.tool || output.text.trim())) return
     const text = cut(run.redact(output.text), maxShownPerEvent)
     shown += text.length + 100
-    run.emit({type: 'agent-output', iteration, ...output, text})
+    const event = {type: 'agent-output', iteration, ...output, text} as const
+    log.writeLine(JSON.stringify({...event, at: new Date().toISOString()}))
+    run.emit(event)
   }
 }
 

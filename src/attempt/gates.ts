@@ -1,6 +1,6 @@
 import {warning} from '../model/events'
 import type {Cause, Outcome} from '../model/outcome'
-import {shellLaunch} from '../system/supervise'
+import {type Oversight, shellLaunch} from '../system/supervise'
 import {runChecked} from './checked-command'
 import type {Surroundings} from './run-context'
 
@@ -8,6 +8,8 @@ interface Place {
   dir: string
   env: NodeJS.ProcessEnv
   taskId?: string
+  /** The task's own, where it can be stopped apart from the run. */
+  oversight?: Oversight
 }
 
 /** The user's check commands, and which of them have been red since before the first task. */
@@ -68,11 +70,19 @@ export class Gates {
     return outcome
   }
 
-  private async runOnce(command: string, {dir, env, taskId}: Place, isRetry: boolean): Promise<Outcome> {
+  private async runOnce(
+    command: string,
+    {dir, env, taskId, oversight = this.run.oversight}: Place,
+    isRetry: boolean,
+  ): Promise<Outcome> {
     const start = performance.now()
     this.runs += 1
     this.run.emit({type: 'gate-started', taskId, command})
-    const result = await runChecked(this.run, {...shellLaunch(command), cwd: dir, env}, `gate-${this.runs}.log`)
+    const result = await runChecked(
+      {...this.run, oversight},
+      {...shellLaunch(command), cwd: dir, env},
+      `gate-${this.runs}.log`,
+    )
     if (result.kind === 'stopped') return {kind: 'interrupted'}
     const durationMs = Math.round(performance.now() - start)
     const passed = result.kind === 'passed'

@@ -3,6 +3,7 @@ import {kindOf} from '../agents/failure'
 import {resetTimeIn} from '../agents/reset-time'
 import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
+import {withoutLearnings} from '../model/learnings'
 import {readSignal} from '../model/markers'
 import {type Outcome, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
@@ -35,9 +36,12 @@ export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits
 
   const signal = readSignal(reading.final ?? '')
   if (signal?.kind === 'done') {
-    const summary = reading.final?.replace(/[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm, '')
+    const summary = withoutLearnings(reading.final ?? '').replace(
+      /[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm,
+      '',
+    )
     const usedTools = Object.keys(reading.tools).length > 0 && reading.denied.length === 0 && runner.allowAll
-    return {kind: 'claim', summary: oneLine(tail(summary ?? '', 4000)), usedTools}
+    return {kind: 'claim', summary: oneLine(tail(summary, 4000)), usedTools}
   }
   if (signal) return signal
   const endedCleanly = !reading.error && (ending.exitCode === 0 || (reading.ended && reading.final !== undefined))

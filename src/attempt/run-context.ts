@@ -1,6 +1,7 @@
 import type {Emit, Mode} from '../model/events'
 import type {Redact} from '../model/text'
 import type {LoadedConfig} from '../project/config'
+import type {Hints} from '../project/hints'
 import type {Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
 import type {RunLogs} from '../project/run-logs'
@@ -25,6 +26,18 @@ export interface RunContext extends LoadedConfig {
   logs: RunLogs
   ourFiles: OurFiles
   trail: Trail
+  hints: Hints
+  control: Control
+}
+
+export interface Control {
   /** Whether the user wants the run to end once the current task is through. */
-  isWindingDown(): boolean
+  readonly windingDown: boolean
+  whilePaused(): Promise<void>
+}
+
+/** The run as one job sees it, which `cancelled` stops without stopping the others. */
+export function cancellable(run: RunContext, cancelled: AbortSignal): RunContext {
+  const {stop = cancelled} = run.oversight
+  return {...run, oversight: {...run.oversight, stop: AbortSignal.any([stop, cancelled])}}
 }

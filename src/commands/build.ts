@@ -22,6 +22,7 @@ export default class Build extends Command {
     once: Flags.boolean({summary: 'Build only the next task', default: false}),
     spec: Flags.string({summary: 'Build only this spec', helpValue: 'ID'}),
     task: Flags.string({summary: 'Build only this task, even if it is blocked or failed', helpValue: 'ID'}),
+    wait: Flags.boolean({summary: 'Stay up for the answers when only questions are left', default: false}),
     retry: Flags.boolean({summary: 'Try blocked and failed tasks again too', default: false}),
     'allow-dirty': Flags.boolean({
       summary: 'First save your uncommitted changes in a commit of their own',

@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {exitCodes} from '../model/run-end'
-import {StopControl} from '../run/stop-control'
+import {RunControl} from '../run/control'
 import {diagnose} from '../setup/doctor/diagnose'
 import {conclusionLines, findingLines} from '../ui/doctor-lines'
 import {print, printJson} from '../ui/print'
@@ -19,7 +19,7 @@ export default class Doctor extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Doctor)
-    const control = new StopControl(() => {})
+    const control = new RunControl(() => {})
     const stopListening = control.listen()
     const diagnosis = await diagnose({
       deep: flags.deep,

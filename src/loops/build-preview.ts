@@ -2,6 +2,7 @@ import type {Config} from '../model/config'
 import {parkedBranch} from '../model/parked-branch'
 import {tasksOf, titleOf} from '../model/plan'
 import {workOrder} from '../model/schedule'
+import {Hints} from '../project/hints'
 import type {Project} from '../project/locate'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
@@ -26,6 +27,11 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
   const parked = parkedBranches(project).has(branch) ? {branch, restored: true} : undefined
   return {
     order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
-    prompt: taskPrompt(project, first, {gates: gatesOf(config, plan), redGates: [], parked}),
+    prompt: taskPrompt(project, first, {
+      gates: gatesOf(config, plan),
+      redGates: [],
+      parked,
+      hints: new Hints(project).waitingFor(first.task.id).map(({text}) => text),
+    }),
   }
 }

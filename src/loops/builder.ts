@@ -2,22 +2,26 @@ import {Gates} from '../attempt/gates'
 import {GitWorkspace} from '../attempt/git/git-workspace'
 import {PlainWorkspace} from '../attempt/plain-workspace'
 import type {Roster} from '../attempt/roster'
-import type {RunContext} from '../attempt/run-context'
-import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
+import {cancellable, type RunContext} from '../attempt/run-context'
+import {tryUntilSettled, whyBeginNothing} from '../attempt/tries'
 import type {Workspace} from '../attempt/workspace'
 import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf} from '../model/plan'
+import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
 import {nextTask, selectedTasks} from '../model/schedule'
 import {cli, someOf} from '../model/text'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
+import {steeringText} from '../project/steering-file'
 import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
+import {BuildSteering} from './build-steering'
 import type {Loop} from './loop'
 import {type BuildTools, sampleCommitMessage, TaskJob} from './task-job'
 import {gatesOf} from './task-prompt'
 
 export interface BuildOptions extends BuildScope {
   once: boolean
+  wait: boolean
   commit: boolean
   allowDirty: boolean
   allowRedGates: boolean
@@ -26,7 +30,8 @@ export interface BuildOptions extends BuildScope {
 export async function prepareBuild(run: RunContext, hire: () => Roster, options: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
-  checkScope(store.plan, options)
+  if (tasksOf(store.plan).length > 0 || !steeringText(project) || options.spec || options.task)
+    checkScope(store.plan, options)
   const roster = hire()
   for (const {task} of selectedTasks(store.plan, options))
     if (!isSettled(task)) roster.lineup.own(task, `the task ${task.id}`)
@@ -42,12 +47,14 @@ export async function prepareBuild(run: RunContext, hire: () => Roster, options:
 class Builder implements Loop {
   readonly opening: Loop['opening']
   readonly roster: Roster
+  private readonly steering: BuildSteering
 
   constructor(
     private readonly tools: BuildTools,
     private readonly workspace: Workspace,
     private readonly options: BuildOptions,
   ) {
+    this.steering = new BuildSteering(tools, options)
     this.roster = tools.roster
     this.opening = {branch: workspace.branch, ...progressOf(tools.store.plan, options)}
   }
@@ -56,11 +63,17 @@ class Builder implements Loop {
     return countTasks(tasksOf(this.tools.store.plan))
   }
 
+  obey(request: DeskRequest): Receipt {
+    return this.steering.obey(request)
+  }
+
   async go(): Promise<RunEnd> {
     const {run, store, gates} = this.tools
     run.ourFiles.watch()
-    for (const id of tasksToRetry(store.plan, this.options)) store.updateTask(id, {status: 'pending', retryCount: 0})
-    if (!nextTask(store.plan, this.options)) return endOfWork(store.plan, this.options)
+    for (const id of tasksToRetry(store.plan, this.options))
+      store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
+    this.steering.takeSteeringFile()
+    if (!nextTask(store.plan, this.options) && !this.waitsForAnswers()) return endOfWork(store.plan, this.options)
 
     await this.workspace.open(() => gates.baseline(this.workspace.dir))
     const end = await this.buildTasks()
@@ -71,25 +84,33 @@ class Builder implements Loop {
   }
 
   private async buildTasks(): Promise<RunEnd> {
-    const {run, store, gates} = this.tools
+    const {run, store} = this.tools
     for (;;) {
+      await run.control.whilePaused()
+      this.steering.takeSteeringFile()
       const next = nextTask(store.plan, this.options)
-      if (!next) return endOfWork(store.plan, this.options)
-      const end = whyBeginNothing(run)
+      if (!next && !this.waitsForAnswers()) return endOfWork(store.plan, this.options)
+      const end = whyBeginNothing(run) ?? (await (next ? this.build(next) : this.steering.awaitAnswers()))
       if (end) return end
-
-      const verdict = await this.build(next)
-      if (verdict.kind === 'leave') return verdict.end
-      if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(gates, `was not mended by ${next.task.id}`)
-      if (this.options.once) return endOfWork(store.plan, {...this.options, task: next.task.id})
     }
   }
 
-  private async build(placed: PlacedTask): Promise<Verdict> {
-    const {run, roster} = this.tools
-    const transaction = await this.workspace.begin(placed.task.id)
-    const job = new TaskJob(this.tools, placed, transaction, this.workspace.dir)
-    return job.settle(await tryUntilSettled(run, roster, job), progressOf(this.tools.store.plan, this.options))
+  /** Takes one task to its verdict. Returns why the run ends there, if it does. */
+  private async build(placed: PlacedTask): Promise<RunEnd | undefined> {
+    const {roster, store, gates} = this.tools
+    const {id} = placed.task
+    const {result: verdict, cancelled} = await this.steering.during(id, async (signal) => {
+      const run = cancellable(this.tools.run, signal)
+      const job = new TaskJob({...this.tools, run}, placed, await this.workspace.begin(id), this.workspace.dir)
+      return job.settle(await tryUntilSettled(run, roster, job), progressOf(store.plan, this.options))
+    })
+    if (verdict.kind === 'leave') return cancelled && verdict.end.reason === 'stopped' ? undefined : verdict.end
+    if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(gates, `was not mended by ${id}`)
+    return this.options.once ? endOfWork(store.plan, {...this.options, task: id}) : undefined
+  }
+
+  private waitsForAnswers(): boolean {
+    return this.options.wait && this.steering.openQuestions().length > 0
   }
 }
 

@@ -1,5 +1,6 @@
 import type {Roster} from '../attempt/roster'
 import type {Counts} from '../model/plan'
+import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
 
 /** A loop that has checked its preconditions and changed nothing yet. It emits events and prints nothing. */
@@ -7,5 +8,6 @@ export interface Loop {
   readonly opening: {branch?: string; done: number; total: number}
   readonly roster: Roster
   go(): Promise<RunEnd>
+  obey(request: DeskRequest): Receipt
   counts(): Counts
 }

@@ -7,8 +7,10 @@ import {info} from '../model/events'
 import {type Outcome, rejected} from '../model/outcome'
 import {type Counts, countTasks, formatVersion, tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
+import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../model/text'
+import {Desk} from '../project/desk'
 import {pathOf} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
@@ -39,6 +41,13 @@ export class Planner implements Loop {
 
   counts(): Counts {
     return countTasks(tasksOf(this.store.plan))
+  }
+
+  obey(request: DeskRequest): Receipt {
+    const {project, hints} = this.run
+    // Outside git the plan on disk may be the agent's draft.
+    if (project.repository) this.store = this.openStore()
+    return new Desk(this.store, new Progress(project, this.save), hints).apply(request)
   }
 
   async go(): Promise<RunEnd> {
@@ -77,7 +86,7 @@ export class Planner implements Loop {
         title: cut(oneLine(source.name), 100),
         dir: (copy ?? project).dir,
         triesSpent: 0,
-        prompt: (failure) => draft.prompt(run.config, failure),
+        prompt: (briefing) => draft.prompt(run.config, briefing),
         tidy: async () => {
           const before = written
           written = readText(file) ?? ''

@@ -1,6 +1,6 @@
 import {relative} from 'node:path'
+import type {Briefing} from '../attempt/attempt'
 import type {Config} from '../model/config'
-import type {Cause} from '../model/outcome'
 import {parkedBranch} from '../model/parked-branch'
 import {type Plan, type Spec, type Task, tasksOf} from '../model/plan'
 import {planFaults} from '../model/plan-faults'
@@ -34,7 +34,7 @@ export class SpecDraft {
     this.fixed = fixedTasks(plan, this.current, (taskId) => parked.has(parkedBranch(taskId)))
   }
 
-  prompt(config: Config, failure?: Cause): string {
+  prompt(config: Config, briefing?: Briefing): string {
     const {project, plan, current} = this
     const used = new Set([...(current.plannedIds ?? []), ...tasksOf(plan).map(({id}) => id)])
     const planned = new Set(plan.specs.map(({id}) => id))
@@ -50,7 +50,7 @@ export class SpecDraft {
       gates: gatesOf(config, plan),
       plannedSpecs: others([...planned]),
       unplannedSpecs: others(listSpecFiles(project, plan).flatMap(({id}) => (planned.has(id) ? [] : id))),
-      failure,
+      ...briefing,
     })
   }
 

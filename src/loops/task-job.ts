@@ -1,13 +1,16 @@
+import type {Briefing, Job} from '../attempt/attempt'
 import type {Gates} from '../attempt/gates'
 import type {Claim} from '../attempt/judge'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import type {Job, Verdict} from '../attempt/tries'
+import type {Verdict} from '../attempt/tries'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
-import {type Cause, type Outcome, rejected} from '../model/outcome'
+import {type Outcome, rejected} from '../model/outcome'
 import {type PlacedTask, titleOf} from '../model/plan'
 import {cut, someOf} from '../model/text'
+import {requireTask} from '../project/desk'
+import {keepLearnings} from '../project/learnings'
 import type {PlanStore} from '../project/plan-store'
 import {type Progress, progressEntry} from '../project/progress'
 import {hashOfSpec} from '../project/specs'
@@ -50,7 +53,7 @@ export class TaskJob implements Job {
 
   constructor(
     private readonly tools: BuildTools,
-    private readonly placed: PlacedTask,
+    placed: PlacedTask,
     private readonly transaction: Transaction,
     readonly dir: string,
   ) {
@@ -63,10 +66,10 @@ export class TaskJob implements Job {
     this.triesSpent = retryCount < tools.run.config.limits.attemptsPerTask ? retryCount : 0
   }
 
-  prompt(failure: Cause | undefined): string {
+  prompt(briefing: Briefing): string {
     const {run, gates} = this.tools
     const {parked} = this.transaction
-    return taskPrompt(run.project, this.placed, {gates: gates.commands, redGates: gates.duty, parked, failure})
+    return taskPrompt(run.project, this.placed, {gates: gates.commands, redGates: gates.duty, parked, ...briefing})
   }
 
   async tidy(): Promise<Inspection> {
@@ -79,9 +82,14 @@ export class TaskJob implements Job {
     if (!this.hasWork && !usedTools) {
       return rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
     }
-    return this.tools.gates.guard({dir: this.dir, env, taskId: this.id}, () =>
+    return this.tools.gates.guard({dir: this.dir, env, taskId: this.id, oversight: this.tools.run.oversight}, () =>
       this.transaction.land(this.landing(summary)),
     )
+  }
+
+  onLearnings(learnings: string[]): void {
+    const {project, ourFiles} = this.tools.run
+    keepLearnings(project, learnings, ourFiles.save)
   }
 
   onFailedTry(retryCount: number): void {
@@ -99,7 +107,7 @@ export class TaskJob implements Job {
     const reason = cut(reasonFor(verdict), 2000)
     const {branch, stranded} = await this.transaction.park(reason)
     if (verdict.kind === 'block') {
-      this.setAside('blocked', reason)
+      this.setAside('blocked', reason, verdict.isQuestion ? reason : undefined)
       run.emit({type: 'task-blocked', ...which, reason, branch, isQuestion: verdict.isQuestion})
     } else if (verdict.kind === 'fail') {
       this.setAside('failed', reason)
@@ -113,10 +121,15 @@ export class TaskJob implements Job {
     }
   }
 
-  private setAside(status: 'blocked' | 'failed', reason: string): void {
+  /** Looked up each time, since a request may have rewritten the plan. */
+  private get placed(): PlacedTask {
+    return requireTask(this.tools.store.plan, this.id)
+  }
+
+  private setAside(status: 'blocked' | 'failed', reason: string, question?: string): void {
     const {run, store, progress} = this.tools
     const retryCount = status === 'failed' ? run.config.limits.attemptsPerTask : this.placed.task.retryCount
-    store.updateTask(this.id, {status, blockedReason: reason, retryCount})
+    store.updateTask(this.id, {status, blockedReason: reason, question, retryCount})
     progress.add(this.placed.spec.id, progressEntry(status, this.id, this.title, reason))
   }
 
@@ -127,7 +140,12 @@ export class TaskJob implements Job {
     return {
       message: (trailers) => run.redact(taskCommitMessage(run.config.commit.message, this.placed, trailers)),
       record: () => {
-        const done = {status: 'completed', blockedReason: undefined, completedAt: new Date().toISOString()} as const
+        const done = {
+          status: 'completed',
+          blockedReason: undefined,
+          question: undefined,
+          completedAt: new Date().toISOString(),
+        } as const
         store.updateTask(this.id, done, {sourceHash: spec.sourceHash ?? hashOfSpec(run.project, spec)})
         progress.add(spec.id, entry)
       },

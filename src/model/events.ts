@@ -32,6 +32,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     maxAttempts: z.number(),
     agent: z.string(),
     model: z.string().optional(),
+    worker: z.number().optional(),
+    log: z.string().optional(),
   }),
   event('agent-output', {
     iteration: z.number(),
@@ -64,6 +66,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     durationMs: z.number(),
     changed: z.boolean().optional(),
     errorHash: z.string().optional(),
+    artifacts: z.array(z.string()).optional(),
     tools: z.record(z.string(), z.number()),
     usage: usageSchema.nullable(),
   }),
@@ -77,6 +80,11 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('task-blocked', {...setAside, isQuestion: z.boolean()}),
   event('task-failed', setAside),
   event('task-parked', {...task, branch: z.string()}),
+  event('task-added', {...task, text: z.string(), source: z.enum(['user', 'steering'])}),
+  event('plan-changed', {done: z.number(), total: z.number()}),
+  event('paused', {}),
+  event('resumed', {}),
+  event('awaiting-answers', {taskIds: z.array(z.string())}),
   event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
   event('run-ended', {
     reason: z.string(),
@@ -100,6 +108,8 @@ export type Emit = (event: Unstamped<RunEvent>) => void
 /** `onEvent` must return at once. What a listener still has to deliver, it finishes in `close`. */
 export interface Listener {
   onEvent(event: RunEvent): void
+  /** Applies what the user asked while no run was listening. The loop waits for it. */
+  catchUp?(): Promise<void>
   close?(): Promise<void>
 }
 

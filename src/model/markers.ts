@@ -1,3 +1,5 @@
+import {withoutLearnings} from './learnings'
+
 export type Signal = {kind: 'done'} | {kind: 'blocked'; reason: string} | {kind: 'question'; reason: string}
 
 interface Marker {
@@ -36,7 +38,7 @@ const endsMessage = new RegExp(String.raw`^${decoration}\.?\s*$`)
 
 /** What an agent's final message claims. docs/formats.md has the rules. */
 export function readSignal(message: string): Signal | undefined {
-  return countingMarkers(normalise(message))[0]?.signal
+  return countingMarkers(withoutLearnings(normalise(message)))[0]?.signal
 }
 
 /** Turns any marker that would count into a quotation, so that a prompt is no signal when it is echoed. */

@@ -30,6 +30,10 @@ const taskSchema = z
     agent: z.string().optional(),
     model: z.string().optional(),
     addedBy: z.string().optional(),
+    completedBy: z.string().optional(),
+    first: z.boolean().optional(),
+    question: z.string().optional(),
+    answers: z.array(z.object({question: z.string(), answer: z.string()})).optional(),
   })
   .refine((task) => task.title?.trim() || task.description?.trim(), {
     path: ['description'],
@@ -94,6 +98,11 @@ export function findTask(plan: Plan, taskId: string): PlacedTask | undefined {
 export function titleOf(task: Task): string {
   const firstSentence = task.description?.trim().split(/\n|(?<=\w{3}[.!?])\s/)[0]
   return cut(oneLine(task.title?.trim() || firstSentence || task.id), 100)
+}
+
+/** A plan that was written by hand or by 1.x lists none, and its tasks count as the planner's. */
+export function plannedIdsOf(spec: Spec): string[] {
+  return spec.plannedIds ?? spec.tasks.filter(({addedBy}) => !addedBy).map(({id}) => id)
 }
 
 export function nameOf(spec: Spec): string {

@@ -1,8 +1,9 @@
-import {isSetAside, isSettled, type Plan, type Spec, statusOfSpec, type Task} from './plan'
+import {isSetAside, isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec, type Task} from './plan'
 
 /** The tasks that planning again must leave alone: settled, parked or the user's own, and all that those or other specs need. */
 export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) => boolean): Task[] {
-  const isUsers = (task: Task): boolean => task.addedBy !== undefined || spec.plannedIds?.includes(task.id) === false
+  const isUsers = (task: Task): boolean =>
+    task.addedBy !== undefined || task.answers !== undefined || spec.plannedIds?.includes(task.id) === false
   const fixed = new Set(
     spec.tasks.filter((task) => isSettled(task) || isSetAside(task) || isParked(task.id) || isUsers(task)),
   )
@@ -48,14 +49,13 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
   for (const task of planned) task.dependsOn &&= task.dependsOn.map((id) => renamed.get(id) ?? id)
 
   const {tasks: _, ...details} = {...current, ...draft}
-  const formerlyPlanned = current.plannedIds ?? current.tasks.filter(({addedBy}) => !addedBy).map(({id}) => id)
   const merged: Spec = {
     ...details,
     id: current.id,
     file: current.file,
     status: current.status,
     sourceHash: current.sourceHash,
-    plannedIds: [...new Set([...formerlyPlanned, ...planned.map(({id}) => id)])],
+    plannedIds: [...new Set([...plannedIdsOf(current), ...planned.map(({id}) => id)])],
     tasks: [...fixed.filter((task) => !tasks.includes(task)), ...tasks],
   }
   return {...merged, status: statusOfSpec(merged)}

@@ -1,8 +1,46 @@
 import * as z from 'zod'
 
-/** What another terminal may ask of a run. */
-export const requestSchema = z.discriminatedUnion('type', [z.object({type: z.literal('stop'), afterTask: z.boolean()})])
+const text = z.string().trim().min(1).max(20_000)
+const taskId = z.string()
+
+/** What another terminal, a key or the phone may ask. */
+export const requestSchema = z.discriminatedUnion('type', [
+  z.object({type: z.literal('stop'), afterTask: z.boolean()}),
+  z.object({type: z.enum(['pause', 'resume'])}),
+  z.object({type: z.literal('hint'), text, taskId: taskId.optional()}),
+  z.object({type: z.literal('clear-hints'), taskId: taskId.optional()}),
+  z.object({
+    type: z.literal('add'),
+    text,
+    spec: z.string().optional(),
+    first: z.boolean().optional(),
+    criteria: z.array(text).optional(),
+  }),
+  z.object({type: z.enum(['remove', 'retry', 'skip', 'done']), taskId}),
+  z.object({type: z.literal('answer'), taskId, text}),
+])
 export type Request = z.infer<typeof requestSchema>
 
-export const replySchema = z.object({ok: z.boolean(), message: z.string(), nextStep: z.string().optional()})
+/** The requests that concern the plan or the hints, and so need no run. */
+export type DeskRequest = Exclude<Request, {type: 'stop' | 'pause' | 'resume'}>
+
+export function isForDesk(request: Request): request is DeskRequest {
+  return !['stop', 'pause', 'resume'].includes(request.type)
+}
+
+/** `taskId` is that of an added task. */
+export interface Receipt {
+  message: string
+  taskId?: string
+}
+
+/** Applies a request at once, or throws a Problem that says why not. */
+export type Ask = (request: Request) => Receipt
+
+export const replySchema = z.object({
+  ok: z.boolean(),
+  message: z.string(),
+  taskId: z.string().optional(),
+  nextStep: z.string().optional(),
+})
 export type Reply = z.infer<typeof replySchema>

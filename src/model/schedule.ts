@@ -33,9 +33,10 @@ export function unmetDependencies(plan: Plan): (placed: PlacedTask) => string[] 
 /** `in_progress` in the file was left by a run that is gone, so it is as open as `pending`. */
 export function nextTask(plan: Plan, selection: Selection): PlacedTask | undefined {
   const unmet = unmetDependencies(plan)
-  return selectedTasks(plan, selection).find(
+  const ready = selectedTasks(plan, selection).filter(
     (placed) => !isSettled(placed.task) && !isSetAside(placed.task) && unmet(placed).length === 0,
   )
+  return ready.findLast(({task}) => task.first) ?? ready[0]
 }
 
 /** The order in which the tasks would run if each one landed. */

@@ -3,7 +3,7 @@ import {rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {asProblem, messageOf, Problem} from '../model/problem'
-import {type Reply, type Request, replySchema, requestSchema} from '../model/requests'
+import {type Receipt, type Reply, type Request, replySchema, requestSchema} from '../model/requests'
 import {exitCodes} from '../model/run-end'
 import {listFolder, readRecord, writeWhole} from '../system/files'
 import {isAlive} from '../system/process-table'
@@ -12,17 +12,17 @@ import type {Holder} from './lock'
 const pollMs = 200
 const patienceMs = 15_000
 
-/** Answers requests until the returned function is called. */
+/** Answers requests until the returned function is called. One that `handle` is not ready for stays in the inbox. */
 export function serveInbox(
   folder: string,
-  handle: (request: Request) => string,
+  handle: (request: Request) => Receipt | undefined,
   onError: (error: unknown) => void,
 ): () => void {
-  const answer = (request: Request | undefined): Reply => {
+  const answer = (request: Request | undefined): Reply | undefined => {
     try {
-      return request
-        ? {ok: true, message: handle(request)}
-        : {ok: false, message: 'The run does not know this request.'}
+      if (!request) return {ok: false, message: 'The run does not know this request.'}
+      const receipt = handle(request)
+      return receipt && {ok: true, ...receipt}
     } catch (error) {
       return {ok: false, message: messageOf(error), nextStep: asProblem(error)?.nextStep}
     }
@@ -30,9 +30,10 @@ export function serveInbox(
   const interval = setInterval(() => {
     try {
       for (const name of listFolder(folder).filter((entry) => entry.endsWith('.request'))) {
-        const request = readRecord(join(folder, name), requestSchema)
+        const reply = answer(readRecord(join(folder, name), requestSchema))
+        if (!reply) continue
         rmSync(join(folder, name), {force: true})
-        writeWhole(join(folder, name.replace(/request$/, 'reply')), JSON.stringify(answer(request)))
+        writeWhole(join(folder, name.replace(/request$/, 'reply')), JSON.stringify(reply))
       }
     } catch (error) {
       onError(error)
@@ -42,14 +43,14 @@ export function serveInbox(
 }
 
 /** The run's answer, or undefined if it ended without having read the request. */
-export async function sendRequest(holder: Holder, request: Request): Promise<string | undefined> {
+export async function sendRequest(holder: Holder, request: Request): Promise<Receipt | undefined> {
   const name = join(holder.inbox, `${Date.now()}-${randomUUID()}`)
   writeWhole(`${name}.request`, JSON.stringify(request))
   try {
     for (let waited = 0; waited < patienceMs; waited += 50) {
       const alive = isAlive(holder)
       const reply = readRecord(`${name}.reply`, replySchema)
-      if (reply?.ok) return reply.message
+      if (reply?.ok) return {message: reply.message, taskId: reply.taskId}
       if (reply) throw new Problem(reply.message, reply.nextStep ?? 'Nothing was changed.')
       if (!alive) return undefined
       await sleep(50)

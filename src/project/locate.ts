@@ -27,6 +27,8 @@ export const fileNames = {
   planPrompt: 'PROMPT_plan.md',
   guardrails: 'GUARDRAILS.md',
   progress: 'PROGRESS.md',
+  steering: 'STEERING.md',
+  learnings: 'LEARNINGS.md',
   gitignore: '.gitignore',
   specs: 'specs',
   logs: 'logs',

@@ -16,6 +16,9 @@ const holderSchema = z.object({
 })
 export type Holder = z.infer<typeof holderSchema>
 
+/** The mode of a command that holds the lock only to change the plan or the hints. */
+export const editMode = 'edit'
+
 /** The process that holds this working tree's lock, if it is alive. */
 export function liveHolder(project: Project): Holder | undefined {
   return holderOf(project, lockNumbers(project).at(-1) ?? 0)
@@ -39,6 +42,12 @@ export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'
 function tryToTake(project: Project, draft: string): boolean {
   const last = lockNumbers(project).at(-1) ?? 0
   const holder = holderOf(project, last)
+  if (holder?.pid === process.pid) return true
+  if (holder?.mode === editMode) {
+    // It is over in a moment, and taking the lock is synchronous.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
+    return false
+  }
   if (holder) {
     const message = `Another ${holder.mode} is running in this working tree: run ${holder.runId}, pid ${holder.pid}.`
     throw new Problem(message, `Follow it with \`${cli} status\`, or end it with \`${cli} stop\`.`)

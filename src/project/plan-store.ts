@@ -1,4 +1,4 @@
-import {findTask, type Plan, planSchema, type Spec, statusOfSpec, type Task} from '../model/plan'
+import {findTask, type PlacedTask, type Plan, planSchema, type Spec, statusOfSpec, type Task} from '../model/plan'
 import {planFaults} from '../model/plan-faults'
 import {writeWhole} from '../system/files'
 import {
@@ -54,10 +54,7 @@ export class PlanStore {
 
   /** Also brings the status of the task's spec up to date. An undefined value removes its key. */
   updateTask(taskId: string, changes: Partial<Task>, specChanges: Partial<Spec> = {}): void {
-    const placed = findTask(this.plan, taskId)
-    if (!placed) throw new Error(`No task "${taskId}" in the plan`)
-    const {spec, task} = placed
-    const specPath = ['specs', this.plan.specs.indexOf(spec)]
+    const {spec, task, specPath} = this.locate(taskId)
     this.change(task, [...specPath, 'tasks', spec.tasks.indexOf(task)], changes)
     this.change(spec, specPath, {status: statusOfSpec(spec), ...specChanges})
     this.save(this.file, this.text)
@@ -72,6 +69,28 @@ export class PlanStore {
   putSpec(spec: Spec, planChanges: Partial<Plan>): void {
     const index = this.plan.specs.findIndex(({id}) => id === spec.id)
     this.replace(editJsonObject(editJson(this.text, ['specs', index], spec), [], planChanges))
+  }
+
+  addTask(specId: string, task: Task): void {
+    const index = this.plan.specs.findIndex(({id}) => id === specId)
+    const spec = this.plan.specs[index]
+    if (!spec) throw new Error(`No spec "${specId}" in the plan`)
+    const status = statusOfSpec({...spec, status: 'pending', tasks: [...spec.tasks, task]})
+    this.replace(editJsonObject(editJson(this.text, ['specs', index, 'tasks', -1], task), ['specs', index], {status}))
+  }
+
+  removeTask(taskId: string, specChanges: Partial<Spec>): void {
+    const {spec, task, specPath} = this.locate(taskId)
+    const tasks = spec.tasks.filter((other) => other !== task)
+    const status = tasks.length > 0 ? statusOfSpec({...spec, tasks}) : 'completed'
+    const text = editJson(this.text, [...specPath, 'tasks', spec.tasks.indexOf(task)], undefined)
+    this.replace(editJsonObject(text, specPath, {status, ...specChanges}))
+  }
+
+  private locate(taskId: string): PlacedTask & {specPath: [string, number]} {
+    const placed = findTask(this.plan, taskId)
+    if (!placed) throw new Error(`No task "${taskId}" in the plan`)
+    return {...placed, specPath: ['specs', this.plan.specs.indexOf(placed.spec)]}
   }
 
   private replace(text: string): void {

@@ -7,7 +7,7 @@ import type {Save} from './plan-store'
 const entryPattern = /^- \d{4}-\d\d-\d\dT/
 
 export function progressEntry(
-  what: 'done' | 'blocked' | 'failed',
+  what: 'done' | 'blocked' | 'failed' | 'skipped' | 'ticked',
   taskId: string,
   title: string,
   note: string,

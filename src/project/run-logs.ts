@@ -1,4 +1,4 @@
-import {closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync} from 'node:fs'
+import {closeSync, existsSync, mkdirSync, openSync, realpathSync, writeFileSync, writeSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type {Redact} from '../model/text'
 import {type Project, pathOf} from './locate'
@@ -31,6 +31,11 @@ export class RunLogs {
     for (let number = 2; existsSync(file); number += 1) file = join(this.folder, `${name}.${number}`)
     writeFileSync(file, this.redact(text))
     return file
+  }
+
+  /** Makes a folder among the logs, and returns its real path. */
+  makeFolder(name: string): string {
+    return realpathSync(dirname(this.prepare(join(name, 'file'))))
   }
 
   open(name: string): LogFile {

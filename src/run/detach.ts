@@ -17,7 +17,7 @@ const startedSchema = z.object({runId: z.string(), log: z.string()})
 type Started = z.infer<typeof startedSchema>
 
 /** Later than `run-started`, after which saving the user's changes can still fail. */
-const signsOfWork: readonly RunEvent['type'][] = ['gate-started', 'attempt-started', 'waiting']
+const signsOfWork: readonly RunEvent['type'][] = ['gate-started', 'attempt-started', 'waiting', 'awaiting-answers']
 
 /** Whether `startDetached` started this process. The mark is taken away, so that no child inherits it. */
 export function claimDetached(): boolean {

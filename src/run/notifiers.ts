@@ -1,8 +1,9 @@
-import {type Emit, type Listener, warning} from '../model/events'
-import type {LoadedConfig} from '../project/config'
+import type {RunContext} from '../attempt/run-context'
+import {type Listener, warning} from '../model/events'
+import type {Remote} from '../views/remote'
 
 /** Each is loaded only if it is configured. */
-export async function notifiers({config, projectName}: LoadedConfig, emit: Emit): Promise<Listener[]> {
+export async function notifiers({config, projectName, emit}: RunContext, _remote: Remote): Promise<Listener[]> {
   const {telegram} = config.notifications
   if (!(telegram.enabled && telegram.botToken && telegram.chatId)) return []
   const {telegramListener} = await import('../notify/telegram')

@@ -8,13 +8,14 @@ import {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
 import type {ConfigInput} from '../model/config'
-import {info, type Mode, warning} from '../model/events'
-import {asProblem, messageOf} from '../model/problem'
-import type {Request} from '../model/requests'
+import {type Listener, type Mode, warning} from '../model/events'
+import {asProblem, messageOf, Problem} from '../model/problem'
+import {type Ask, isForDesk} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd} from '../model/run-end'
-import {redactor} from '../model/text'
+import {redactDeep, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
 import {protectSecrets} from '../project/config-edit'
+import {Hints} from '../project/hints'
 import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
 import {type Project, requireProject} from '../project/locate'
@@ -25,12 +26,13 @@ import {RunLogs} from '../project/run-logs'
 import {Trail} from '../project/trail'
 import {childEnvironment} from '../system/supervise'
 import {type Display, terminalListener} from '../ui/terminal'
+import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
 import {keepAwake} from './keep-awake'
 import {notifiers} from './notifiers'
 import {recoverThenOpen} from './recovery'
-import {StopControl} from './stop-control'
+import {readStatus} from './status'
 
 export interface RunRequest {
   mode: Mode
@@ -54,7 +56,9 @@ export function conductRun(request: RunRequest): Promise<ExitCode> {
 class Session {
   private readonly id = newRunId()
   private readonly bus = new EventBus()
-  private readonly control = new StopControl((text) => this.bus.emit(info(text)))
+  private readonly control = new RunControl(this.bus.emit)
+  /** Set while the plan may be changed. */
+  private loop?: Loop
 
   constructor(
     private readonly project: Project,
@@ -70,7 +74,7 @@ class Session {
     const trail = new Trail(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
     const closeInbox = serveInbox(
       inbox,
-      (asked) => this.obey(asked),
+      (asked) => (this.loop || !isForDesk(asked) ? this.ask(asked) : undefined),
       (error) => bus.emit(warning(messageOf(error))),
     )
     let run: RunContext | undefined
@@ -79,6 +83,7 @@ class Session {
       return await this.runLoop(run)
     } finally {
       closeInbox()
+      this.loop = undefined
       // After a fault that left work in the tree, the trail stays, and the next run recovers as from a crash.
       if (run ? !trail.holdsWork : !trail.crashed) {
         run?.ourFiles.release()
@@ -108,7 +113,8 @@ class Session {
       oversight: {...control.signals, track: trail.track},
       budget: new Budget(loaded.config.limits),
       ourFiles: new OurFiles(project, logs, bus.emit),
-      isWindingDown: () => control.windingDown,
+      hints: new Hints(project),
+      control,
     }
   }
 
@@ -119,13 +125,13 @@ class Session {
     const {lineup} = loop.roster
     run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
 
-    const listeners = [
+    const listeners: Listener[] = [
       journalWriter(project, id),
-      terminalListener(display),
+      terminalListener(display, this.ask),
       ...(detach ? [detachedListener(id, run.logs)] : []),
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       logPruner(project, id, config.logs.keepRuns, emit),
-      ...(await notifiers(run, emit)),
+      ...(await notifiers(run, {ask: this.ask, status: () => readStatus(project)})),
     ]
     const agent = lineup.runners[0]?.agent.id ?? ''
     this.bus.open(listeners, {
@@ -137,6 +143,7 @@ class Session {
       agent,
       ...loop.opening,
     })
+    this.loop = loop
     const finish = (end: RunEnd): ExitCode => {
       const exitCode = exitCodeOf[end.reason]
       emit({type: 'run-ended', ...end, exitCode, counts: loop.counts(), ...run.budget.totals()})
@@ -145,6 +152,7 @@ class Session {
     try {
       for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
       await lineup.introduce(emit, run.env)
+      await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())
     } catch (error) {
       const problem = asProblem(error)
@@ -157,10 +165,12 @@ class Session {
     }
   }
 
-  private obey(request: Request): string {
-    if (request.afterTask) this.control.stopAfterTask()
-    else this.control.stopNow()
-    return request.afterTask ? 'The run will stop once the current task is through.' : 'Stopping the run.'
+  private readonly ask: Ask = (request) => {
+    const {control, loop} = this
+    if (request.type === 'stop') return {message: request.afterTask ? control.stopAfterTask() : control.stopNow()}
+    if (!isForDesk(request)) return {message: request.type === 'pause' ? control.askToPause() : control.resume()}
+    if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
+    return loop.obey(redactDeep(request, this.bus.redact))
   }
 }
 

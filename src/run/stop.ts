@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {sendRequest} from '../project/inbox'
 import {requireProject} from '../project/locate'
-import {liveHolder} from '../project/lock'
+import {editMode, liveHolder} from '../project/lock'
 import {isAlive} from '../system/process-table'
 
 const patienceMs = 60_000
@@ -9,9 +9,9 @@ const patienceMs = 60_000
 /** Returns what to tell the user. Unless the task may finish first, it waits for the run to end. */
 export async function stopRun(afterTask: boolean): Promise<string> {
   const holder = liveHolder(requireProject())
-  if (!holder) return 'No run is active.'
+  if (!holder || holder.mode === editMode) return 'No run is active.'
   const answer = await sendRequest(holder, {type: 'stop', afterTask})
-  if (afterTask && answer) return answer
+  if (afterTask && answer) return answer.message
   for (let waited = 0; waited < patienceMs; waited += 100) {
     if (!isAlive(holder)) return `Stopped run ${holder.runId}.`
     await sleep(100)

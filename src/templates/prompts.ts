@@ -19,6 +19,9 @@ export interface BuildPrompt {
   gates: readonly string[]
   redGates: readonly Cause[]
   progress: readonly string[]
+  learnings?: readonly string[]
+  hints?: readonly string[]
+  agentsFile?: string
   parked?: ParkedWork
   failure?: Cause
 }
@@ -34,6 +37,7 @@ interface PlanPrompt {
   gates: readonly string[]
   plannedSpecs: readonly string[]
   unplannedSpecs: readonly string[]
+  hints?: readonly string[]
   failure?: Cause
 }
 
@@ -53,6 +57,7 @@ export function buildPrompt({placed, specPath, guardrails, redGates, failure, ..
         title: titleOf(task),
         description: task.description === titleOf(task) ? '' : task.description,
         criteria: task.acceptanceCriteria,
+        answers: task.answers,
         extra: extra.task.map(keyLine),
       },
       spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
@@ -68,6 +73,7 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
       instructions: input.instructions.trim(),
       guardrails: input.guardrails.trim(),
       gates: input.gates,
+      hints: input.hints,
       planPath: input.planPath,
       spec: {
         id: spec.id,

@@ -1,7 +1,7 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
-import {cli, count, oneLine, shellWord} from '../model/text'
+import {cli, count, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
 import {countdown, dotted, spending, tally} from './figures'
@@ -29,6 +29,14 @@ export function lastingLines(event: RunEvent): Line[] {
       return [[toned('caution', '… '), `${event.reason} ${countdown(event.agent, event.until)}.`]]
     case 'agent-out':
       return [[toned('caution', '⇄ '), event.reason], ...agentOutLines(event).map((line) => `    ${line}`)]
+    case 'task-added':
+      return [`+ ${named(event)}${event.source === 'steering' ? ' (from STEERING.md)' : ''}`]
+    case 'paused':
+      return [toned('caution', `Paused. \`${cli} resume\` lets the run go on.`)]
+    case 'resumed':
+      return ['Resumed.']
+    case 'awaiting-answers':
+      return [toned('caution', `Waiting for your answer to ${someOf(event.taskIds)}: ${cli} answer TASK "…"`)]
     case 'task-done':
       return [
         [
@@ -42,7 +50,7 @@ export function lastingLines(event: RunEvent): Line[] {
     case 'task-blocked':
       return [
         [toned('caution', '■ '), `${named(event)}: blocked`],
-        ...setAsideLines(event.taskId, event.reason, event.branch),
+        ...setAsideLines(event.taskId, event.reason, event.branch, event.isQuestion),
       ]
     case 'task-failed':
       return [
@@ -85,11 +93,20 @@ export function outputLines({kind, tool, text}: EventOf<'agent-output'>): Line[]
   return text.split('\n').map((line) => (kind === 'stderr' ? toned('faint', `  ! ${line}`) : `  │ ${line}`))
 }
 
-export function setAsideLines(taskId: string, reason: string | null, branch: string | null | undefined): Line[] {
-  const resume = `Its work is on ${branch}. To carry on from it: ${cli} build --task ${shellWord(taskId)}`
+export function setAsideLines(
+  taskId: string,
+  reason: string | null,
+  branch: string | null | undefined,
+  isQuestion = false,
+): Line[] {
+  const id = shellWord(taskId)
+  const resume = isQuestion
+    ? `To answer: ${cli} answer ${id} "…"`
+    : branch && `To carry on from it: ${cli} build --task ${id}`
+  const advice = [branch && `Its work is on ${branch}.`, resume].filter(Boolean).join(' ')
   return [
     ...(reason?.split('\n') ?? []).map((line) => `    ${line}`),
-    ...(branch ? [toned('faint', `    ${resume}`)] : []),
+    ...(advice ? [toned('faint', `    ${advice}`)] : []),
   ]
 }
 

@@ -32,7 +32,7 @@ export function statusLines(status: ProjectStatus): Line[] {
     ...needAttention.flatMap((task) => [
       '',
       [...taskLine(task), `: ${task.status}`],
-      ...setAsideLines(task.id, task.reason, task.parkedBranch),
+      ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
     ]),
     ...(next ? ['', `Next: ${next}`] : []),
   ]
@@ -50,7 +50,7 @@ export function planLines({specs}: ProjectStatus): Line[] {
   ])
 }
 
-function taskLine({id, title, status}: TaskStatus): Span[] {
+export function taskLine({id, title, status}: TaskStatus): Span[] {
   return [statusMarks[status], `${id}  ${title}`]
 }
 
@@ -85,7 +85,7 @@ function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
   return lines.length > 0 ? ['', attempts.length > shownAttempts ? 'Last attempts' : 'Attempts', ...lines] : []
 }
 
-function outcomeWords(outcome: string | null): string {
+export function outcomeWords(outcome: string | null): string {
   if (outcome === null) return 'not ended'
   return {verified: 'done', gate: 'gate failed', hook: 'hook failed'}[outcome] ?? outcome.replace('-', ' ')
 }
@@ -105,6 +105,7 @@ function specLines({specs}: ProjectStatus): Line[] {
 
 function nextStep({run, counts}: ProjectStatus): string | undefined {
   if (run?.state === 'crashed') return `\`${cli} ${run.mode}\` picks up where the run left off.`
+  if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
   if (counts.total === 0) return `write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`
   if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`

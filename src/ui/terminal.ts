@@ -1,4 +1,5 @@
 import type {Listener, RunEvent} from '../model/events'
+import type {Ask} from '../model/requests'
 import {RunView} from '../views/run-view'
 import {lastingLines, outputLines, passingLines} from './event-lines'
 import {LiveView} from './live-view'
@@ -10,7 +11,7 @@ export interface Display {
   beforeSummary?(): Line[]
 }
 
-export function terminalListener({json, verbose, beforeSummary}: Display): Listener {
+export function terminalListener({json, verbose, beforeSummary}: Display, _ask: Ask): Listener {
   if (json) return {onEvent: (event) => void ((verbose || event.type !== 'agent-output') && printJson(event, 0))}
   const view = new RunView()
   const live = isTerminal(process.stdout) ? new LiveView(view) : undefined

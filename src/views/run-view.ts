@@ -19,6 +19,7 @@ export class RunView {
   /** The attempt under way. */
   current?: AttemptView
   waiting?: EventOf<'waiting'>
+  hold?: 'paused' | 'answers'
   /** What the agent or a gate is doing now. */
   activity?: string
 
@@ -41,7 +42,17 @@ export class RunView {
       case 'waiting':
         this.waiting = event
         break
+      case 'paused':
+        this.hold = 'paused'
+        break
+      case 'awaiting-answers':
+        this.hold = 'answers'
+        break
+      case 'resumed':
+        this.hold = undefined
+        break
       case 'attempt-started':
+        this.hold = undefined
         this.waiting = undefined
         this.current = {started: event}
         this.attempts.set(event.iteration, this.current)

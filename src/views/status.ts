@@ -19,7 +19,7 @@ import {signsOfStruggle} from './struggle'
 interface RunStatus {
   id: string
   mode: string
-  state: 'running' | 'waiting' | 'finished' | 'stopped' | 'crashed'
+  state: 'running' | 'waiting' | 'paused' | 'finished' | 'stopped' | 'crashed'
   pid: number
   iteration: number
   endReason: string | null
@@ -36,6 +36,7 @@ export interface TaskStatus {
   title: string
   status: Status
   reason: string | null
+  question: string | null
   parkedBranch: string | null
 }
 
@@ -86,6 +87,7 @@ export function projectStatus({project, plan, view, alive, parked, now}: Facts):
     title: titleOf(task),
     status: task.status,
     reason: (isSetAside(task) && task.blockedReason) || null,
+    question: (task.status === 'blocked' && task.question) || null,
     parkedBranch: parked.has(parkedBranch(task.id)) ? parkedBranch(task.id) : null,
   })
   return {
@@ -136,8 +138,9 @@ function runStatus(view: RunView, alive: boolean, now: number): RunStatus | null
   }
 }
 
-function stateOf({ended, waiting}: RunView, alive: boolean): RunStatus['state'] {
+function stateOf({ended, waiting, hold}: RunView, alive: boolean): RunStatus['state'] {
   if (ended) return ended.reason === 'stopped' ? 'stopped' : 'finished'
   if (!alive) return 'crashed'
-  return waiting ? 'waiting' : 'running'
+  if (hold === 'paused') return 'paused'
+  return waiting || hold ? 'waiting' : 'running'
 }

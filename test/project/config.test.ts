@@ -61,7 +61,7 @@ describe('precedence', () => {
     ['codex', undefined],
   ])("choosing %s over claude's settings leaves the model %s", (agent, model) => {
     const shared = {agents: {build: {agent: 'claude', model: 'opus'}}}
-    expect(load({shared, flags: {agents: {build: {agent}}}}).config.agents.build).toEqual({agent, model})
+    expect(load({shared, flags: {agents: {build: {agent}}}}).config.agents.build).toEqual({agent, model, args: []})
   })
 
   test('a token that is overridden is still a secret', () => {
@@ -88,7 +88,7 @@ describe('a 1.x config', () => {
 
   test("a mode's own agent wins over the top-level one, and does not take its model", () => {
     const {agents} = load({shared: {...old, agents: {build: {agent: 'codex'}}}}).config
-    expect(agents).toEqual({plan: {agent: 'claude', model: 'opus'}, build: {agent: 'codex'}})
+    expect(agents).toEqual({plan: {agent: 'claude', model: 'opus', args: []}, build: {agent: 'codex', args: []}})
   })
 
   test('a fault names the key as the file has it', () => {

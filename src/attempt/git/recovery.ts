@@ -51,7 +51,8 @@ export async function recoverCheckout(run: RunContext, repository: Repository, c
 /** The plan is written before the commit, so it may call a task done that never landed. */
 function unrecord({project}: RunContext, taskId: string): void {
   const store = new PlanStore(project)
-  if (findTask(store.plan, taskId)?.task.status !== 'completed') return
+  const task = findTask(store.plan, taskId)?.task
+  if (task?.status !== 'completed' || task.completedBy) return
   new Progress(project).removeDone(taskId)
   store.updateTask(taskId, {status: 'pending', completedAt: undefined})
 }

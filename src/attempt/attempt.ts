@@ -1,0 +1,101 @@
+import type {AgentEntry} from '../model/agent-entry'
+import {learningsIn} from '../model/learnings'
+import {type Cause, errorHash, type Outcome, reasonOf} from '../model/outcome'
+import {safeName} from '../model/parked-branch'
+import {redactDeep} from '../model/text'
+import {listImages} from '../project/artifacts'
+import {runAgent, wasCutOff} from './agent-process'
+import {type Claim, judge, withDenials} from './judge'
+import type {Runner} from './lineup'
+import type {RunContext} from './run-context'
+
+/** What differs from one attempt's prompt to the next. */
+export interface Briefing {
+  failure?: Cause
+  hints: string[]
+}
+
+/** One piece of work that fresh agents try until it is settled: a task to build, or a spec to plan. */
+export interface Job {
+  id: string
+  title: string
+  dir: string
+  /** Its own choice of agent or model. */
+  entry?: AgentEntry
+  /** By earlier runs. */
+  triesSpent: number
+  /** For the agent and for whatever checks its work. */
+  env?: NodeJS.ProcessEnv
+  prompt(briefing: Briefing): string
+  /** Puts things in order after an agent, whatever came of it. A cause fails the try. */
+  tidy(): Promise<{changed: boolean; cause?: Cause}>
+  verify(claim: Claim, env: NodeJS.ProcessEnv): Promise<Outcome>
+  onLearnings?(learnings: string[]): void
+  onFailedTry?(triesSpent: number): void
+}
+
+/** One try at a job: a prompt, a fresh agent, and the job's own check of what it claims. */
+export async function attempt(
+  run: RunContext,
+  runner: Runner,
+  job: Job,
+  number: number,
+  failure?: Cause,
+): Promise<Outcome> {
+  const start = performance.now()
+  const {limits} = run.config
+  const iteration = run.budget.startIteration()
+  const which = {taskId: job.id, title: job.title, iteration}
+  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}`
+  const who = {agent: runner.agent.id, model: runner.model}
+  run.emit({
+    type: 'attempt-started',
+    ...which,
+    ...who,
+    attempt: number,
+    maxAttempts: limits.attemptsPerTask,
+    log: logName,
+  })
+
+  const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
+  const env = {
+    ...run.env,
+    ...job.env,
+    RALPH_TASK_ID: job.id,
+    RALPH_ATTEMPT: String(number),
+    RALPH_ARTIFACTS_DIR: artifacts,
+  }
+  const hints = run.hints.lend(job.id)
+  const prompt = run.redact(job.prompt({failure, hints: hints.map(({text}) => text)}))
+  const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env})
+  const {tools, usage, final, active} = agentRun.reading
+  run.budget.spend(usage, wasCutOff(agentRun))
+
+  const {changed, cause: disorder} = await job.tidy()
+  const judged = redactDeep(judge(agentRun, runner, limits), run.redact)
+  const ranItsCourse = !['limited', 'unavailable', 'interrupted'].includes(judged.kind)
+  run.hints.takeBack(hints, ranItsCourse && (active || Boolean(final)))
+  if (ranItsCourse) {
+    run.budget.noteAttempt(changed || judged.kind !== 'rejected')
+    job.onLearnings?.(learningsIn(run.redact(final ?? '')))
+  }
+  const check = async (claim: Claim): Promise<Outcome> =>
+    disorder ? {kind: 'rejected', cause: disorder} : job.verify(claim, env)
+  const outcome = withDenials(judged.kind === 'claim' ? await check(judged) : judged, agentRun, runner)
+
+  const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
+  run.emit({
+    type: 'attempt-ended',
+    ...which,
+    outcome: outcome.kind,
+    cause: cause?.kind,
+    reason: reasonOf(outcome),
+    durationMs: Math.round(performance.now() - start),
+    changed,
+    errorHash: cause && errorHash(cause),
+    artifacts: listImages(artifacts),
+    tools,
+    usage,
+  })
+  return outcome
+}

@@ -1,0 +1,41 @@
+import {Args, Command, Flags} from '@oclif/core'
+import {Problem} from '../model/problem'
+import {Hints} from '../project/hints'
+import {requireProject} from '../project/locate'
+import {print, printJson} from '../ui/print'
+import {jsonFlag} from './flags'
+import {send} from './send'
+
+export default class Hint extends Command {
+  static override summary = 'Tell the next attempt something'
+  static override examples = [
+    '<%= config.bin %> hint "The fixtures are in test/data"',
+    '<%= config.bin %> hint --task cart-2 "Keep the old endpoint"',
+  ]
+  static override strict = false
+  static override args = {text: Args.string({description: 'The hint', ignoreStdin: true})}
+  static override flags = {
+    task: Flags.string({summary: 'Keep it for this task, and give it to each of its attempts', helpValue: 'ID'}),
+    list: Flags.boolean({summary: 'List the hints that are waiting', exclusive: ['clear']}),
+    clear: Flags.boolean({summary: 'Drop the hints that are waiting'}),
+    ...jsonFlag,
+  }
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Hint)
+    const {task: taskId, json} = flags
+    if (argv.length > 0 === Boolean(flags.list || flags.clear)) {
+      throw new Problem('Give either a hint, or --list, or --clear.', 'Add --help to see examples.')
+    }
+    if (!flags.list)
+      return send(flags.clear ? {type: 'clear-hints', taskId} : {type: 'hint', text: argv.join(' '), taskId}, json)
+    const hints = new Hints(requireProject()).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
+    if (json) printJson(hints)
+    else
+      print(
+        hints.length > 0
+          ? hints.map((hint) => `${hint.taskId ?? 'next attempt'}: ${hint.text}`)
+          : ['No hint is waiting.'],
+      )
+  }
+}

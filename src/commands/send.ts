@@ -1,0 +1,26 @@
+import {Args, Command} from '@oclif/core'
+import type {Request} from '../model/requests'
+import {steer} from '../run/steer'
+import {print, printJson} from '../ui/print'
+import {jsonFlag} from './flags'
+
+export const taskArg = {task: Args.string({description: "The task's id", required: true})}
+
+export async function send(request: Request, json: boolean): Promise<void> {
+  const receipt = await steer(request)
+  if (json) printJson(receipt)
+  else print([receipt.message])
+}
+
+/** The commands that do one thing to one task. */
+export abstract class TaskCommand extends Command {
+  static override args = taskArg
+  static override flags = jsonFlag
+  static override examples = ['<%= config.bin %> <%= command.id %> cart-2']
+  protected abstract readonly type: 'remove' | 'retry' | 'skip' | 'done'
+
+  async run(): Promise<void> {
+    const {args, flags} = await this.parse({args: taskArg, flags: jsonFlag})
+    await send({type: this.type, taskId: args.task}, flags.json)
+  }
+}

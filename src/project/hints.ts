@@ -1,0 +1,54 @@
+import {randomUUID} from 'node:crypto'
+import {join} from 'node:path'
+import * as z from 'zod'
+import {readRecord, writeWhole} from '../system/files'
+import type {Project} from './locate'
+
+const hintSchema = z.object({id: z.string(), text: z.string(), taskId: z.string().optional(), at: z.string()})
+export type Hint = z.infer<typeof hintSchema>
+
+/** The user's words for coming attempts. Only the holder of the lock changes them. */
+export class Hints {
+  /** With attempts that are under way. They stay on disk, in case the attempt comes to nothing. */
+  private readonly lent = new Set<string>()
+  private readonly file: string
+
+  constructor(project: Project) {
+    this.file = join(project.state, 'hints.json')
+  }
+
+  list(): Hint[] {
+    return readRecord(this.file, z.array(hintSchema)) ?? []
+  }
+
+  add(text: string, taskId?: string): void {
+    writeWhole(
+      this.file,
+      JSON.stringify([...this.list(), {id: randomUUID(), text, taskId, at: new Date().toISOString()}]),
+    )
+  }
+
+  /** Returns how many it removed. */
+  remove(unwanted: (hint: Hint) => boolean): number {
+    const all = this.list()
+    const kept = all.filter((hint) => !unwanted(hint))
+    if (kept.length < all.length) writeWhole(this.file, JSON.stringify(kept))
+    return all.length - kept.length
+  }
+
+  waitingFor(taskId: string): Hint[] {
+    return this.list().filter((hint) => (hint.taskId ?? taskId) === taskId && !this.lent.has(hint.id))
+  }
+
+  lend(taskId: string): Hint[] {
+    const hints = this.waitingFor(taskId)
+    for (const {id} of hints) this.lent.add(id)
+    return hints
+  }
+
+  /** A hint for no task in particular is used up once a model has worked with it. */
+  takeBack(hints: readonly Hint[], wereHeard: boolean): void {
+    for (const {id} of hints) this.lent.delete(id)
+    if (wereHeard && hints.length > 0) this.remove(({id, taskId}) => !taskId && hints.some((hint) => hint.id === id))
+  }
+}

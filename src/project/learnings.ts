@@ -1,0 +1,42 @@
+import {cut} from '../model/text'
+import {readText} from '../system/files'
+import {type Project, pathOf} from './locate'
+import type {Save} from './plan-store'
+
+const heading =
+  '# Learnings\n\nWhat agents found worth passing on. The latest lines reach each attempt; edit them freely.\n'
+const promptShare = 2000
+
+export function keepLearnings(project: Project, learnings: readonly string[], save: Save): void {
+  if (learnings.length === 0) return
+  const file = pathOf(project, 'learnings')
+  const text = readText(file) ?? heading
+  const known = new Set(text.split('\n').map(essence))
+  const fresh = learnings.filter((learning) => !known.has(essence(learning)) && known.add(essence(learning)))
+  const eol = text.includes('\r\n') ? '\r\n' : '\n'
+  const start = text === heading ? text : text.trimEnd()
+  if (fresh.length > 0) save(file, [start, ...fresh.map((learning) => `- ${learning}`), ''].join(eol))
+}
+
+/** As many of the last lines as fit a fixed share of the prompt. */
+export function latestLearnings(project: Project): string[] {
+  const lines = (readText(pathOf(project, 'learnings')) ?? '').split(/\r?\n/)
+  const latest: string[] = []
+  let room = promptShare
+  for (const line of lines
+    .reverse()
+    .filter((text) => text.trim() && !text.startsWith('#') && !heading.includes(text))) {
+    const shown = cut(line, 500)
+    room -= shown.length
+    if (room < 0) break
+    latest.unshift(shown)
+  }
+  return latest
+}
+
+function essence(line: string): string {
+  return line
+    .toLowerCase()
+    .replace(/^\s*[-*]\s+|[\s.]+$/g, '')
+    .replace(/\s+/g, ' ')
+}

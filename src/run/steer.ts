@@ -1,0 +1,62 @@
+import {existsSync} from 'node:fs'
+import {join, relative} from 'node:path'
+import {Problem} from '../model/problem'
+import {isForDesk, type Receipt, type Request, requestSchema} from '../model/requests'
+import {redactor} from '../model/text'
+import {loadConfig} from '../project/config'
+import {Desk} from '../project/desk'
+import {Hints} from '../project/hints'
+import {sendRequest} from '../project/inbox'
+import {copiesFolder, type Project, requireProject, trustedFiles} from '../project/locate'
+import {editMode, liveHolder, takeLock} from '../project/lock'
+import {PlanStore, type Save} from '../project/plan-store'
+import {Progress} from '../project/progress'
+import {recoverFiles} from '../project/recover-files'
+import {RunLogs} from '../project/run-logs'
+import {readTrail} from '../project/trail'
+import {writeWhole} from '../system/files'
+import {printWarnings} from '../ui/print'
+
+/** Hands a request to the run, or with no run takes the lock and applies it. The plan has one writer either way. */
+export async function steer(asked: Request): Promise<Receipt> {
+  const request = requestSchema.safeParse(asked).data
+  if (!request)
+    throw new Problem(
+      'The text is empty, or longer than 20,000 characters.',
+      'Put long material in a file, and name that.',
+    )
+  const project = requireProject()
+  const holder = liveHolder(project)
+  if (holder && holder.mode !== editMode) {
+    if (isForDesk(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {
+      throw new Problem('Another project in this working tree has a run.', 'Try again once it has ended.')
+    }
+    if (holder.runId === process.env.RALPH_RUN_ID && ['done', 'skip', 'remove'].includes(request.type)) {
+      throw new Problem("An agent may not settle its run's tasks.", 'End your final message with a marker instead.')
+    }
+    const receipt = await sendRequest(holder, request)
+    if (receipt) return receipt
+  }
+  if (!isForDesk(request)) return {message: 'No run is active.'}
+
+  takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
+  const save = saveBetweenRuns(project)
+  return new Desk(new PlanStore(project, save), new Progress(project, save), new Hints(project)).apply(request)
+}
+
+/** After a crash the copies hold the statuses that count, so an edit has to reach them too. */
+function saveBetweenRuns(project: Project): Save {
+  const crashed = readTrail(project)?.runs[0]
+  if (!crashed || !existsSync(copiesFolder(project))) return writeWhole
+  const logs = new RunLogs(project, crashed.id, redactor(loadConfig(trustedFiles(project)).secrets))
+  recoverFiles({
+    project,
+    mode: crashed.mode,
+    logs,
+    emit: (event) => printWarnings(event.type === 'notice' ? [event.text] : []),
+  })
+  return (file, text) => {
+    writeWhole(join(copiesFolder(project), relative(project.home, file)), text)
+    writeWhole(file, text)
+  }
+}

@@ -1,0 +1,20 @@
+import {requireTask} from '../project/desk'
+import {readJournal, runIds} from '../project/journal'
+import {type Project, trustedFiles} from '../project/locate'
+import {PlanStore} from '../project/plan-store'
+import {type TaskDetails, taskDetails} from '../views/task-history'
+import {readStatus} from './status'
+
+export function readTaskDetails(project: Project, taskId: string): TaskDetails {
+  const {spec, task} = requireTask(new PlanStore(trustedFiles(project)).plan, taskId)
+  const status = readStatus(project)
+    .specs.flatMap(({tasks}) => tasks)
+    .find(({id}) => id === taskId)
+  if (!status) throw new Error(`The task ${taskId} has no status`)
+  return taskDetails(
+    status,
+    spec.id,
+    task,
+    runIds(project).flatMap((runId) => readJournal(project, runId)),
+  )
+}

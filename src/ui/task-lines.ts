@@ -1,0 +1,51 @@
+import {formatEntry} from '../model/agent-entry'
+import {formatDuration, formatLocalTime} from '../model/duration'
+import {formatCost, formatTokens} from '../model/usage'
+import type {ProjectStatus} from '../views/status'
+import type {TaskDetails} from '../views/task-history'
+import {setAsideLines} from './event-lines'
+import {dotted} from './figures'
+import {type Line, toned} from './print'
+import {outcomeWords, taskLine} from './status-lines'
+
+export function taskListLines({specs}: ProjectStatus): Line[] {
+  if (specs.length === 0) return ['The plan has no tasks.']
+  return specs.flatMap((spec) => [
+    [toned('strong', spec.name), toned('faint', `  ${spec.id}`)],
+    ...spec.tasks.map((task) => ['  ', ...taskLine(task), toned('faint', `  ${task.status}`)]),
+  ])
+}
+
+export function taskDetailLines(task: TaskDetails): Line[] {
+  const section = (title: string, lines: Line[]): Line[] =>
+    lines.length > 0 ? ['', toned('strong', title), ...lines] : []
+  const tries = task.tries.flatMap(({at, agent, model, outcome, reason, durationMs, costUsd}, index) => [
+    `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd))}`,
+    ...(reason ? [toned('faint', `     ${reason}`)] : []),
+  ])
+  return [
+    taskLine(task),
+    dotted(
+      task.status,
+      `spec ${task.spec}`,
+      task.commit && `commit ${task.commit.slice(0, 10)}`,
+      task.tokens && formatTokens(task.tokens),
+      task.costUsd !== null && formatCost(task.costUsd),
+    ),
+    ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
+    ...(task.description && task.description !== task.title ? ['', task.description] : []),
+    ...section(
+      'Criteria',
+      task.acceptanceCriteria.map((criterion) => `  - ${criterion}`),
+    ),
+    ...section(
+      'Depends on',
+      (task.dependsOn ?? []).map((id) => `  ${id}`),
+    ),
+    ...section(
+      'Answers',
+      task.answers.flatMap(({question, answer}) => [`  Q: ${question}`, `  A: ${answer}`]),
+    ),
+    ...section('Tries', tries),
+  ]
+}

@@ -1,0 +1,51 @@
+import type {RunEvent} from '../model/events'
+import type {Task} from '../model/plan'
+import {addUsage, noUsage, totalTokens} from '../model/usage'
+import type {TaskStatus} from './status'
+
+interface Try {
+  runId: string
+  at: string
+  agent: string
+  model: string | null
+  outcome: string | null
+  reason: string | null
+  durationMs: number | null
+  costUsd: number | null
+}
+
+/** What `task show` says. */
+export interface TaskDetails extends TaskStatus {
+  spec: string
+  description: string | null
+  acceptanceCriteria: string[]
+  dependsOn: string[] | null
+  answers: {question: string; answer: string}[]
+  tries: Try[]
+  commit: string | null
+  costUsd: number | null
+  tokens: number
+}
+
+/** `events` are those of all runs, oldest first. */
+export function taskDetails(status: TaskStatus, spec: string, task: Task, events: Iterable<RunEvent>): TaskDetails {
+  const tries: Try[] = []
+  let runId: string | undefined
+  let commit: string | undefined
+  let usage = noUsage
+  for (const event of events) {
+    if (event.type === 'run-started') runId = event.mode === 'build' ? event.runId : undefined
+    if (!runId || !('taskId' in event) || event.taskId !== task.id) continue
+    if (event.type === 'attempt-started') {
+      const {at, agent, model = null} = event
+      tries.push({runId, at, agent, model, outcome: null, reason: null, durationMs: null, costUsd: null})
+    } else if (event.type === 'attempt-ended') {
+      const {outcome, cause = outcome, reason = null, durationMs} = event
+      Object.assign(tries.at(-1) ?? {}, {outcome: cause, reason, durationMs, costUsd: event.usage?.costUsd ?? null})
+      usage = addUsage(usage, event.usage ?? noUsage)
+    } else if (event.type === 'task-done') commit = event.commit
+  }
+  const {description = null, acceptanceCriteria = [], dependsOn = null, answers = []} = task
+  const spent = {costUsd: usage.costUsd, tokens: totalTokens(usage)}
+  return {...status, spec, description, acceptanceCriteria, dependsOn, answers, tries, commit: commit ?? null, ...spent}
+}
