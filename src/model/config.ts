@@ -34,6 +34,8 @@ export const telegramEvents = [
   'task-failed',
   'waiting',
   'agent-out',
+  'task-added',
+  'screenshots',
   'run-ended',
 ] as const
 
@@ -45,6 +47,20 @@ const telegramSchema = z.object({
   threadId: z.coerce.number().int().nonnegative().optional(),
   apiRoot: z.url({protocol: /^https?$/}).default('https://api.telegram.org'),
   events: z.array(z.enum(telegramEvents)).optional(),
+  commands: z.boolean().default(false),
+  /** Who may send commands in a group. */
+  allowedUsers: z.array(z.coerce.number().int().positive()).default([]),
+})
+
+/** An empty command turns off the hook of a lower layer. */
+const hook = z.string().trim().optional()
+const hooksSchema = z.object({
+  'run-started': hook,
+  'task-done': hook,
+  'task-blocked': hook,
+  'task-failed': hook,
+  waiting: hook,
+  'run-ended': hook,
 })
 
 /** One file's settings, and equally all layers merged: every key is optional or has a default. */
@@ -64,6 +80,7 @@ export const configSchema = z.object({
       timeout: timeLimit.prefault('60m'),
       idleTimeout: timeLimit.prefault('30m'),
       gateTimeout: timeLimit.prefault('20m'),
+      hookTimeout: timeLimit.prefault('30s'),
       maxWait: durationSchema.prefault('12h'),
       maxIterations: z.int().nonnegative().optional(),
       maxTime: timeLimit.optional(),
@@ -76,7 +93,8 @@ export const configSchema = z.object({
     .prefault({}),
   keepAwake: z.boolean().default(true),
   logs: z.object({keepRuns: positive.default(20)}).prefault({}),
-  notifications: z.object({telegram: telegramSchema.prefault({})}).prefault({}),
+  notifications: z.object({telegram: telegramSchema.prefault({}), desktop: z.boolean().default(false)}).prefault({}),
+  hooks: hooksSchema.prefault({}),
 })
 
 export type Config = z.output<typeof configSchema>

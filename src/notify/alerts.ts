@@ -2,7 +2,7 @@ import type {telegramEvents} from '../model/config'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import {exitCodes} from '../model/run-end'
-import {cli, count, cut, oneLine, printable, shellWord} from '../model/text'
+import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
 
@@ -11,11 +11,17 @@ const longestReason = 3000
 const shortestInDigest = 160
 
 /** Plain text, so nothing needs escaping. The first line is what a lock screen shows. */
-export interface Alert {
-  /** Its name in the `events` filter. */
-  kind: (typeof telegramEvents)[number]
+export interface Message {
+  /** An alert's name in the `events` filter. */
+  kind?: (typeof telegramEvents)[number]
   text: string
   rings: boolean
+  /** For what takes more than sending `text`, which is still what a digest holds of it. */
+  deliver?: (signal: AbortSignal) => Promise<unknown>
+}
+
+export interface Alert extends Message {
+  kind: NonNullable<Message['kind']>
 }
 
 export interface AlertContext {
@@ -24,10 +30,11 @@ export interface AlertContext {
 }
 
 export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Alert | undefined {
-  const alert = (kind: Alert['kind'], icon: string, lines: (string | undefined)[], rings = false): Alert => {
-    const text = `${icon} ${cut(oneLine(projectName), 60)}: ${lines.filter(Boolean).join('\n')}`
-    return {kind, text: cut(printable(text), longestMessage), rings}
-  }
+  const alert = (kind: Alert['kind'], icon: string, lines: (string | undefined)[], rings = false): Alert => ({
+    kind,
+    text: headed(icon, projectName, lines.filter(Boolean).join('\n')),
+    rings,
+  })
   switch (event.type) {
     case 'run-started':
       return alert(event.type, '▶️', startLines(event))
@@ -50,6 +57,14 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
         ? undefined
         : alert(event.type, '⏳', [`waiting for ${event.agent} until ${restart}`, event.reason])
     }
+    case 'awaiting-answers':
+      return alert('waiting', '⏳', [`waiting for your answer to ${someOf(event.taskIds)}`])
+    case 'task-added': {
+      // An agent could have written to that file too, so the user must see what it said.
+      const isSteering = event.source === 'steering'
+      const heading = `task ${event.taskId} added${isSteering ? ' from STEERING.md' : ''}`
+      return alert(event.type, '➕', [heading, event.text], isSteering)
+    }
     case 'agent-out':
       return alert(event.type, '🔁', [event.reason, ...agentOutLines(event)], event.nextStep !== undefined)
     case 'run-ended':
@@ -61,8 +76,13 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
   }
 }
 
+/** One chat may serve several projects, so every message names its own. */
+export function headed(icon: string, projectName: string, text: string): string {
+  return cut(printable(`${icon} ${cut(oneLine(projectName), 60)}: ${text}`), longestMessage)
+}
+
 /** What matters most of `alerts` as one message, for when there is no time to send each. */
-export function digestOf(alerts: readonly Alert[]): Alert | undefined {
+export function digestOf(alerts: readonly Message[]): Message | undefined {
   const vital = alerts.filter(isVital)
   const last = vital.pop()
   if (!last || vital.length === 0) return last
@@ -74,7 +94,7 @@ export function digestOf(alerts: readonly Alert[]): Alert | undefined {
   return {kind: last.kind, text: [...texts, ending].join('\n\n'), rings: true}
 }
 
-export function isVital(alert: Alert): boolean {
+export function isVital(alert: Message): boolean {
   return alert.rings || alert.kind === 'run-ended'
 }
 
@@ -93,11 +113,13 @@ function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>):
 
 function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-failed'>, mode: Mode): string[] {
   const id = shellWord(event.taskId)
+  const retry = `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`
+  const takesAnswer = mode === 'build' && event.type === 'task-blocked' && event.isQuestion
   return [
     `${what} ${mode === 'plan' ? 'the plan for ' : ''}${titleIn(event)}`,
     cut(printable(event.reason).trim(), longestReason),
     event.branch ? `Its work is on ${event.branch}` : '',
-    `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`,
+    takesAnswer ? `To answer: ${cli} answer ${id} "…"` : retry,
   ]
 }
 

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {isTransientError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
-import {type Alert, digestOf, isVital} from './alerts'
+import {digestOf, isVital, type Message} from './alerts'
 
 /** From the start of `close`: when only what is vital still goes out, and when nothing does. */
 const hurryAfterMs = 1500
@@ -10,7 +10,7 @@ const longestPauseMs = 60_000
 
 /** Delivers alerts in order, in the background. What is vital is tried again for as long as the run lasts. */
 export class Outbox {
-  #waiting: Alert[] = []
+  #waiting: Message[] = []
   #delivering: Promise<void> | undefined
   /** Telegram's last 429, and when its wait is over. */
   #flood: {error: unknown; until: number} | undefined
@@ -19,11 +19,11 @@ export class Outbox {
   readonly #givenUp = new AbortController()
 
   constructor(
-    private readonly send: (alert: Alert, signal: AbortSignal) => Promise<void>,
+    private readonly send: (alert: Message, signal: AbortSignal) => Promise<unknown>,
     private readonly onTrouble: (error: unknown) => void,
   ) {}
 
-  add(alert: Alert): void {
+  add(alert: Message): void {
     if (this.#closing.signal.aborted) return
     this.#waiting.push(alert)
     this.#delivering ??= this.#deliverWaiting()
@@ -57,12 +57,13 @@ export class Outbox {
     if (!rest.every(isVital)) this.onTrouble(this.#flood?.error ?? new TimeoutError())
   }
 
-  async #deliver(alert: Alert): Promise<void> {
+  async #deliver(alert: Message): Promise<void> {
     const {signal} = this.#givenUp
     for (let failures = 0; ; ) {
       try {
         if (this.#flood && !(await this.#waitUntil(this.#flood.until))) return this.onTrouble(this.#flood.error)
-        return await this.send(alert, signal)
+        await (alert.deliver ? alert.deliver(signal) : this.send(alert, signal))
+        return
       } catch (error) {
         if (signal.aborted) return this.onTrouble(new TimeoutError())
         if (error instanceof TelegramApiError && error.errorCode === 429) {

@@ -7,6 +7,7 @@ const updateSchema = z.object({
   message: z.object({
     text: z.string(),
     chat: z.object({id: z.int()}),
+    from: z.object({id: z.int(), is_bot: z.boolean()}).optional(),
     is_topic_message: z.boolean().optional(),
     message_thread_id: z.int().optional(),
   }),
@@ -24,10 +25,12 @@ export interface Invitation {
 export interface PairedChat {
   chatId: string
   threadId?: number
+  /** Who accepted, unless it was in a group's name. */
+  userId?: number
 }
 
 export async function invite(client: TelegramClient): Promise<Invitation> {
-  const {username} = z.object({username: z.string()}).parse(await client.api.getMe())
+  const username = await client.username()
   const code = randomBytes(8).toString('hex')
   return {
     code,
@@ -46,7 +49,11 @@ export async function awaitChat(
   for await (const update of longPoll(client.api, {timeout: 25, allowedUpdates: ['message']}, signal)) {
     const message = updateSchema.safeParse(update).data?.message
     if (!message?.text.split(/\s+/).includes(code)) continue
-    return {chatId: String(message.chat.id), threadId: message.is_topic_message ? message.message_thread_id : undefined}
+    return {
+      chatId: String(message.chat.id),
+      threadId: message.is_topic_message ? message.message_thread_id : undefined,
+      userId: message.from?.is_bot ? undefined : message.from?.id,
+    }
   }
   return undefined
 }

@@ -1,12 +1,18 @@
-import {Api, NetworkError, ParseError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
+import {Api, InputFile, NetworkError, ParseError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
+import * as z from 'zod'
 import type {TelegramConfig} from '../model/config'
 import {codeOf, messageOf, Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli, cut, oneLine, type Redact, redactor} from '../model/text'
 import {abortableFetch} from './abortable-fetch'
-import type {Alert} from './alerts'
 
 const requestTimeoutMs = 15_000
+
+interface Text {
+  text: string
+  rings: boolean
+  buttons?: {text: string; callback_data: string}[]
+}
 
 /** One bot, and the chat that it writes to. */
 export class TelegramClient {
@@ -14,30 +20,51 @@ export class TelegramClient {
   readonly redact: Redact
   /** Changes when a group has become a supergroup. */
   chatId: string
-  readonly #threadId: number | undefined
+  readonly threadId: number | undefined
+  readonly botId: number
+  #username: string | undefined
 
   /** A caller with a queue of its own leaves `maxRetries` at 0. */
   constructor({botToken = '', chatId = '', threadId, apiRoot}: TelegramConfig, maxRetries = 0) {
     this.api = new Api(botToken, {apiRoot, fetch: abortableFetch, timeoutMs: requestTimeoutMs, maxRetries})
     this.redact = redactor([botToken, encodeURIComponent(botToken)])
+    this.botId = Number.parseInt(botToken, 10)
     this.chatId = chatId
-    this.#threadId = threadId || undefined
+    this.threadId = threadId || undefined
   }
 
-  async send({text, rings}: Pick<Alert, 'text' | 'rings'>, signal?: AbortSignal): Promise<void> {
+  async username(signal?: AbortSignal): Promise<string> {
+    this.#username ??= z.object({username: z.string()}).parse(await this.api.getMe(signal)).username
+    return this.#username
+  }
+
+  /** Returns the message's id. */
+  async send({text, rings, buttons}: Text, signal?: AbortSignal): Promise<number> {
     const message = {
       text,
-      message_thread_id: this.#threadId,
+      message_thread_id: this.threadId,
       disable_notification: !rings,
       link_preview_options: {is_disabled: true},
+      reply_markup: buttons && {inline_keyboard: [buttons]},
     }
     try {
-      await this.api.sendMessage({...message, chat_id: this.chatId}, signal)
+      return (await this.api.sendMessage({...message, chat_id: this.chatId}, signal)).message_id
     } catch (error) {
       if (!(error instanceof TelegramApiError && error.migrateToChatId)) throw error
       this.chatId = String(error.migrateToChatId)
-      await this.api.sendMessage({...message, chat_id: this.chatId}, signal)
+      return (await this.api.sendMessage({...message, chat_id: this.chatId}, signal)).message_id
     }
+  }
+
+  async edit(messageId: number, text: string, signal: AbortSignal): Promise<void> {
+    const message = {chat_id: this.chatId, message_id: messageId, text, link_preview_options: {is_disabled: true}}
+    await this.api.editMessageText(message, signal)
+  }
+
+  async sendPhoto({bytes, type}: {bytes: Buffer; type: string}, caption: string, signal: AbortSignal): Promise<void> {
+    const photo = new InputFile(bytes, {filename: type.replace('/', '.'), contentType: type})
+    const place = {chat_id: this.chatId, message_thread_id: this.threadId}
+    await this.api.sendPhoto({...place, photo, caption, disable_notification: true}, signal)
   }
 
   /** The library's errors can hold the token, so only this may be shown of them. */

@@ -1,18 +1,21 @@
 import type {TelegramConfig} from '../model/config'
 import type {Listener, Mode} from '../model/events'
 import {redactDeep} from '../model/text'
-import {alertFor} from './alerts'
+import {type Alert, alertFor} from './alerts'
 import {Outbox} from './outbox'
+import {Phone, type Steering} from './phone'
+import {screenshots} from './screenshots'
 import {TelegramClient} from './telegram-client'
 
 interface Options {
   config: TelegramConfig
   projectName: string
-  /** Called once at most. */
+  /** Given where the chat may steer the run. */
+  steering?: Steering
   warn: (text: string) => void
 }
 
-export function telegramListener({config, projectName, warn}: Options): Listener {
+export function telegramListener({config, projectName, steering, warn}: Options): Listener {
   const client = new TelegramClient(config)
   let mode: Mode = 'build'
   let warned = false
@@ -25,14 +28,33 @@ export function telegramListener({config, projectName, warn}: Options): Listener
       warn(`${message} Some alerts may not arrive. ${nextStep}`)
     },
   )
+  const {allowedUsers} = config
+  const phone = steering && new Phone({...steering, client, outbox, projectName, allowedUsers, warn})
+  const inProgressMessage = phone ? ['run-started', 'task-done'] : []
+  const isWanted = (kind: Alert['kind']): boolean => config.events?.includes(kind) ?? !inProgressMessage.includes(kind)
   return {
-    onEvent(event): void {
-      if (event.type === 'agent-output') return
-      if (event.type === 'run-started') mode = event.mode
+    onEvent(raw): void {
+      phone?.onEvent(raw)
+      if (raw.type === 'agent-output') return
       // Redacted first, because a cut could leave half a token that no longer matches.
-      const alert = alertFor(redactDeep(event, client.redact), {projectName, mode})
-      if (alert && (config.events?.includes(alert.kind) ?? true)) outbox.add(alert)
+      const event = redactDeep(raw, client.redact)
+      if (event.type === 'run-started') mode = event.mode
+      if (event.type === 'attempt-ended' && isWanted('screenshots')) {
+        for (const photo of screenshots(event, projectName, client)) outbox.add(photo)
+      }
+      const alert = alertFor(event, {projectName, mode})
+      if (!alert || !isWanted(alert.kind)) return
+      const isSetAside = event.type === 'task-blocked' || event.type === 'task-failed'
+      outbox.add(phone && isSetAside ? phone.actionable(alert, event) : alert)
     },
-    close: () => outbox.close(),
+    async catchUp(): Promise<void> {
+      if (phone && client.chatId.startsWith('-') && allowedUsers.length === 0) {
+        warn('Nobody can send commands in this Telegram group: notifications.telegram.allowedUsers is empty.')
+      }
+      await phone?.poller.catchUp()
+    },
+    async close(): Promise<void> {
+      await Promise.all([phone?.poller.close(), outbox.close()])
+    },
   }
 }

@@ -6,7 +6,7 @@ import {testMessage} from '../notify/alerts'
 import {awaitChat, type Invitation, invite, type PairedChat} from '../notify/pairing'
 import {TelegramClient} from '../notify/telegram-client'
 import {print, printWarnings, toned} from '../ui/print'
-import {askSecret, cancelled} from './ask'
+import {askSecret, askYesOrNo, cancelled} from './ask'
 import type {TelegramAnswers} from './telegram-settings'
 
 const tokenPattern = /^\d+:[\w-]+$/
@@ -20,7 +20,7 @@ export async function askForTelegram(
   print(['', 'In Telegram, send /newbot to https://t.me/BotFather. It answers with a token.'])
   const bot = await askForBot(current)
   if (!bot) return undefined
-  const {chatId, threadId: topic} = await waitForTap(new TelegramClient(bot.config), bot.invitation)
+  const {chatId, threadId: topic, userId} = await waitForTap(new TelegramClient(bot.config), bot.invitation)
   // A configured topic belongs to the configured chat.
   const leavesTopic = current.threadId && current.chatId && current.chatId !== chatId
   const threadId = topic ?? (leavesTopic ? 0 : current.threadId)
@@ -29,7 +29,15 @@ export async function askForTelegram(
     throw client.explain(error)
   })
   print([[toned('good', '✓ '), 'Found the chat and sent it a test message.']])
-  return {botToken: bot.typedToken, chatId: client.chatId, threadId}
+  print([toned('faint', 'Whoever can send commands can run code on this machine.')])
+  const commands = await askYesOrNo('Take commands and answers from this chat?', current.commands)
+  // Those who were trusted in another group are not thereby trusted in this one.
+  const trusted = current.chatId === client.chatId ? current.allowedUsers : []
+  const isGroup = client.chatId.startsWith('-')
+  const allowedUsers = commands && isGroup ? [...new Set([...trusted, ...(userId ? [userId] : [])])] : undefined
+  if (allowedUsers)
+    print([`In this group only these user ids count (allowedUsers): ${allowedUsers.join(', ') || 'none'}`])
+  return {botToken: bot.typedToken, chatId: client.chatId, threadId, commands, allowedUsers}
 }
 
 async function askForBot(

@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util'
 import {loadConfig} from '../project/config'
 import {editConfig, editLocalConfig, ownerOnly} from '../project/config-edit'
 import {type Project, pathOf, userConfigFile} from '../project/locate'
@@ -7,6 +8,8 @@ export interface TelegramAnswers {
   botToken?: string
   chatId: string
   threadId?: number
+  commands: boolean
+  allowedUsers?: number[]
 }
 
 /** Saves to the project's private file, or without a project to the user's own. Returns the file. */
@@ -25,7 +28,7 @@ export function saveTelegram(answers: TelegramAnswers, project: Project | undefi
 export function overrideWarnings(answers: TelegramAnswers, project: Project | undefined): string[] {
   const inForce: Record<string, unknown> = loadConfig(project).config.notifications.telegram
   const keys = Object.entries({enabled: true, ...answers})
-    .filter(([key, value]) => value !== undefined && value !== inForce[key])
+    .filter(([key, value]) => value !== undefined && !isDeepStrictEqual(value, inForce[key]))
     .map(([key]) => key)
   if (keys.length === 0) return []
   return [`Here, a RALPH_TELEGRAM_ variable or the project's config overrides what was saved: ${keys.join(', ')}.`]

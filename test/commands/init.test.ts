@@ -226,9 +226,15 @@ describe.runIf(hasPty)('on a terminal', () => {
     const mock = await TelegramMock.start()
     const {scratch, dialogue} = await upToTelegram(mock)
     mock.receive(`/start ${(await dialogue.see(/\?start=(\w+)\s/))[1]}`)
+    await dialogue.answer(/Take commands/)
     expect(await dialogue.exitCode()).toBe(0)
     expect(dialogue.screen).toMatch(/Telegram +on/)
-    expect(configOf(scratch, localFile).notifications.telegram).toEqual({enabled: true, botToken, chatId})
+    expect(configOf(scratch, localFile).notifications.telegram).toEqual({
+      enabled: true,
+      botToken,
+      chatId,
+      commands: false,
+    })
     expect(mock.texts()).toEqual([expect.stringContaining('my shöp')])
   })
 

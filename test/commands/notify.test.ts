@@ -65,8 +65,9 @@ describe.runIf(hasPty)('notify setup on a terminal', () => {
     mock.receive('/start 0123456789abcdef', '666')
     mock.receive(undefined, '666')
     mock.receive(`/start ${code}`)
+    await dialogue.answer(/Take commands/)
     expect(await dialogue.exitCode()).toBe(0)
-    expect(saved(scratch, localFile)).toEqual({enabled: true, botToken, chatId})
+    expect(saved(scratch, localFile)).toEqual({enabled: true, botToken, chatId, commands: false})
     expect([modeOf(scratch, localFile), scratch.sh('git status --porcelain')]).toEqual([0o600, ''])
     expect(mock.messages).toMatchObject([{chatId}])
     expect(dialogue.screen).not.toContain(botToken)
@@ -78,8 +79,12 @@ describe.runIf(hasPty)('notify setup on a terminal', () => {
     const dialogue = new Dialogue(scratch, 'notify setup --global')
     await dialogue.answer(/Bot token/, botToken)
     mock.receive(`/start@shop_bot ${await codeOn(dialogue)}`, forum.chatId, forum.threadId)
+    await dialogue.answer(/Take commands/, 'y')
     expect(await dialogue.exitCode()).toBe(0)
-    expect([saved(scratch, userFile), modeOf(scratch, userFile)]).toMatchObject([{botToken, ...forum}, 0o600])
+    expect([saved(scratch, userFile), modeOf(scratch, userFile)]).toMatchObject([
+      {botToken, ...forum, commands: true, allowedUsers: [Number(chatId)]},
+      0o600,
+    ])
     expect((await scratch.cli('notify test')).exitCode).toBe(0)
     expect(mock.messages).toMatchObject([forum, forum])
   })
@@ -89,6 +94,7 @@ describe.runIf(hasPty)('notify setup on a terminal', () => {
     const dialogue = new Dialogue(scratch, 'notify setup --global')
     await dialogue.answer(/Bot token/, botToken)
     mock.receive(`/start ${await codeOn(dialogue)}`)
+    await dialogue.answer(/Take commands/)
     expect([await dialogue.exitCode(), scratch.has(localFile)]).toEqual([0, false])
     expect(dialogue.screen).toContain('overrides what was saved: enabled')
   })
@@ -98,8 +104,9 @@ describe.runIf(hasPty)('notify setup on a terminal', () => {
     const dialogue = new Dialogue(scratch.write(userFile, mock.config(forum)), 'notify setup')
     await dialogue.answer(/keep the current one/)
     mock.receive(`/start ${await codeOn(dialogue)}`)
+    await dialogue.answer(/Take commands/)
     expect(await dialogue.exitCode()).toBe(0)
-    expect(saved(scratch, localFile)).toEqual({enabled: true, chatId, threadId: 0})
+    expect(saved(scratch, localFile)).toEqual({enabled: true, chatId, threadId: 0, commands: false})
     expect((await scratch.cli('notify test')).exitCode).toBe(0)
   })
 

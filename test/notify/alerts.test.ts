@@ -35,7 +35,7 @@ test('a build in words', () => {
 
     [rings] ❓ shop: question about Add the cart
     Postgres or SQLite?
-    To try again: ralph-wiggum-cli build --retry --task cart-1
+    To answer: ralph-wiggum-cli answer cart-1 "…"
 
     [rings] ❌ shop: failed: Add the cart
     npm test failed

@@ -1,6 +1,6 @@
 import {once} from 'node:events'
 import {createServer} from 'node:http'
-import {text} from 'node:stream/consumers'
+import {buffer} from 'node:stream/consumers'
 import {onTestFinished} from 'vitest'
 
 export const botToken = '123456:AAE-secret_part-0123456789abcdefghij'
@@ -12,7 +12,16 @@ export const oldGroup = '-555'
 /** `hang` never answers, `drop` breaks the connection, and `page` is a proxy's HTML that echoes the URL. */
 type Fault = 'hang' | 'drop' | 'page' | {code: number; description?: string; parameters?: object}
 
-const messageFields = ['chat_id', 'text', 'message_thread_id', 'disable_notification', 'link_preview_options']
+const messageFields = [
+  'chat_id',
+  'text',
+  'message_thread_id',
+  'disable_notification',
+  'link_preview_options',
+  'reply_markup',
+]
+const bot = {id: 123456, is_bot: true}
+const chatOf = (id: string) => ({id: Number(id), type: id.startsWith('-') ? 'supergroup' : 'private'})
 const refusal = (code: number, description: string, parameters?: object) => ({
   ok: false,
   error_code: code,
@@ -24,7 +33,8 @@ const refusal = (code: number, description: string, parameters?: object) => ({
 export class TelegramMock {
   apiRoot = ''
   /** What was accepted, in order. */
-  messages: {chatId: string; threadId?: number; text: string; silent: boolean}[] = []
+  messages: {chatId: string; threadId?: number; text: string; silent: boolean; buttons?: object[]}[] = []
+  photos: {caption: string; bytes: Buffer}[] = []
   requests: {method: string; fields: Record<string, string>}[] = []
   /** Requests that came before a 429's `retry_after` was over. */
   tooEarly = 0
@@ -35,6 +45,7 @@ export class TelegramMock {
   webhook = false
   #floodEnds = 0
   #updates = []
+  #lastUpdate = 0
   #heldPoll?: (conflict: boolean) => void
   #server = createServer((request, response) => void this.#serve(request, response))
 
@@ -60,25 +71,48 @@ export class TelegramMock {
     return this.messages.map((message) => message.text)
   }
 
-  /** Someone writes to the bot. */
-  receive(text: string | undefined, from = chatId, threadId?: number) {
-    const id = this.#updates.length + 1
-    const chat = {id: Number(from), type: from.startsWith('-') ? 'supergroup' : 'private'}
+  /** Someone writes to the bot: the owner of `chatId`, unless `more` says otherwise. */
+  receive(text: string | undefined, chat = chatId, threadId?: number, more: object = {}) {
+    const from = {id: Number(chat.startsWith('-') ? chatId : chat), is_bot: false}
     const topic = threadId ? {is_topic_message: true, message_thread_id: threadId} : {}
-    this.#updates.push({update_id: id, message: {message_id: id, date: 0, chat, text, ...topic}})
+    const date = Math.floor(Date.now() / 1000)
+    this.#update({
+      message: {message_id: 1000 + this.#lastUpdate, date, chat: chatOf(chat), from, text, ...topic, ...more},
+    })
+  }
+
+  reply(message, text: string) {
+    this.receive(text, message.chatId, message.threadId, {reply_to_message: this.#asSent(message)})
+  }
+
+  press(message, label: string, userId = Number(chatId)) {
+    const data = message.buttons.find((button) => button.text === label).callback_data
+    const from = {id: userId, is_bot: false}
+    this.#update({callback_query: {id: `q${this.#lastUpdate}`, from, data, message: this.#asSent(message)}})
+  }
+
+  #asSent(message) {
+    const id = this.messages.indexOf(message) + 1
+    return {message_id: id, date: 1, chat: chatOf(message.chatId), from: bot, text: message.text}
+  }
+
+  #update(update: object) {
+    this.#updates.push({update_id: ++this.#lastUpdate, ...update})
     this.#heldPoll?.(false)
   }
 
   async #serve(request, response) {
     const [, token, method] = request.url.match(/^\/bot([^/]*)\/(\w+)$/) ?? []
-    const body = await text(request).catch(() => '')
-    const fields = Object.fromEntries(new URLSearchParams(body))
+    const body = await buffer(request).catch(() => '')
+    const headers = {'content-type': request.headers['content-type'] ?? ''}
+    const form = await new Response(body, {headers}).formData().catch(() => undefined)
+    const fields = Object.fromEntries(form ?? [])
     this.requests.push({method, fields})
     const fault = this.faults.length > 0 ? this.faults.shift() : this.outage
     if (fault === 'hang') return
     if (fault === 'drop') return request.socket.destroy()
     if (fault === 'page') return response.writeHead(403).end(`<html>Access to ${request.url} is denied</html>`)
-    const isForm = !body || request.headers['content-type']?.startsWith('application/x-www-form-urlencoded')
+    const isForm = body.length === 0 || form !== undefined
     const answer = this.#refuse(token, isForm, fault) ?? (await this.#call(method, fields, response))
     response.writeHead(answer.error_code ?? 200, {'content-type': 'application/json'}).end(JSON.stringify(answer))
   }
@@ -102,7 +136,25 @@ export class TelegramMock {
       return isKnown ? {ok: true, result: {id: Number(fields.chat_id)}} : refusal(400, 'Bad Request: chat not found')
     }
     if (method === 'sendMessage') return this.#sendMessage(fields)
+    if (method === 'editMessageText') return this.#edit(fields)
+    if (method === 'sendPhoto') return this.#sendPhoto(fields)
+    if (method === 'answerCallbackQuery') return {ok: true, result: true}
     return method === 'getUpdates' ? this.#getUpdates(fields, response) : refusal(404, 'Not Found')
+  }
+
+  #edit({chat_id: to, message_id: id, text}) {
+    const message = this.messages[id - 1]
+    if (message?.chatId !== to) return refusal(400, 'Bad Request: message to edit not found')
+    if (message.text === text) return refusal(400, 'Bad Request: message is not modified')
+    message.text = text
+    return {ok: true, result: this.#asSent(message)}
+  }
+
+  async #sendPhoto({photo, caption = ''}) {
+    if (!(photo instanceof Blob)) return refusal(400, 'Bad Request: there is no photo in the request')
+    if (caption.length > 1024) return refusal(400, 'Bad Request: message caption is too long')
+    this.photos.push({caption, bytes: Buffer.from(await photo.arrayBuffer())})
+    return {ok: true, result: {message_id: 2000 + this.photos.length}}
   }
 
   #sendMessage(fields) {
@@ -121,15 +173,20 @@ export class TelegramMock {
     if (!text.trim()) return refusal(400, 'Bad Request: message text is empty')
     if (text.length > 4096) return refusal(400, 'Bad Request: message is too long')
     if (text.includes('\ufffd')) return refusal(400, 'Bad Request: text must be encoded in UTF-8')
-    this.messages.push({chatId: to, threadId, text, silent: fields.disable_notification === 'true'})
+    const buttons = fields.reply_markup && JSON.parse(fields.reply_markup).inline_keyboard.flat()
+    if (buttons?.some((button) => Buffer.byteLength(button.callback_data) > 64)) {
+      return refusal(400, 'Bad Request: BUTTON_DATA_INVALID')
+    }
+    this.messages.push({chatId: to, threadId, text, silent: fields.disable_notification === 'true', buttons})
     return {ok: true, result: {message_id: this.messages.length, date: 0, chat: {id: Number(to)}, text}}
   }
 
   async #getUpdates({offset = '0', timeout = '0'}, response) {
     if (this.webhook) return refusal(409, "Conflict: can't use getUpdates method while webhook is active")
     this.#heldPoll?.(true)
-    const unread = () => this.#updates.filter((update) => update.update_id >= Number(offset))
-    if (unread().length === 0) {
+    // Asking from an offset confirms all before it.
+    this.#updates = this.#updates.filter((update) => update.update_id >= Number(offset))
+    if (this.#updates.length === 0) {
       const conflict = await new Promise((resolve) => {
         this.#heldPoll = resolve
         const timer = setTimeout(resolve, Number(timeout) * 1000)
@@ -137,6 +194,6 @@ export class TelegramMock {
       })
       if (conflict) return refusal(409, 'Conflict: terminated by other getUpdates request')
     }
-    return {ok: true, result: unread()}
+    return {ok: true, result: this.#updates}
   }
 }

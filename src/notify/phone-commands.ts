@@ -1,0 +1,84 @@
+import {Problem} from '../model/problem'
+import {type Request, requestSchema} from '../model/requests'
+import type {Remote} from '../views/remote'
+import type {TaskStatus} from '../views/status'
+import {statusLines} from './phone-status'
+import type {Tickets} from './tickets'
+
+const help = `commands
+/status – progress, and what needs you
+/log – the latest of what the agent said and did
+/hint TEXT – tell the next attempt something
+/add TEXT – add a task
+/retry ID – try a task again
+/skip ID – leave a task out
+/pause – pause after this attempt
+/resume – go on
+/stop – stop once this task is through
+/stop now – stop at once, parking the work
+To answer a question, reply to its message.`
+
+/** Carries out what the user sent. Each method returns the reply, or throws a Problem that says why not. */
+export class PhoneCommands {
+  constructor(
+    private readonly remote: Remote,
+    private readonly tickets: Tickets,
+    private readonly log: () => string,
+  ) {}
+
+  command(name: string, text: string): string {
+    switch (name) {
+      case 'status':
+        return statusLines(this.remote.status()).join('\n')
+      case 'log':
+        return this.log()
+      case 'hint':
+      case 'add':
+        return this.#ask({type: name, text: required(text, `/${name} TEXT`)})
+      case 'retry':
+      case 'skip':
+        return this.#ask({type: name, taskId: required(text, `/${name} ID`)})
+      case 'pause':
+      case 'resume':
+        return this.#ask({type: name})
+      case 'stop':
+        if (!/^(now)?$/i.test(text)) throw new Problem('Nothing was stopped.', 'Send /stop or /stop now.')
+        return this.#ask({type: 'stop', afterTask: !text})
+      default:
+        return help
+    }
+  }
+
+  answer(ref: string, text: string): string {
+    const {id, question} = this.#openTask(ref)
+    if (question === null) throw new Problem(`${id} has no open question.`, 'Use its buttons, or /hint TEXT.')
+    return this.#ask({type: 'answer', taskId: id, text})
+  }
+
+  press(data: string): string {
+    const [type, ref = ''] = data.split(':')
+    if (type !== 'retry' && type !== 'skip') throw new Problem('That button is not known.', 'See /help.')
+    return this.#ask({type, taskId: this.#openTask(ref).id})
+  }
+
+  #openTask(ref: string): TaskStatus {
+    const taskId = this.tickets.taskOf(ref)
+    const tasks = this.remote.status().specs.flatMap((spec) => spec.tasks)
+    const task = tasks.find(({id}) => id === taskId)
+    if (task?.status === 'blocked' || task?.status === 'failed') return task
+    throw new Problem('That is no longer open, so nothing was done.', 'See /status.')
+  }
+
+  #ask(request: Request): string {
+    return this.remote.ask(requestSchema.parse(request)).message
+  }
+}
+
+function required(text: string, usage: string): string {
+  if (!text) throw new Problem('Something is missing.', `Send ${usage}.`)
+  return text
+}
+
+export function isCommand(name: string): boolean {
+  return name === 'help' || help.includes(`\n/${name} `)
+}

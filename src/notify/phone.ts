@@ -1,0 +1,128 @@
+import type {EventOf, RunEvent} from '../model/events'
+import {messageOf, Problem} from '../model/problem'
+import {cut, oneLine} from '../model/text'
+import type {Project} from '../project/locate'
+import type {Remote} from '../views/remote'
+import {headed, longestMessage, type Message} from './alerts'
+import type {Outbox} from './outbox'
+import {isCommand, PhoneCommands} from './phone-commands'
+import {logLine, statusLines} from './phone-status'
+import {Poller} from './poller'
+import {ProgressMessage} from './progress-message'
+import type {TelegramClient} from './telegram-client'
+import {refIn, refLine, Tickets} from './tickets'
+import {fromUser, type Pressed, type Written} from './updates'
+
+const logLength = 18
+
+export interface Steering {
+  project: Project
+  remote: Remote
+}
+
+interface Options extends Steering {
+  client: TelegramClient
+  outbox: Outbox
+  projectName: string
+  allowedUsers: readonly number[]
+  warn: (text: string) => void
+}
+
+/** The two-way side of the chat, during a build. */
+export class Phone {
+  readonly poller: Poller
+  readonly #tickets: Tickets
+  readonly #commands: PhoneCommands
+  readonly #progress: ProgressMessage
+  readonly #log: string[] = []
+  #toldOfStale = false
+
+  constructor(private readonly options: Options) {
+    const {client, outbox, project, remote} = options
+    this.#tickets = new Tickets(project)
+    this.#commands = new PhoneCommands(remote, this.#tickets, () => ['log', ...this.#log].join('\n'))
+    this.#progress = new ProgressMessage(client, outbox, () =>
+      this.#text('📊', statusLines(remote.status()).join('\n')),
+    )
+    this.poller = new Poller(client.api, {
+      onUpdate: (update, staleBefore) => this.#onUpdate(update, staleBefore),
+      onGivenUp: (error) => {
+        const text = `${client.explain(error).message} This run takes no more commands from Telegram, and still sends alerts. To steer two runs at once, give each its own bot.`
+        options.warn(text)
+        this.#say(text)
+      },
+    })
+  }
+
+  onEvent(event: RunEvent): void {
+    const line = logLine(event)
+    if (line?.trim()) this.#log.push(oneLine(cut(this.options.client.redact(line), 200)))
+    if (this.#log.length > logLength) this.#log.shift()
+    // What comes too late for this run stays with Telegram for the next.
+    if (event.type === 'run-ended') this.poller.stop()
+    if (event.type === 'run-started' || event.type === 'run-ended') this.#progress.refresh()
+    else if (event.type !== 'agent-output') this.#progress.refreshSoon()
+  }
+
+  /** Gives the alert of a task that was set aside its buttons, and the ref by which a reply finds the task. */
+  actionable(alert: Message, event: EventOf<'task-blocked' | 'task-failed'>): Message {
+    const ref = this.#tickets.issue(event.taskId)
+    const isQuestion = event.type === 'task-blocked' && event.isQuestion
+    const ending = isQuestion ? `\nOr reply to this message.\n${refLine(ref)}` : `\n${refLine(ref)}`
+    const buttons = [
+      {text: 'Retry', callback_data: `retry:${ref}`},
+      {text: 'Skip', callback_data: `skip:${ref}`},
+    ]
+    const message = {text: cut(alert.text, longestMessage - ending.length) + ending, rings: alert.rings, buttons}
+    return {...alert, deliver: (signal) => this.options.client.send(message, signal)}
+  }
+
+  async #onUpdate(update: unknown, staleBefore: number): Promise<void> {
+    const input = fromUser(update, this.options.client, this.options.allowedUsers)
+    if (input?.kind === 'pressed') this.#onPressed(input)
+    else if (input) await this.#onWritten(input, input.sentAt < staleBefore)
+  }
+
+  #onPressed({queryId, data}: Pressed): void {
+    const {client, outbox} = this.options
+    // Ends the button's spinner. Telegram refuses this for a press that is no longer recent.
+    const deliver = (signal: AbortSignal): Promise<unknown> =>
+      client.api.answerCallbackQuery({callback_query_id: queryId}, signal).catch(() => {})
+    outbox.add({text: '', rings: false, deliver})
+    this.#reply(() => this.#commands.press(data))
+  }
+
+  async #onWritten({text, repliesTo}: Written, isStale: boolean): Promise<void> {
+    const {client} = this.options
+    const words = client.redact(text).trim()
+    const [, name, addressee, rest = ''] = words.match(/^\/(\w+)(?:@(\w+))?(?:\s+(.*))?$/s) ?? []
+    const ref = refIn(repliesTo ?? '')
+    // An answer may look like a command, as "/tmp is fine" does.
+    if (ref && !(name && isCommand(name.toLowerCase()))) return this.#reply(() => this.#commands.answer(ref, words))
+    if (addressee && addressee.toLowerCase() !== (await client.username(this.poller.stopped)).toLowerCase()) return
+    if (!name) {
+      const isForUs = repliesTo !== undefined || !client.chatId.startsWith('-')
+      if (isForUs && !isStale) this.#say('Nothing was done. To answer a question, reply to its message. See /help.')
+    } else if (!isStale) this.#reply(() => this.#commands.command(name.toLowerCase(), rest))
+    else if (name !== 'start' && !this.#toldOfStale) {
+      this.#toldOfStale = true
+      this.#say('Commands from before this run were dropped.')
+    }
+  }
+
+  #reply(act: () => string): void {
+    try {
+      this.#say(act())
+    } catch (error) {
+      this.#say(error instanceof Problem ? `${error.message}\n${error.nextStep}` : messageOf(error))
+    }
+  }
+
+  #say(text: string): void {
+    this.options.outbox.add({text: this.#text('💬', text), rings: false})
+  }
+
+  #text(icon: string, text: string): string {
+    return headed(icon, this.options.projectName, this.options.client.redact(text))
+  }
+}
