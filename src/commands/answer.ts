@@ -1,6 +1,6 @@
 import {Args, Command} from '@oclif/core'
 import {jsonFlag} from './flags'
-import {send, taskArg} from './send'
+import {send, taskArg, wordsOf} from './send'
 
 export default class Answer extends Command {
   static override summary = "Answer a blocked task's question, and make it pending again"
@@ -10,7 +10,7 @@ export default class Answer extends Command {
   static override flags = jsonFlag
 
   async run(): Promise<void> {
-    const {args, argv, flags} = await this.parse(Answer)
-    await send({type: 'answer', taskId: args.task, text: argv.slice(1).join(' ')}, flags.json)
+    const {args, raw, flags} = await this.parse(Answer)
+    await send({type: 'answer', taskId: args.task, text: wordsOf(raw).slice(1).join(' ')}, flags.json)
   }
 }

@@ -4,7 +4,7 @@ import {Hints} from '../project/hints'
 import {requireProject} from '../project/locate'
 import {print, printJson} from '../ui/print'
 import {jsonFlag} from './flags'
-import {send} from './send'
+import {send, wordsOf} from './send'
 
 export default class Hint extends Command {
   static override summary = 'Tell the next attempt something'
@@ -22,13 +22,14 @@ export default class Hint extends Command {
   }
 
   async run(): Promise<void> {
-    const {argv, flags} = await this.parse(Hint)
+    const {raw, flags} = await this.parse(Hint)
+    const words = wordsOf(raw)
     const {task: taskId, json} = flags
-    if (argv.length > 0 === Boolean(flags.list || flags.clear)) {
+    if (words.length > 0 === Boolean(flags.list || flags.clear)) {
       throw new Problem('Give either a hint, or --list, or --clear.', 'Add --help to see examples.')
     }
     if (!flags.list)
-      return send(flags.clear ? {type: 'clear-hints', taskId} : {type: 'hint', text: argv.join(' '), taskId}, json)
+      return send(flags.clear ? {type: 'clear-hints', taskId} : {type: 'hint', text: words.join(' '), taskId}, json)
     const hints = new Hints(requireProject()).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
     if (json) printJson(hints)
     else

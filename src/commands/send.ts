@@ -6,6 +6,11 @@ import {jsonFlag} from './flags'
 
 export const taskArg = {task: Args.string({description: "The task's id", required: true})}
 
+/** Unquoted words as they were typed. oclif's own `argv` reorders repeated ones. */
+export function wordsOf(raw: readonly {type: string; input: string}[]): string[] {
+  return raw.filter(({type}) => type === 'arg').map(({input}) => input)
+}
+
 export async function send(request: Request, json: boolean): Promise<void> {
   const receipt = await steer(request)
   if (json) printJson(receipt)

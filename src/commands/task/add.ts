@@ -1,6 +1,6 @@
 import {Args, Command, Flags} from '@oclif/core'
 import {jsonFlag} from '../flags'
-import {send} from '../send'
+import {send, wordsOf} from '../send'
 
 export default class TaskAdd extends Command {
   static override summary = 'Add a task to the plan'
@@ -23,9 +23,9 @@ export default class TaskAdd extends Command {
   }
 
   async run(): Promise<void> {
-    const {argv, flags} = await this.parse(TaskAdd)
+    const {raw, flags} = await this.parse(TaskAdd)
     await send(
-      {type: 'add', text: argv.join(' '), spec: flags.spec, first: flags.first, criteria: flags.criteria},
+      {type: 'add', text: wordsOf(raw).join(' '), spec: flags.spec, first: flags.first, criteria: flags.criteria},
       flags.json,
     )
   }
