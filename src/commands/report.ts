@@ -1,0 +1,28 @@
+import {Command, Flags} from '@oclif/core'
+import {requireProject, shown} from '../project/locate'
+import {readReport, writeReport} from '../run/report'
+import {openFile} from '../system/open-file'
+import {reportFormats} from '../templates/report'
+import {print, printJson} from '../ui/print'
+
+export default class Report extends Command {
+  static override summary = 'Write one page about a run: what needs you, a timeline, and each task'
+  static override examples = ['<%= config.bin %> report --open', '<%= config.bin %> report -o night.md']
+  static override flags = {
+    output: Flags.string({char: 'o', helpValue: 'FILE', summary: 'Write here, and not into .ralph-wiggum/logs/'}),
+    run: Flags.string({helpValue: 'ID', summary: 'This run, and not the last build that made attempts'}),
+    format: Flags.option({options: reportFormats, summary: 'By default html, or md for a FILE that ends in .md'})(),
+    open: Flags.boolean({summary: 'Open the page once it is written'}),
+    json: Flags.boolean({summary: 'Print JSON, and write no page', exclusive: ['output', 'format', 'open']}),
+  }
+
+  async run(): Promise<void> {
+    const {flags} = await this.parse(Report)
+    const project = requireProject()
+    const report = readReport(project, flags.run)
+    if (flags.json) return printJson(report)
+    const file = writeReport(project, report, flags)
+    print([`Wrote ${shown(file)}`])
+    if (flags.open) await openFile(file)
+  }
+}

@@ -1,0 +1,32 @@
+import Handlebars from 'handlebars'
+import {oneLine, printable} from '../model/text'
+import html from './report/page.html.hbs'
+import markdown from './report/page.md.hbs'
+import style from './report/style.css.hbs'
+
+export const reportFormats = ['html', 'md'] as const
+export type ReportFormat = (typeof reportFormats)[number]
+
+/** Values are data in either format: HTML escapes each, and the Markdown puts each through `text` or `code`. */
+export function renderReport(format: ReportFormat, page: object): string {
+  const render = Handlebars.compile(format === 'html' ? html : markdown, {strict: true, noEscape: format === 'md'})
+  // Before escaping, which could otherwise be undone by taking a control sequence out of the result.
+  const harmless: unknown = JSON.parse(JSON.stringify(page), (_, value: unknown) =>
+    typeof value === 'string' ? printable(value) : value,
+  )
+  return render(harmless, {
+    helpers: {text: markdownText, code: markdownCode, style: () => new Handlebars.SafeString(style)},
+  })
+}
+
+/** Also keeps bare addresses from becoming links, and a leading dash or number from beginning a list. */
+function markdownText(text: string): string {
+  return oneLine(text).replace(/[\\`*_{}[\]<>&|#$~@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= |$)/gi, '\\$&')
+}
+
+function markdownCode(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+  const fence = '`'.repeat(longest + 1)
+  const padding = longest > 0 ? ' ' : ''
+  return fence + padding + text.replaceAll('\n', ' ') + padding + fence
+}

@@ -1,0 +1,108 @@
+import type {EventOf, Mode, RunEvent} from '../model/events'
+import type {Counts} from '../model/plan'
+import {addUsage, noUsage, totalTokens} from '../model/usage'
+import {type Need, needsOf} from './needs'
+import type {ProjectStatus} from './status'
+import {attemptsOf, type TimedAttempt, type Wait, waitsOf} from './timeline'
+
+interface Spending {
+  durationMs: number
+  tokens: number
+  costUsd: number | null
+}
+
+export interface ReportedTask extends Spending {
+  id: string
+  title: string
+  /** What this run made of it. */
+  result: 'done' | 'planned' | 'question' | 'blocked' | 'failed' | 'unfinished'
+  commit: string | null
+  files: string[]
+}
+
+interface ReportedRun extends Spending {
+  id: string
+  mode: Mode
+  branch: string | null
+  state: 'running' | 'ended' | 'crashed'
+  startedAt: string
+  endReason: string | null
+  message: string | null
+}
+
+/** What `report` says. This is its JSON, so fields are only ever added. */
+export interface Report {
+  project: string
+  run: ReportedRun
+  counts: Counts
+  needs: Need[]
+  attempts: TimedAttempt[]
+  waits: Wait[]
+  tasks: ReportedTask[]
+  warnings: string[]
+}
+
+interface Facts {
+  status: ProjectStatus
+  started: EventOf<'run-started'>
+  events: readonly RunEvent[]
+  now: number
+}
+
+export function runReport({status, started, events, now}: Facts): Report {
+  const ended = events.find((event) => event.type === 'run-ended')
+  const isLatest = status.run?.id === started.runId
+  const alive = !ended && isLatest && status.run?.state !== 'crashed'
+  const began = Date.parse(started.at)
+  const until = alive ? now : Date.parse((events.at(-1) ?? started).at)
+  const attempts = attemptsOf(events, began, until)
+  return {
+    project: status.project,
+    run: {
+      id: started.runId,
+      mode: started.mode,
+      branch: started.branch ?? null,
+      state: ended ? 'ended' : alive ? 'running' : 'crashed',
+      startedAt: started.at,
+      endReason: ended?.reason ?? null,
+      message: ended?.message ?? null,
+      ...spendingOf(attempts),
+      durationMs: until - began,
+    },
+    counts: status.counts,
+    needs: needsOf(status, isLatest ? ended?.nextStep : undefined),
+    attempts,
+    waits: waitsOf(events, began, until),
+    tasks: [...new Map(attempts.map(({taskId, title}) => [taskId, title]))].map(([id, title]) => ({
+      id,
+      title,
+      ...resultOf(events.filter((event) => 'taskId' in event && event.taskId === id)),
+      ...spendingOf(attempts.filter(({taskId}) => taskId === id)),
+    })),
+    warnings: [...new Set(events.flatMap(warningOf))],
+  }
+}
+
+function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'commit' | 'files'> {
+  const nothing = {commit: null, files: []}
+  for (const event of events.toReversed()) {
+    if (event.type === 'attempt-started') break
+    if (event.type === 'task-done') return {result: 'done', commit: event.commit ?? null, files: event.files}
+    if (event.type === 'spec-planned') return {result: 'planned', ...nothing}
+    if (event.type === 'task-blocked') return {result: event.isQuestion ? 'question' : 'blocked', ...nothing}
+    if (event.type === 'task-failed') return {result: 'failed', ...nothing}
+  }
+  return {result: 'unfinished', ...nothing}
+}
+
+function spendingOf(attempts: readonly TimedAttempt[]): Spending {
+  const usage = attempts.reduce((sum, attempt) => addUsage(sum, attempt.usage ?? noUsage), noUsage)
+  const durationMs = attempts.reduce((sum, attempt) => sum + attempt.durationMs, 0)
+  return {durationMs, tokens: totalTokens(usage), costUsd: usage.costUsd}
+}
+
+function warningOf(event: RunEvent): string[] {
+  if (event.type === 'notice' && event.level === 'warning') return [event.text]
+  if (event.type !== 'agent-out' || !event.nextStep) return []
+  return [`${event.agent} dropped out: ${event.reason} ${event.nextStep}`]
+}

@@ -1,0 +1,72 @@
+import {formatEntry} from '../model/agent-entry'
+import type {RunEvent} from '../model/events'
+import type {Usage} from '../model/usage'
+
+interface Stretch {
+  /** Since the run began. */
+  startMs: number
+  durationMs: number
+}
+
+export interface TimedAttempt extends Stretch {
+  iteration: number
+  taskId: string
+  title: string
+  agent: string
+  worker: number | null
+  /** Null while the attempt is under way, or if a crash cut it short. */
+  outcome: string | null
+  cause: string | null
+  reason: string | null
+  usage: Usage | null
+  gates: {command: string; passed: boolean; flaky: boolean; durationMs: number}[]
+  images: string[]
+}
+
+export interface Wait extends Stretch {
+  kind: 'limit' | 'pause' | 'answers'
+  reason: string
+}
+
+/** Attempts may overlap, so an end is matched by its iteration and a gate by its task. */
+export function attemptsOf(events: readonly RunEvent[], began: number, until: number): TimedAttempt[] {
+  const attempts: TimedAttempt[] = []
+  for (const event of events) {
+    if (event.type === 'attempt-started') {
+      const {iteration, taskId, title, worker = null} = event
+      const at = Date.parse(event.at)
+      attempts.push({
+        ...{iteration, taskId, title, worker, agent: formatEntry(event)},
+        ...{startMs: at - began, durationMs: Math.max(0, until - at)},
+        ...{outcome: null, cause: null, reason: null, usage: null, gates: [], images: []},
+      })
+    } else if (event.type === 'gate-ended') {
+      const {command, passed, flaky = false, durationMs} = event
+      attempts.findLast(({taskId}) => taskId === event.taskId)?.gates.push({command, passed, flaky, durationMs})
+    } else if (event.type === 'attempt-ended') {
+      const {outcome, cause = null, reason = null, durationMs, usage, artifacts: images = []} = event
+      const attempt = attempts.findLast(({iteration}) => iteration === event.iteration)
+      if (attempt) Object.assign(attempt, {outcome, cause, reason, durationMs, usage, images})
+    }
+  }
+  return attempts
+}
+
+export function waitsOf(events: readonly RunEvent[], began: number, until: number): Wait[] {
+  return events.flatMap((event, index) => {
+    const wait = waitBegunBy(event)
+    if (!wait) return []
+    const next = events
+      .slice(index + 1)
+      .find((later) => later.type === 'attempt-started' || later.type === 'resumed' || waitBegunBy(later))
+    const end = Math.min(next ? Date.parse(next.at) : until, event.type === 'waiting' ? Date.parse(event.until) : until)
+    const at = Date.parse(event.at)
+    return {...wait, startMs: at - began, durationMs: Math.max(0, end - at)}
+  })
+}
+
+function waitBegunBy(event: RunEvent): Pick<Wait, 'kind' | 'reason'> | undefined {
+  if (event.type === 'waiting') return {kind: 'limit', reason: `Waited for ${event.agent}: ${event.reason}`}
+  if (event.type === 'paused') return {kind: 'pause', reason: 'Paused'}
+  return event.type === 'awaiting-answers' ? {kind: 'answers', reason: 'Waited for your answers'} : undefined
+}
