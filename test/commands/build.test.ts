@@ -37,16 +37,20 @@ describe('a task that is done', () => {
     expect(project.sh('git show HEAD:a.txt HEAD:b.txt')).toBe('formatted\n2')
   })
 
-  it('keeps a commit that the user makes meanwhile', async () => {
-    const project = plannedProject(['a'])
-    project.script({
-      a: {
-        sh: 'echo 1 > mine; git add mine; env -u GIT_REFLOG_ACTION git commit -qm mine; echo 2 > a; git add a; git commit -qm agent',
-      },
-    })
-    await project.cli('build')
-    expect(project.log()).toEqual(['start', 'mine', 'feat: build a'])
-  })
+  it.each([':', 'git reflog expire --expire=all --all'])(
+    'keeps a commit that the user makes meanwhile (%s)',
+    async (before) => {
+      const project = plannedProject(['a'])
+      project.sh(before)
+      project.script({
+        a: {
+          sh: 'echo 1 > mine; git add mine; env -u GIT_REFLOG_ACTION git commit -qm mine; echo 2 > a; git add a; git commit -qm agent',
+        },
+      })
+      await project.cli('build')
+      expect(project.log()).toEqual(['start', 'mine', 'feat: build a'])
+    },
+  )
 
   it('changes only the lines of its task and spec, in a plan as people save it', async () => {
     const project = plannedProject()

@@ -20,7 +20,8 @@ export async function latestUserCommit(
     return {commit: line.split(' ')[0] ?? '', subject, byAgent: subject.startsWith(reflogAction(nonce))}
   })
   const start = entries.findIndex(({commit, byAgent}) => commit === base && !byAgent)
-  const since = entries.slice(0, Math.max(0, start))
+  // An old base may have expired from the reflog, and then all that is left came after it.
+  const since = start === -1 ? entries : entries.slice(0, start)
   const index = since.findIndex(({subject}) => madeByHand.test(subject))
   const commit = since[index]?.commit
   if (!commit) return undefined
