@@ -1,4 +1,4 @@
-import {Command} from '@oclif/core'
+import {Command, Flags} from '@oclif/core'
 import {requireProject} from '../project/locate'
 import {readStatus} from '../run/status'
 import {print, printJson} from '../ui/print'
@@ -7,11 +7,20 @@ import {jsonFlag} from './flags'
 
 export default class Status extends Command {
   static override summary = 'Show the run, the progress of each spec, and what needs you'
-  static override examples = ['<%= config.bin %> status', '<%= config.bin %> status --json']
-  static override flags = jsonFlag
+  static override examples = [
+    '<%= config.bin %> status',
+    '<%= config.bin %> status --watch',
+    '<%= config.bin %> status --json',
+  ]
+  static override flags = {
+    watch: Flags.boolean({char: 'w', summary: 'Follow the run live, with keys to steer it', default: false}),
+    ...jsonFlag,
+  }
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Status)
+    // Loaded only here, so that a plain status stays quick.
+    if (flags.watch) return (await import('../run/watch')).watchRun(requireProject(), flags.json)
     const status = readStatus(requireProject())
     if (flags.json) printJson(status)
     else print(statusLines(status))

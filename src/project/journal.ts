@@ -10,9 +10,13 @@ export function runFolder(project: Project, runId: string): string {
   return join(project.state, 'runs', runId)
 }
 
+export function journalFile(project: Project, runId: string): string {
+  return join(runFolder(project, runId), journalName)
+}
+
 /** Oldest first. */
 export function runIds(project: Project): string[] {
-  return listFolder(join(project.state, 'runs')).filter((id) => existsSync(join(runFolder(project, id), journalName)))
+  return listFolder(join(project.state, 'runs')).filter((id) => existsSync(journalFile(project, id)))
 }
 
 /** Appends a run's events as JSON lines. What agents print is left to the logs, so the journal stays quick to read. */
@@ -29,6 +33,6 @@ export function journalWriter(project: Project, runId: string): Listener {
 
 /** Passes over a line that a crash cut short, or that a later release wrote. */
 export function readJournal(project: Project, runId: string): RunEvent[] {
-  const lines = (readText(join(runFolder(project, runId), journalName)) ?? '').split('\n')
+  const lines = (readText(journalFile(project, runId)) ?? '').split('\n')
   return lines.flatMap((line) => parseRecord(line, eventSchema) ?? [])
 }

@@ -1,6 +1,6 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {Counts} from '../model/plan'
-import {count} from '../model/text'
+import {count, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import {type Span, toned} from './print'
 
@@ -33,4 +33,17 @@ export function countdown(agent: string, until: string): string {
 
 export function struggleLines(signs: readonly string[]): Span[] {
   return signs.length > 0 ? [toned('caution', `Struggling: ${signs.join(', ')}`)] : []
+}
+
+export function outcomeWords(outcome: string | null): string {
+  if (outcome === null) return 'not ended'
+  return {verified: 'done', gate: 'gate failed', hook: 'hook failed'}[outcome] ?? outcome.replace('-', ' ')
+}
+
+/** The most used first. */
+export function toolTally(tools: Record<string, number>): string {
+  return Object.entries(tools)
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, uses]) => `${oneLine(name)} ${uses}`)
+    .join(', ')
 }

@@ -1,19 +1,36 @@
 import cliTruncate from 'cli-truncate'
 import {createLogUpdate} from 'log-update'
-import {cut, oneLine} from '../model/text'
+import {Keyboard} from '../system/keyboard'
 import type {RunView} from '../views/run-view'
-import {signsOfStruggle} from '../views/struggle'
-import {tryOf} from './event-lines'
-import {countdown, progressBar, spending, struggleLines} from './figures'
-import {type Line, paint, toned} from './print'
+import type {Controls} from './controls'
+import {liveLines, pastLines, titleOfRun} from './live-lines'
+import {paint} from './print'
 
-/** A few lines at the bottom of the terminal that are redrawn as a run goes on. */
+const saveTitle = '\x1b[22;0t'
+const setTitle = (title: string): string => `\x1b]0;${title}\x07`
+// Emptied first, for the terminals that keep no stack of titles.
+const restoreTitle = `${setTitle('')}\x1b[23;0t`
+
+/** A few lines at the bottom of the terminal that are redrawn as a run goes on, its title, and its keys. */
 export class LiveView {
   private readonly update = createLogUpdate(process.stdout, {showCursor: true})
-  private readonly interval = setInterval(() => this.draw(), 500)
+  private readonly interval = setInterval(() => this.refresh(), 500)
+  private readonly keyboard = new Keyboard((keys) => {
+    void this.controls.press(keys).then(() => this.draw())
+    this.draw()
+  })
   private drawn = ''
+  private title?: string
+  private closed = false
 
-  constructor(private readonly view: RunView) {}
+  constructor(
+    private readonly view: RunView,
+    private readonly controls: Controls,
+    private readonly pastAttempts: number,
+  ) {
+    process.on('SIGTSTP', this.suspend).on('SIGCONT', this.carryOn).on('exit', this.close)
+    this.keyboard.take()
+  }
 
   /** Lets `write` print lines that stay above the view. */
   above(write: () => void): void {
@@ -22,9 +39,37 @@ export class LiveView {
     this.draw()
   }
 
-  close(): void {
+  readonly close = (): void => {
+    this.closed = true
     clearInterval(this.interval)
+    process.off('SIGTSTP', this.suspend).off('SIGCONT', this.carryOn).off('exit', this.close)
+    this.handBack()
+  }
+
+  private readonly suspend = (): void => {
+    this.handBack()
+    // With no listener the signal has its usual effect, and `kill` returns once we are continued.
+    process.off('SIGTSTP', this.suspend)
+    process.kill(process.pid, 'SIGTSTP')
+    process.on('SIGTSTP', this.suspend)
+  }
+
+  /** After a stop that we could not see coming, the shell has reset the terminal, and may have kept it. */
+  private readonly carryOn = (): void => {
+    this.keyboard.release()
+    this.refresh()
+  }
+
+  private handBack(): void {
+    this.keyboard.release()
     this.erase()
+    if (this.title !== undefined) process.stdout.write(restoreTitle)
+    this.title = undefined
+  }
+
+  private refresh(): void {
+    this.keyboard.take()
+    this.draw()
   }
 
   private erase(): void {
@@ -33,28 +78,25 @@ export class LiveView {
   }
 
   private draw(): void {
-    if (!this.view.started || this.view.ended) return
+    const {view} = this
+    if (this.closed || !view.started || view.ended) return
+    const title = titleOfRun(view)
+    if (title !== this.title) process.stdout.write((this.title === undefined ? saveTitle : '') + setTitle(title))
+    this.title = title
+
+    const now = Date.now()
     const width = Math.max(10, (process.stdout.columns || 80) - 1)
-    const frame = liveLines(this.view, width)
+    const present = [
+      ...liveLines(view, width, now),
+      ...(this.keyboard.listening ? this.controls.lines(width, now) : []),
+    ]
+    const spareRows = (process.stdout.rows || 24) - present.length - 4
+    const frame = ['', ...pastLines(view, Math.min(this.pastAttempts, spareRows)), ...present]
       .map((line) => cliTruncate(paint(line), width))
       .join('\n')
+    // log-update redraws only what differs, and loses the last lines when they move.
+    if (frame.split('\n').length !== this.drawn.split('\n').length) this.erase()
     if (frame !== this.drawn) this.update(frame)
     this.drawn = frame
   }
-}
-
-function liveLines(view: RunView, width: number): Line[] {
-  const figures = ` ${view.done}/${view.total} · ${spending(view.elapsedMs(Date.now()), 0, view.usage.costUsd)}`
-  const attempt = view.current?.started
-  const detail = [attempt && tryOf(attempt), view.activity && oneLine(cut(view.activity, 500))]
-    .filter(Boolean)
-    .join(' · ')
-  return [
-    '',
-    [...progressBar(view.done, view.total, Math.max(0, Math.min(24, width - 26))), figures],
-    ...(attempt ? [[toned('strong', `▶ ${attempt.taskId}`), `  ${attempt.title}`]] : []),
-    ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
-    ...(detail ? [toned('faint', `  ${detail}`)] : []),
-    ...struggleLines(signsOfStruggle(view)),
-  ]
 }

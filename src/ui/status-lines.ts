@@ -4,7 +4,7 @@ import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
-import {countdown, dotted, progressBar, spending, struggleLines, tally} from './figures'
+import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
 import {type Line, type Span, toned} from './print'
 
 const shownAttempts = 10
@@ -83,11 +83,6 @@ function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
     return toned('faint', `${String(iteration).padStart(3)}. ${taskId}  ${facts}`)
   })
   return lines.length > 0 ? ['', attempts.length > shownAttempts ? 'Last attempts' : 'Attempts', ...lines] : []
-}
-
-export function outcomeWords(outcome: string | null): string {
-  if (outcome === null) return 'not ended'
-  return {verified: 'done', gate: 'gate failed', hook: 'hook failed'}[outcome] ?? outcome.replace('-', ' ')
 }
 
 function specLines({specs}: ProjectStatus): Line[] {

@@ -4,9 +4,9 @@ import {formatCost, formatTokens} from '../model/usage'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
 import {setAsideLines} from './event-lines'
-import {dotted} from './figures'
+import {dotted, outcomeWords} from './figures'
 import {type Line, toned} from './print'
-import {outcomeWords, taskLine} from './status-lines'
+import {taskLine} from './status-lines'
 
 export function taskListLines({specs}: ProjectStatus): Line[] {
   if (specs.length === 0) return ['The plan has no tasks.']

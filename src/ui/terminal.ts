@@ -1,6 +1,7 @@
 import type {Listener, RunEvent} from '../model/events'
 import type {Ask} from '../model/requests'
 import {RunView} from '../views/run-view'
+import {Controls, type Remote} from './controls'
 import {lastingLines, outputLines, passingLines} from './event-lines'
 import {LiveView} from './live-view'
 import {isTerminal, type Line, print, printJson} from './print'
@@ -11,16 +12,34 @@ export interface Display {
   beforeSummary?(): Line[]
 }
 
-export function terminalListener({json, verbose, beforeSummary}: Display, _ask: Ask): Listener {
+const watchedAttempts = 5
+
+/** For the run's own terminal. */
+export function terminalListener(display: Display, ask: Ask): Listener {
+  return listener(display, {ask}, 0)
+}
+
+/** For any other terminal. */
+export function watcherListener(json: boolean, remote: Remote): Listener {
+  return listener({json, verbose: false}, remote, watchedAttempts)
+}
+
+function listener({json, verbose, beforeSummary}: Display, remote: Remote, pastAttempts: number): Listener {
   if (json) return {onEvent: (event) => void ((verbose || event.type !== 'agent-output') && printJson(event, 0))}
   const view = new RunView()
-  const live = isTerminal(process.stdout) ? new LiveView(view) : undefined
+  const controls = new Controls(view, remote, verbose)
+  // A terminal that reports no size, as in some containers, gets plain lines.
+  const canDraw = isTerminal(process.stdout) && process.stdout.rows > 0
+  let live: LiveView | undefined
   return {
     onEvent(event) {
       view.apply(event)
+      // The keyboard is ours only while there is a run to steer.
+      if (event.type === 'run-started' && canDraw) live = new LiveView(view, controls, pastAttempts)
+      if (event.type === 'run-ended') live?.close()
       const lines = [
-        ...(verbose || !live ? passingLines(event) : []),
-        ...(verbose && event.type === 'agent-output' ? outputLines(event) : []),
+        ...(controls.showsOutput || !live ? passingLines(event) : []),
+        ...(controls.showsOutput && event.type === 'agent-output' ? outputLines(event) : []),
         ...((event.type === 'run-ended' && !isDiagnostic(event) && beforeSummary?.()) || []),
         ...lastingLines(event),
       ]

@@ -1,9 +1,12 @@
 import type {EventOf, RunEvent} from '../model/events'
 import {addUsage, noUsage, type Usage} from '../model/usage'
+import {type Activity, activityOf} from './activity'
 
 export interface AttemptView {
   started: EventOf<'attempt-started'>
   ended?: EventOf<'attempt-ended'>
+  /** What its agent or a gate is doing now. */
+  activity: Activity
 }
 
 /** What a run's events add up to. */
@@ -16,12 +19,14 @@ export class RunView {
   usage: Usage = noUsage
   /** By iteration. */
   readonly attempts = new Map<number, AttemptView>()
-  /** The attempt under way. */
-  current?: AttemptView
+  /** The attempts under way, oldest first. */
+  open: AttemptView[] = []
+  /** The ids of the tasks that this run has finished. */
+  readonly finished = new Set<string>()
+  /** The ids of those that it has given up on for now. */
+  readonly setAside = new Set<string>()
   waiting?: EventOf<'waiting'>
   hold?: 'paused' | 'answers'
-  /** What the agent or a gate is doing now. */
-  activity?: string
 
   static of(events: readonly RunEvent[]): RunView {
     const view = new RunView()
@@ -51,28 +56,43 @@ export class RunView {
       case 'resumed':
         this.hold = undefined
         break
-      case 'attempt-started':
+      case 'attempt-started': {
+        const attempt: AttemptView = {started: event, activity: {name: 'thinking', detail: ''}}
         this.hold = undefined
         this.waiting = undefined
-        this.current = {started: event}
-        this.attempts.set(event.iteration, this.current)
-        this.activity = 'thinking'
+        this.open.push(attempt)
+        this.attempts.set(event.iteration, attempt)
+        this.setAside.delete(event.taskId)
         break
-      case 'agent-output':
-        if (event.kind !== 'stderr') this.activity = event.tool ? `${event.tool} ${event.text}` : event.text
+      }
+      case 'agent-output': {
+        const attempt = this.attempts.get(event.iteration)
+        if (attempt && event.kind !== 'stderr') attempt.activity = activityOf(event)
         break
-      case 'gate-started':
-        this.activity = `gate: ${event.command}`
+      }
+      case 'gate-started': {
+        const attempt = this.open.find(({started}) => started.taskId === event.taskId)
+        if (attempt) attempt.activity = {name: 'testing', detail: `gate: ${event.command}`}
         break
-      case 'attempt-ended':
-        if (this.current) this.current.ended = event
+      }
+      case 'attempt-ended': {
+        const attempt = this.attempts.get(event.iteration)
+        if (attempt) attempt.ended = event
         this.usage = addUsage(this.usage, event.usage ?? noUsage)
-        this.current = undefined
-        this.activity = undefined
+        this.open = this.open.filter((other) => other !== attempt)
+        break
+      }
+      case 'task-done':
+      case 'spec-planned':
+        this.finished.add(event.taskId)
+        break
+      case 'task-blocked':
+      case 'task-failed':
+        this.setAside.add(event.taskId)
         break
       case 'run-ended':
         this.ended = event
-        this.current = undefined
+        this.open = []
         break
     }
   }

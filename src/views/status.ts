@@ -74,11 +74,12 @@ interface Facts {
 }
 
 export function projectStatus({project, plan, view, alive, parked, now}: Facts): ProjectStatus {
-  const attempt = alive ? view.current?.started : undefined
-  const building = view.started?.mode === 'build' ? attempt?.taskId : undefined
+  const open = alive ? view.open.map(({started}) => started) : []
+  const [attempt] = open
+  const building = view.started?.mode === 'build' ? open.map(({taskId}) => taskId) : []
   // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
   const live = (task: Task): Task => {
-    if (task.id === building) return {...task, status: 'in_progress'}
+    if (building.includes(task.id)) return {...task, status: 'in_progress'}
     return task.status === 'in_progress' ? {...task, status: 'pending'} : task
   }
   const specs = specsInOrder(plan).map((spec) => ({...spec, tasks: spec.tasks.map(live)}))

@@ -64,7 +64,7 @@ it('a second Ctrl+C hurries a stubborn agent and loses nothing', async () => {
 
 it.runIf(process.platform === 'linux')('a terminal that hangs up stops the run in good order', async () => {
   const project = plannedProject(['a']).script({a: {sh: 'touch half ../working; sleep 300'}})
-  const command = `trap : HUP; node '${inject('bin')}' build; echo $? > ../exit`
+  const command = `stty cols 80 rows 24; trap : HUP; node '${inject('bin')}' build; echo $? > ../exit`
   const terminal = execa('script', ['-qc', command, '/dev/null'], {
     cwd: project.dir,
     env: {...project.env, TERM: 'xterm'},

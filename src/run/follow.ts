@@ -1,0 +1,47 @@
+import {setTimeout as sleep} from 'node:timers/promises'
+import type {RunEvent} from '../model/events'
+import {Problem} from '../model/problem'
+import {exitCodes} from '../model/run-end'
+import {cli} from '../model/text'
+import type {Project} from '../project/locate'
+import {editMode, type Holder, liveHolder} from '../project/lock'
+import type {RunReader} from '../project/run-reader'
+import {isAlive} from '../system/process-table'
+
+const pollMs = 200
+const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+export function activeRun(project: Project): Holder | undefined {
+  const holder = liveHolder(project)
+  return holder?.mode === editMode ? undefined : holder
+}
+
+/** Hands on a live run's events until it ends or the user leaves, which the run never notices. A crash is a Problem. */
+export async function follow(
+  holder: Holder,
+  reader: RunReader,
+  onEvent: (event: RunEvent) => void,
+  leaving: AbortController = new AbortController(),
+): Promise<void> {
+  const leave = (): void => leaving.abort()
+  for (const signal of signals) process.on(signal, leave)
+  process.stdout.on('error', leave)
+  try {
+    while (!leaving.signal.aborted) {
+      // Asked first, so that the last words of a run that ends just now are still read.
+      const alive = isAlive(holder)
+      for (const event of reader.read(!alive)) {
+        onEvent(event)
+        if (event.type === 'run-ended') return
+      }
+      if (!alive) {
+        const nextStep = `\`${cli} ${holder.mode}\` picks up where it left off.`
+        throw new Problem(`Run ${holder.runId} crashed, or was refused at its start.`, nextStep, exitCodes.fault)
+      }
+      await sleep(pollMs)
+    }
+  } finally {
+    for (const signal of signals) process.off(signal, leave)
+    process.stdout.off('error', leave)
+  }
+}
