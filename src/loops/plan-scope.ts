@@ -3,9 +3,9 @@ import {didYouMean} from '../model/nearest'
 import type {Plan} from '../model/plan'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
-import {type Project, pathOf, shown} from '../project/locate'
+import {type Project, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
-import {listSpecFiles, type SpecFile} from '../project/specs'
+import {listSpecFiles, type SpecFile, specsFolder} from '../project/specs'
 import type {Preview} from './build-preview'
 import {SpecDraft} from './spec-draft'
 
@@ -17,9 +17,9 @@ export interface PlanScope {
 
 export function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFile[] {
   const files = listSpecFiles(project, plan).filter(({state}) => state !== 'empty')
-  const folder = `${shown(pathOf(project, 'specs'))}/`
+  const folder = `${shown(specsFolder(project))}/`
   if (files.length === 0 && plan.specs.length === 0) {
-    const nextStep = `Describe a feature in ${folder}<name>.md (_template.md shows a good form), then run \`${cli} plan\` again.`
+    const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new\` helps), then run \`${cli} plan\` again.`
     throw new Problem(
       `There are no specs in ${folder}. Empty files, and names that start with _ or ., do not count.`,
       nextStep,

@@ -68,6 +68,8 @@ export const configSchema = z.object({
   $schema: z.string().optional(),
   version: z.literal(formatVersion).optional(),
   projectName: z.string().optional(),
+  /** From the project's folder. */
+  specsDir: name.optional(),
   agents: z.object({plan: agentSettings.prefault({}), build: agentSettings.prefault({})}).prefault({}),
   customAgents: z
     .record(z.string().regex(/^[^:,\s]+$/, 'expected an id without spaces, colons or commas'), customAgentSchema)

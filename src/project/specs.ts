@@ -1,9 +1,10 @@
 import {createHash} from 'node:crypto'
 import {existsSync, statSync} from 'node:fs'
-import {join, parse, relative, resolve} from 'node:path'
+import {isAbsolute, join, parse, relative, resolve, sep} from 'node:path'
 import type {Plan, Spec} from '../model/plan'
 import {Problem} from '../model/problem'
 import {listFolder, readText} from '../system/files'
+import {loadConfig} from './config'
 import {homeName, type Project, pathOf, shown} from './locate'
 
 export interface SpecFile {
@@ -16,8 +17,21 @@ export interface SpecFile {
   state: 'empty' | 'unplanned' | 'changed' | 'planned'
 }
 
+export function specsFolder(project: Project): string {
+  const {specsDir} = loadConfig(project).config
+  if (!specsDir) return pathOf(project, 'specs')
+  const folder = resolve(project.dir, specsDir.replaceAll('\\', '/'))
+  // The planner works in a copy of the repository, which has no place for anything outside it.
+  const within = relative(project.repository?.root ?? folder, folder)
+  if (within.split(sep)[0] !== '..' && !isAbsolute(within)) return folder
+  throw new Problem(
+    `specsDir "${specsDir}" is outside the repository.`,
+    'Name a folder inside it, such as "docs/specs".',
+  )
+}
+
 export function listSpecFiles(project: Project, plan: Plan): SpecFile[] {
-  const folder = pathOf(project, 'specs')
+  const folder = specsFolder(project)
   const byPath = new Map(plan.specs.map((spec) => [specPath(project, spec), spec]))
   const files = listFolder(folder).flatMap((entry) => {
     const found = specAt(folder, entry)

@@ -11,6 +11,7 @@ import {editConfig, moveTokenToLocalConfig} from '../project/config-edit'
 import {notInstalled, programOf} from '../project/installed-agents'
 import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
+import {specsFolder} from '../project/specs'
 import {listFolder} from '../system/files'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
@@ -63,7 +64,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     gates: config.qualityGates ?? plan.qualityGates ?? [],
     telegram: sendsAlerts(config.notifications.telegram),
     keptCopies: keptCopies.map(shown),
-    hasSpecs: listFolder(pathOf(project, 'specs')).some((name) => !/^[_.]/.test(name)),
+    hasSpecs: listFolder(specsFolder(project)).some((name) => !/^[_.]/.test(name)),
     hasTasks: tasksOf(plan).length > 0,
     warnings: [
       ...warnings,
