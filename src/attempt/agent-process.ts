@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import type {AgentEvent} from '../agents/agent'
 import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
 import type {EventOf} from '../model/events'
-import {readSignal} from '../model/markers'
+import {type Promises, readSignal} from '../model/markers'
 import {cut} from '../model/text'
 import type {LogFile} from '../project/run-logs'
 import {readText} from '../system/files'
@@ -19,6 +19,7 @@ export interface Assignment {
   /** The start of this attempt's file names in the logs. */
   logName: string
   env: NodeJS.ProcessEnv
+  promises?: Promises
 }
 
 export interface AgentRun {
@@ -57,7 +58,8 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
     if (event.kind === 'usage' || (reading.ended && linger)) return
     clearTimeout(linger)
     // Some agents have no closing event, so a marker that nothing follows counts as one.
-    const seemsFinished = reading.ended || (reading.final !== undefined && readSignal(reading.final))
+    const seemsFinished =
+      reading.ended || (reading.final !== undefined && readSignal(reading.final, assignment.promises))
     linger = seemsFinished ? setTimeout(() => dismissal.abort(), reading.ended ? lingerMs : 2 * lingerMs) : undefined
   }
   const onLine = (line: string, stream: 'stdout' | 'stderr'): void => {

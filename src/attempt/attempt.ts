@@ -1,9 +1,11 @@
 import type {AgentEntry} from '../model/agent-entry'
 import {learningsIn} from '../model/learnings'
+import type {Promises} from '../model/markers'
 import {type Cause, errorHash, type Outcome, reasonOf} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
+import {referencesSection} from '../templates/prompts'
 import {runAgent, wasCutOff} from './agent-process'
 import {type Claim, judge, withDenials} from './judge'
 import type {Runner} from './lineup'
@@ -13,6 +15,9 @@ import type {RunContext} from './run-context'
 export interface Briefing {
   failure?: Cause
   hints: string[]
+  iteration: number
+  /** This job's try, from 1. */
+  attempt: number
 }
 
 /** One piece of work that fresh agents try until it is settled: a task to build, or a spec to plan. */
@@ -24,12 +29,17 @@ export interface Job {
   entry?: AgentEntry
   /** By earlier runs. */
   triesSpent: number
+  /** In place of `limits.attemptsPerTask`. 0 is no limit. */
+  maxTries?: number
+  promises?: Promises
   /** For the agent and for whatever checks its work. */
   env?: NodeJS.ProcessEnv
   prompt(briefing: Briefing): string
   /** Puts things in order after an agent, whatever came of it. A cause fails the try. */
   tidy(): Promise<{changed: boolean; cause?: Cause}>
   verify(claim: Claim, env: NodeJS.ProcessEnv): Promise<Outcome>
+  /** Has the last word on any outcome. */
+  conclude?(outcome: Outcome): Promise<Outcome>
   onLearnings?(learnings: string[]): void
   onFailedTry?(triesSpent: number): void
 }
@@ -53,7 +63,7 @@ export async function attempt(
     ...which,
     ...who,
     attempt: number,
-    maxAttempts: limits.attemptsPerTask,
+    maxAttempts: job.maxTries ?? limits.attemptsPerTask,
     log: logName,
   })
 
@@ -66,13 +76,16 @@ export async function attempt(
     RALPH_ARTIFACTS_DIR: artifacts,
   }
   const hints = run.hints.lend(job.id)
-  const prompt = run.redact(job.prompt({failure, hints: hints.map(({text}) => text)}))
-  const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env})
+  const prompt = run.redact(
+    job.prompt({failure, hints: hints.map(({text}) => text), iteration, attempt: number}) +
+      referencesSection(run.references),
+  )
+  const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env, promises: job.promises})
   const {tools, usage, final, active} = agentRun.reading
   run.budget.spend(usage, wasCutOff(agentRun))
 
   const {changed, cause: disorder} = await job.tidy()
-  const judged = redactDeep(judge(agentRun, runner, limits), run.redact)
+  const judged = redactDeep(judge(agentRun, runner, limits, job.promises), run.redact)
   const ranItsCourse = !['limited', 'unavailable', 'interrupted'].includes(judged.kind)
   run.hints.takeBack(hints, ranItsCourse && (active || Boolean(final)))
   if (ranItsCourse) {
@@ -81,7 +94,8 @@ export async function attempt(
   }
   const check = async (claim: Claim): Promise<Outcome> =>
     disorder ? {kind: 'rejected', cause: disorder} : job.verify(claim, env)
-  const outcome = withDenials(judged.kind === 'claim' ? await check(judged) : judged, agentRun, runner)
+  const checked = withDenials(judged.kind === 'claim' ? await check(judged) : judged, agentRun, runner)
+  const outcome = (await job.conclude?.(checked)) ?? checked
 
   const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
   run.emit({

@@ -35,7 +35,9 @@ export class Gates {
   /** Runs every gate before the first task, so that an old failure is not taken for a new one. */
   async baseline(dir: string): Promise<void> {
     if (this.commands.length === 0) {
-      this.run.emit(warning('There are no gates, so tasks are unverified. Add "qualityGates" to config.json.'))
+      this.run.emit(
+        warning('There are no gates, so tasks are unverified. Add "qualityGates" to config.json, or --gate to a loop.'),
+      )
     }
     const consequence = this.allowRed ? 'It binds once it has passed.' : 'The first task is told to mend it.'
     for (const command of this.commands) {

@@ -4,7 +4,7 @@ import {resetTimeIn} from '../agents/reset-time'
 import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
 import {withoutLearnings} from '../model/learnings'
-import {readSignal} from '../model/markers'
+import {type Promises, readSignal} from '../model/markers'
 import {type Outcome, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
 import type {AgentRun} from './agent-process'
@@ -21,7 +21,12 @@ export interface Claim {
 const again = 'then run the command again.'
 
 /** What an agent's run comes to. "Done" is only a claim, which the caller has yet to verify. */
-export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits']): Outcome | Claim {
+export function judge(
+  agentRun: AgentRun,
+  runner: Runner,
+  limits: Config['limits'],
+  promises?: Promises,
+): Outcome | Claim {
   const {reading, ending} = agentRun
   if (ending.how === 'stopped') return {kind: 'interrupted'}
   if (ending.how === 'timeout' || ending.how === 'idle') {
@@ -34,7 +39,7 @@ export function judge(agentRun: AgentRun, runner: Runner, limits: Config['limits
     return (error && byKind(error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
   }
 
-  const signal = readSignal(reading.final ?? '')
+  const signal = readSignal(reading.final ?? '', promises)
   if (signal?.kind === 'done') {
     const summary = withoutLearnings(reading.final ?? '').replace(
       /[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm,

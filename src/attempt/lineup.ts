@@ -37,7 +37,7 @@ export class Lineup {
     projectDir: string,
     private readonly options: AgentOptions,
   ) {
-    const settings = config.agents[mode]
+    const settings = config.agents[mode === 'loop' ? 'build' : mode]
     this.known = knownAgents(config, projectDir)
     const [rotation, fallback, escalation] = [
       this.parse('the rotation', settings.rotation),

@@ -7,6 +7,7 @@ import type {OurFiles} from '../project/our-files'
 import type {RunLogs} from '../project/run-logs'
 import type {Trail} from '../project/trail'
 import type {Oversight} from '../system/supervise'
+import type {Reference} from '../templates/prompts'
 import type {Budget} from './budget'
 
 /** The part of a run that `doctor` has too: enough to look at the tree, and to start an agent or a gate. */
@@ -27,6 +28,7 @@ export interface RunContext extends LoadedConfig {
   ourFiles: OurFiles
   trail: Trail
   hints: Hints
+  references: readonly Reference[]
   control: Control
 }
 

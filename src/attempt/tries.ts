@@ -7,12 +7,12 @@ import type {RunContext} from './run-context'
 export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
 
 export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
-  const {attemptsPerTask} = run.config.limits
+  const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
   let spent = job.triesSpent
   let cause: Cause | undefined
   for (;;) {
     await run.control.whilePaused()
-    const triesLeft = attemptsPerTask - spent - 1
+    const triesLeft = maxTries - spent - 1
     const runner = whyHalt(run) ?? (await roster.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 

@@ -1,9 +1,11 @@
 import {Command, Flags} from '@oclif/core'
 import {previewBuild} from '../loops/build-preview'
 import {prepareBuild} from '../loops/builder'
+import {preparePlanThenBuild} from '../loops/plan-then-build'
+import {loadTemplate} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
-import {agentOptionsFrom, detachFlag, runFlags, settingsFrom, splitArguments} from './flags'
+import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -24,37 +26,38 @@ export default class Build extends Command {
     task: Flags.string({summary: 'Build only this task, even if it is blocked or failed', helpValue: 'ID'}),
     wait: Flags.boolean({summary: 'Stay up for the answers when only questions are left', default: false}),
     retry: Flags.boolean({summary: 'Try blocked and failed tasks again too', default: false}),
-    'allow-dirty': Flags.boolean({
-      summary: 'First save your uncommitted changes in a commit of their own',
-      default: false,
+    plan: Flags.boolean({
+      summary: 'First plan the specs that are new or changed',
+      exclusive: ['spec-as-task', 'task', 'dry-run'],
     }),
+    'spec-as-task': Flags.boolean({summary: 'Take each unplanned spec as one task'}),
+    ...templateFlag,
+    ...commitFlags,
     'allow-red-gates': Flags.boolean({
       summary: 'Let a gate that is already red bind only once it has passed',
       default: false,
     }),
-    'no-commit': Flags.boolean({summary: 'Neither commit nor park: leave all work in the tree', default: false}),
   }
 
   async run(): Promise<void> {
     const {ours, agentArgs} = splitArguments(this.argv)
     const {flags} = await this.parse(Build, ours)
-    const settings = settingsFrom('build', flags)
-    if (flags['dry-run'])
-      return showPreview(settings, flags.json, (project, config) => previewBuild(project, config, flags))
-
+    const request = requestFrom('build', flags, agentArgs)
     const options = {
       ...flags,
       commit: !flags['no-commit'],
       allowDirty: flags['allow-dirty'],
       allowRedGates: flags['allow-red-gates'],
+      specAsTask: flags['spec-as-task'],
+      template: loadTemplate(flags['prompt-template']),
     }
+    if (flags['dry-run']) return showPreview(request, (project, config) => previewBuild(project, config, options))
+
+    const prepare = flags.plan ? preparePlanThenBuild : prepareBuild
     process.exitCode = await conductRun({
-      mode: 'build',
-      settings,
-      agentOptions: agentOptionsFrom(flags, agentArgs),
-      display: flags,
+      ...request,
       detach: flags.detach,
-      prepare: (run, hire) => prepareBuild(run, hire, options),
+      prepare: (run, hire) => prepare(run, hire, options),
     })
   }
 }

@@ -1,7 +1,7 @@
 import {Args, Command, Flags} from '@oclif/core'
 import {Problem} from '../model/problem'
 import {Hints} from '../project/hints'
-import {requireProject} from '../project/locate'
+import {requirePlace} from '../project/locate'
 import {print, printJson} from '../ui/print'
 import {jsonFlag} from './flags'
 import {send, wordsOf} from './send'
@@ -30,7 +30,7 @@ export default class Hint extends Command {
     }
     if (!flags.list)
       return send(flags.clear ? {type: 'clear-hints', taskId} : {type: 'hint', text: words.join(' '), taskId}, json)
-    const hints = new Hints(requireProject()).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
+    const hints = new Hints(requirePlace()).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
     if (json) printJson(hints)
     else
       print(

@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {requireProject} from '../project/locate'
+import {requirePlace} from '../project/locate'
 import {showLogs} from '../run/logs'
 
 export default class Logs extends Command {
@@ -20,6 +20,6 @@ export default class Logs extends Command {
 
   async run(): Promise<void> {
     const {prompt, raw, ...query} = (await this.parse(Logs)).flags
-    await showLogs(requireProject(), {...query, source: prompt ? 'prompt' : raw ? 'raw' : 'output'})
+    await showLogs(requirePlace(), {...query, source: prompt ? 'prompt' : raw ? 'raw' : 'output'})
   }
 }

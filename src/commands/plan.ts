@@ -6,7 +6,7 @@ import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
 import {readStatus} from '../run/status'
 import {planLines} from '../ui/status-lines'
-import {agentOptionsFrom, runFlags, settingsFrom, splitArguments} from './flags'
+import {requestFrom, runFlags, splitArguments} from './run-flags'
 
 export default class Plan extends Command {
   static override summary = 'Turn new and changed specs into small tasks'
@@ -23,14 +23,11 @@ export default class Plan extends Command {
   async run(): Promise<void> {
     const {ours, agentArgs} = splitArguments(this.argv)
     const {flags} = await this.parse(Plan, ours)
-    const settings = settingsFrom('plan', flags)
-    if (flags['dry-run'])
-      return showPreview(settings, flags.json, (project, config) => previewPlan(project, config, flags))
+    const request = requestFrom('plan', flags, agentArgs)
+    if (flags['dry-run']) return showPreview(request, (project, config) => previewPlan(project, config, flags))
 
     process.exitCode = await conductRun({
-      mode: 'plan',
-      settings,
-      agentOptions: agentOptionsFrom(flags, agentArgs),
+      ...request,
       display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))},
       prepare: (run, hire) => new Planner(run, hire, flags),
     })

@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {requireProject, shown} from '../project/locate'
+import {requirePlace, shown} from '../project/locate'
 import {readReport, writeReport} from '../run/report'
 import {openFile} from '../system/open-file'
 import {reportFormats} from '../templates/report'
@@ -18,7 +18,7 @@ export default class Report extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Report)
-    const project = requireProject()
+    const project = requirePlace()
     const report = readReport(project, flags.run)
     if (flags.json) return printJson(report)
     const file = writeReport(project, report, flags)

@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {requireProject} from '../project/locate'
+import {requirePlace} from '../project/locate'
 import {readStatus} from '../run/status'
 import {print, printJson} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
@@ -20,8 +20,8 @@ export default class Status extends Command {
   async run(): Promise<void> {
     const {flags} = await this.parse(Status)
     // Loaded only here, so that a plain status stays quick.
-    if (flags.watch) return (await import('../run/watch')).watchRun(requireProject(), flags.json)
-    const status = readStatus(requireProject())
+    if (flags.watch) return (await import('../run/watch')).watchRun(requirePlace(), flags.json)
+    const status = readStatus(requirePlace())
     if (flags.json) printJson(status)
     else print(statusLines(status))
   }

@@ -6,8 +6,10 @@ import {Hints} from '../project/hints'
 import type {Project} from '../project/locate'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
+import type {UserTemplate} from '../templates/user-template'
 import {type BuildScope, checkScope, tasksToRetry} from './build-scope'
 import {gatesOf, taskPrompt} from './task-prompt'
+import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
 export interface Preview {
   order: {id: string; title: string}[]
@@ -15,9 +17,10 @@ export interface Preview {
   prompt: string | null
 }
 
-export function previewBuild(project: Project, config: Config, scope: BuildScope): Preview {
-  const {plan} = new PlanStore(project)
-  checkScope(plan, scope)
+export function previewBuild(project: Project, config: Config, scope: BuildScope & {template?: UserTemplate}): Preview {
+  const stored = new PlanStore(project).plan
+  const plan = withSpecs(stored, specsAsTasks(project, stored, scope))
+  checkScope(plan, scope, duePlanning(project, plan))
   const retried = new Set(tasksToRetry(plan, scope))
   for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
   const order = workOrder(plan, scope)
@@ -30,6 +33,10 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
     prompt: taskPrompt(project, first, {
       gates: gatesOf(config, plan),
       redGates: [],
+      template: scope.template,
+      maxIterations: config.limits.maxIterations,
+      iteration: 1,
+      attempt: 1,
       parked,
       hints: new Hints(project).waitingFor(first.task.id).map(({text}) => text),
     }),

@@ -8,11 +8,16 @@ import {cli, count, shellWord, someOf} from '../model/text'
 export interface BuildScope extends Selection {
   /** Blocked and failed tasks get fresh tries. */
   retry: boolean
+  specAsTask?: boolean
 }
 
-export function checkScope(plan: Plan, scope: BuildScope): void {
+/** `due` names the specs that await planning. */
+export function checkScope(plan: Plan, scope: BuildScope, due?: string): void {
   if (tasksOf(plan).length === 0) {
-    throw new Problem('The plan has no tasks.', `Write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`)
+    throw new Problem(
+      'The plan has no tasks.',
+      due ?? `Write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`,
+    )
   }
   const ids = {
     spec: plan.specs.map(({id}) => id),

@@ -1,10 +1,10 @@
+import {chooseWorkspace, type WorkspaceOptions} from '../attempt/choose-workspace'
 import {Gates} from '../attempt/gates'
-import {GitWorkspace} from '../attempt/git/git-workspace'
-import {PlainWorkspace} from '../attempt/plain-workspace'
 import type {Roster} from '../attempt/roster'
 import {cancellable, type RunContext} from '../attempt/run-context'
 import {tryUntilSettled, whyBeginNothing} from '../attempt/tries'
 import type {Workspace} from '../attempt/workspace'
+import {warning} from '../model/events'
 import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf} from '../model/plan'
 import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
@@ -13,35 +13,41 @@ import {cli, someOf} from '../model/text'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {steeringText} from '../project/steering-file'
+import type {UserTemplate} from '../templates/user-template'
 import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
 import {BuildSteering} from './build-steering'
 import type {Loop} from './loop'
 import {type BuildTools, sampleCommitMessage, TaskJob} from './task-job'
 import {gatesOf} from './task-prompt'
+import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
-export interface BuildOptions extends BuildScope {
+export interface BuildOptions extends BuildScope, WorkspaceOptions {
   once: boolean
   wait: boolean
-  commit: boolean
-  allowDirty: boolean
+  template?: UserTemplate
   allowRedGates: boolean
 }
 
 export async function prepareBuild(run: RunContext, hire: () => Roster, options: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
-  if (tasksOf(store.plan).length > 0 || !steeringText(project) || options.spec || options.task)
-    checkScope(store.plan, options)
+  const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, options))
+  const steeringAlone = tasksOf(plan).length === 0 && !options.spec && !options.task && steeringText(project)
+  const due = duePlanning(project, plan)
+  if (!steeringAlone) checkScope(plan, options, due)
   const roster = hire()
-  for (const {task} of selectedTasks(store.plan, options))
+  for (const {task} of selectedTasks(plan, options))
     if (!isSettled(task)) roster.lineup.own(task, `the task ${task.id}`)
-  const sampleMessage = sampleCommitMessage(config.commit.message, nextTask(store.plan, options))
-  const workspace =
-    project.repository && options.commit
-      ? await GitWorkspace.check(run, project.repository, {...options, sampleMessage})
-      : new PlainWorkspace(run)
-  const gates = new Gates(run, gatesOf(config, store.plan), options.allowRedGates)
-  return new Builder({run, roster, store, gates, progress: new Progress(project, ourFiles.save)}, workspace, options)
+  const workspace = await chooseWorkspace(
+    run,
+    options,
+    sampleCommitMessage(config.commit.message, nextTask(plan, options)),
+  )
+  if (due) run.emit(warning(due))
+
+  const gates = new Gates(run, gatesOf(config, plan), options.allowRedGates)
+  const tools = {run, roster, store, gates, progress: new Progress(project, ourFiles.save), template: options.template}
+  return new Builder(tools, workspace, options, progressOf(plan, options))
 }
 
 class Builder implements Loop {
@@ -53,10 +59,11 @@ class Builder implements Loop {
     private readonly tools: BuildTools,
     private readonly workspace: Workspace,
     private readonly options: BuildOptions,
+    tally: {done: number; total: number},
   ) {
     this.steering = new BuildSteering(tools, options)
     this.roster = tools.roster
-    this.opening = {branch: workspace.branch, ...progressOf(tools.store.plan, options)}
+    this.opening = {branch: workspace.branch, ...tally}
   }
 
   counts(): Counts {
@@ -70,6 +77,7 @@ class Builder implements Loop {
   async go(): Promise<RunEnd> {
     const {run, store, gates} = this.tools
     run.ourFiles.watch()
+    for (const spec of specsAsTasks(run.project, store.plan, this.options)) store.putSpec(spec, {})
     for (const id of tasksToRetry(store.plan, this.options))
       store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
     this.steering.takeSteeringFile()

@@ -8,6 +8,7 @@ import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
 import {type Outcome, rejected} from '../model/outcome'
 import {type PlacedTask, titleOf} from '../model/plan'
+import type {RunEnd} from '../model/run-end'
 import {cut, someOf} from '../model/text'
 import {requireTask} from '../project/desk'
 import {keepLearnings} from '../project/learnings'
@@ -15,6 +16,7 @@ import type {PlanStore} from '../project/plan-store'
 import {type Progress, progressEntry} from '../project/progress'
 import {hashOfSpec} from '../project/specs'
 import {commitMessage} from '../templates/commit-message'
+import type {UserTemplate} from '../templates/user-template'
 import {taskPrompt} from './task-prompt'
 
 export interface BuildTools {
@@ -23,6 +25,7 @@ export interface BuildTools {
   store: PlanStore
   progress: Progress
   gates: Gates
+  template?: UserTemplate
 }
 
 function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Record<string, string> = {}): string {
@@ -67,9 +70,17 @@ export class TaskJob implements Job {
   }
 
   prompt(briefing: Briefing): string {
-    const {run, gates} = this.tools
+    const {run, gates, template} = this.tools
+    const {maxIterations} = run.config.limits
     const {parked} = this.transaction
-    return taskPrompt(run.project, this.placed, {gates: gates.commands, redGates: gates.duty, parked, ...briefing})
+    return taskPrompt(run.project, this.placed, {
+      gates: gates.commands,
+      redGates: gates.duty,
+      parked,
+      template,
+      maxIterations,
+      ...briefing,
+    })
   }
 
   async tidy(): Promise<Inspection> {
@@ -113,12 +124,7 @@ export class TaskJob implements Job {
       this.setAside('failed', reason)
       run.emit({type: 'task-failed', ...which, reason, branch})
     } else if (branch) run.emit({type: 'task-parked', ...which, branch})
-    if (stranded.length === 0) return verdict
-    const message = `The work of ${this.id} in the submodule ${someOf(stranded)} cannot be parked, so it stays where it is.`
-    return {
-      kind: 'leave',
-      end: {reason: 'cannot-park', message, nextStep: 'Commit or undo it, then run the command again.'},
-    }
+    return stranded.length > 0 ? {kind: 'leave', end: cannotPark(this.id, stranded)} : verdict
   }
 
   /** Looked up each time, since a request may have rewritten the plan. */
@@ -160,4 +166,9 @@ export class TaskJob implements Job {
 function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {
   if (verdict.kind === 'leave') return verdict.end.message
   return verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
+}
+
+export function cannotPark(taskId: string, stranded: readonly string[]): RunEnd {
+  const message = `The work of ${taskId} in the submodule ${someOf(stranded)} cannot be parked, so it stays where it is.`
+  return {reason: 'cannot-park', message, nextStep: 'Commit or undo it, then run the command again.'}
 }

@@ -1,15 +1,20 @@
 import {existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
+import type {Briefing} from '../attempt/attempt'
 import type {Config} from '../model/config'
-import type {PlacedTask, Plan} from '../model/plan'
+import {isSettled, type PlacedTask, type Plan, titleOf} from '../model/plan'
 import {readDocument} from '../project/documents'
 import {latestLearnings} from '../project/learnings'
 import type {Project} from '../project/locate'
 import {Progress} from '../project/progress'
 import {specPath} from '../project/specs'
-import {type BuildPrompt, buildPrompt} from '../templates/prompts'
+import {type BuildPrompt, buildPrompt, ownPrompt} from '../templates/prompts'
+import type {UserTemplate} from '../templates/user-template'
 
-type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked' | 'failure' | 'hints'>
+type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked'> &
+  Briefing & {template?: UserTemplate; maxIterations?: number}
+
+const listedTasks = 50
 
 export function gatesOf(config: Config, plan: Plan): string[] {
   return config.qualityGates ?? plan.qualityGates ?? []
@@ -18,7 +23,7 @@ export function gatesOf(config: Config, plan: Plan): string[] {
 /** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
 export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
   const path = specPath(project, placed.spec)
-  return buildPrompt({
+  const prompt = buildPrompt({
     placed,
     specPath: path && relative(project.dir, path),
     guardrails: readDocument(project, 'guardrails'),
@@ -27,6 +32,26 @@ export function taskPrompt(project: Project, placed: PlacedTask, circumstances: 
     agentsFile: agentsFile(project),
     ...circumstances,
   })
+  const {template, iteration, attempt, maxIterations, gates} = circumstances
+  if (!template) return prompt
+  const {spec, task} = placed
+  const near = spec.tasks.slice(Math.max(0, spec.tasks.indexOf(task) - listedTasks / 2)).slice(0, listedTasks)
+  const variables = {
+    prompt,
+    iteration,
+    max_iterations: maxIterations || undefined,
+    task_id: task.id,
+    task_text: [task.title, task.description, ...(task.acceptanceCriteria ?? []).map((criterion) => `- ${criterion}`)]
+      .filter(Boolean)
+      .join('\n'),
+    task_attempt: attempt,
+    task_gate_instruction: `When the task is done${gates.length > 0 ? ' and the gates pass' : ''}, end with \`<promise>DONE</promise>\` on a line of its own.`,
+    tasks: near
+      .map((other) => `- [${other === task ? '/' : isSettled(other) ? 'x' : ' '}] ${titleOf(other)}`)
+      .join('\n'),
+    gates: gates.join('\n'),
+  }
+  return ownPrompt(template, variables, {...circumstances, alreadyTold: template.uses('prompt')})
 }
 
 function agentsFile({dir, repository}: Project): string | undefined {

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import {countsSchema} from './plan'
 import {usageSchema} from './usage'
 
-export const modeSchema = z.enum(['plan', 'build'])
+export const modeSchema = z.enum(['plan', 'build', 'loop'])
 /** While planning, the "task" of an event is the spec. */
 const task = {taskId: z.string(), title: z.string()}
 const setAside = {...task, reason: z.string(), branch: z.string().optional()}

@@ -20,31 +20,51 @@ const question = (reason: string): Signal => ({
   reason: reason || 'The agent asked an empty question.',
 })
 
-// In order of precedence: blocked wins over done.
-const markers: Marker[] = [
+const blockedMarkers: Marker[] = [
   marker(`<TASK_QUESTION>${body}</TASK_QUESTION>`, question),
   marker(String.raw`<promise>\s*DECIDE:${body}</promise>`, question),
   marker(`<TASK_BLOCKED>${body}</TASK_BLOCKED>`, blocked),
   marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=\s*["'“”‘’]${body}["'“”‘’])?\s*/?>`, blocked),
   marker(String.raw`<TASK_BLOCKED(?:\s+reason\s*=|:)?\s+([^<>\n]+)>`, blocked),
   marker(String.raw`<promise>\s*BLOCKED(?::${body})?</promise>`, blocked),
+]
+const doneMarkers: Marker[] = [
   marker(String.raw`<TASK_DONE\s*/?>`, done),
   marker(String.raw`<promise>\s*(?:DONE|COMPLETE)\s*</promise>`, done),
 ]
+
+/** A loop's own words for done and for giving up, each said as `<promise>TEXT</promise>`. */
+export interface Promises {
+  done?: string
+  abort?: string
+}
+
+/** In order of precedence: blocked wins over done. */
+function markersFor(promises: Promises): Marker[] {
+  const promised = (text: string, signal: Marker['signal']): Marker =>
+    marker(String.raw`<promise>\s*${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}\s*</promise>`, signal)
+  return [
+    ...(promises.abort
+      ? [promised(promises.abort, () => blocked(`It gave the abort promise, ${promises.abort}.`))]
+      : []),
+    ...blockedMarkers,
+    ...(promises.done ? [promised(promises.done, done)] : doneMarkers),
+  ]
+}
 
 const startsLine = new RegExp(String.raw`^\s*${decoration}$`)
 const followsSentence = new RegExp(String.raw`[.!?。！？][)"'”’]?${decoration}\s*${decoration}$`)
 const endsMessage = new RegExp(String.raw`^${decoration}\.?\s*$`)
 
 /** What an agent's final message claims. docs/formats.md has the rules. */
-export function readSignal(message: string): Signal | undefined {
-  return countingMarkers(withoutLearnings(normalise(message)))[0]?.signal
+export function readSignal(message: string, promises: Promises = {}): Signal | undefined {
+  return countingMarkers(withoutLearnings(normalise(message)), promises)[0]?.signal
 }
 
 /** Turns any marker that would count into a quotation, so that a prompt is no signal when it is echoed. */
-export function quoteMarkers(prompt: string): string {
+export function quoteMarkers(prompt: string, promises: Promises = {}): string {
   const text = normalise(prompt)
-  const starts = new Set(countingMarkers(text).map(({lineStart}) => lineStart))
+  const starts = new Set(countingMarkers(text, promises).map(({lineStart}) => lineStart))
   return text.replace(/^/gm, (_, offset: number) => (starts.has(offset) ? '> ' : ''))
 }
 
@@ -52,9 +72,9 @@ function normalise(text: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
-function countingMarkers(text: string): {signal: Signal; lineStart: number}[] {
+function countingMarkers(text: string, promises: Promises): {signal: Signal; lineStart: number}[] {
   const blocks = codeBlocks(text)
-  return markers.flatMap(({pattern, signal}) =>
+  return markersFor(promises).flatMap(({pattern, signal}) =>
     [...text.matchAll(pattern)].flatMap((match) => {
       const lineStart = text.lastIndexOf('\n', match.index) + 1
       const before = text.slice(lineStart, match.index)

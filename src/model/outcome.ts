@@ -15,6 +15,7 @@ export interface Cause {
     | 'invalid-plan'
     | 'tree'
     | 'denied'
+    | 'unfinished'
   summary: string
   detail?: string
 }

@@ -47,3 +47,8 @@ export function redactor(secrets: readonly string[]): Redact {
 export function redactDeep<Value>(value: Value, redact: Redact): Value {
   return JSON.parse(JSON.stringify(value, (_, field: unknown) => (typeof field === 'string' ? redact(field) : field)))
 }
+
+/** A loop has no last try, which is a `most` of 0. */
+export function nthTry(attempt: number, most: number): string {
+  return most > 0 ? `try ${attempt} of ${most}` : `iteration ${attempt}`
+}

@@ -1,6 +1,6 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {RunEvent} from '../model/events'
-import {count, cut, oneLine} from '../model/text'
+import {count, cut, nthTry, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import type {ProjectStatus} from '../views/status'
 
@@ -17,7 +17,7 @@ export function statusLines({counts, run, current, costUsd, tokens, specs}: Proj
     `${counts.completed} of ${count(counts.total, 'task')} done`,
     '▰'.repeat(filled) + '▱'.repeat(barWidth - filled),
     run && [run.state + (until ?? ''), formatDuration(run.durationMs), spent].filter(Boolean).join(' · '),
-    current && `Now: ${brief(current.title)} (attempt ${current.attempt} of ${current.maxAttempts})`,
+    current && `Now: ${brief(current.title)} (${nthTry(current.attempt, current.maxAttempts)})`,
     ...setAside
       .slice(0, mostSetAside)
       .map(({id, title, status, reason, question}) =>

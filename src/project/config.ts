@@ -36,7 +36,11 @@ export interface LoadedConfig {
 }
 
 /** Without a project, only the user's own file and the environment count. */
-export function loadConfig(project: Project | undefined, flags: ConfigInput = {}): LoadedConfig {
+export function loadConfig(
+  project: Project | undefined,
+  flags: ConfigInput = {},
+  defaults: ConfigInput = {},
+): LoadedConfig {
   const files = [userConfigFile(), ...(project ? [pathOf(project, 'config'), pathOf(project, 'localConfig')] : [])]
   const telegram = {
     botToken: process.env.RALPH_TELEGRAM_BOT_TOKEN || undefined,
@@ -47,7 +51,7 @@ export function loadConfig(project: Project | undefined, flags: ConfigInput = {}
     {source: 'environment', settings: {notifications: {telegram}}, warnings: []},
     {source: 'flags', settings: flags, warnings: []},
   ]
-  const config = configSchema.parse(layers.map(({settings}) => settings).reduce(overlay, {}))
+  const config = configSchema.parse(layers.map(({settings}) => settings).reduce(overlay, defaults))
   return {
     config,
     projectName: config.projectName || basename(project?.dir ?? process.cwd()),

@@ -67,18 +67,35 @@ export function projectAt(dir: string, repository: Repository | undefined): Proj
 
 /** The nearest project at or above `cwd`, even while an agent has deleted its folder. */
 export function findProject(cwd: string = process.cwd()): Project | undefined {
+  return enclosingPlaces(cwd).find(isSetUp)
+}
+
+export function requireProject(cwd: string = process.cwd()): Project {
+  return findProject(cwd) ?? noProject()
+}
+
+/** A project, or else the folder of a `loop`, which needs none: its `home` is in the state folder. `anywhere` starts one. */
+export function requirePlace({anywhere = false} = {}): Project {
+  const places = enclosingPlaces(process.cwd())
+  const bare = places.map((place) => ({...place, home: join(place.state, 'home')}))
+  return places.find(isSetUp) ?? (anywhere ? bare[0] : bare.find(({home}) => existsSync(home))) ?? noProject()
+}
+
+function enclosingPlaces(cwd: string): Project[] {
   const start = realpathSync(cwd)
   const repository = findRepository(start)
+  const places: Project[] = []
   for (let dir = start; ; dir = dirname(dir)) {
-    const project = projectAt(dir, repository)
-    if (existsSync(project.home) || existsSync(copiesFolder(project))) return project
-    if (dir === repository?.root || dir === dirname(dir)) return undefined
+    places.push(projectAt(dir, repository))
+    if (dir === repository?.root || dir === dirname(dir)) return places
   }
 }
 
-export function requireProject(cwd?: string): Project {
-  const project = findProject(cwd)
-  if (project) return project
+function isSetUp(project: Project): boolean {
+  return existsSync(project.home) || existsSync(copiesFolder(project))
+}
+
+function noProject(): never {
   throw new Problem(`There is no ${homeName}/ here or in a folder above.`, `Run \`${cli} init\` in your project.`)
 }
 

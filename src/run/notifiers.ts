@@ -10,7 +10,7 @@ export async function notifiers(run: RunContext, remote: Remote): Promise<Listen
   if (telegram.enabled && telegram.botToken && telegram.chatId) {
     const {telegramListener} = await import('../notify/telegram')
     // Reading uses updates up, so a plan leaves them to the build, which can act on the answers among them.
-    const steering = telegram.commands && run.mode === 'build' ? {project, remote} : undefined
+    const steering = telegram.commands && run.mode !== 'plan' ? {project, remote} : undefined
     listeners.push(telegramListener({config: telegram, projectName, steering, warn: (text) => emit(warning(text))}))
   }
   if (desktop) listeners.push((await import('../notify/desktop')).desktopListener(run))

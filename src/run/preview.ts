@@ -1,21 +1,23 @@
 import type {Preview} from '../loops/build-preview'
-import type {Config, ConfigInput} from '../model/config'
+import type {Config} from '../model/config'
 import {redactDeep, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {type Project, requireProject} from '../project/locate'
+import type {Project} from '../project/locate'
+import {referencesSection} from '../templates/prompts'
 import {previewLines} from '../ui/preview-lines'
 import {print, printJson, printWarnings} from '../ui/print'
+import {projectFor, type RunSettings} from './session'
 
 /** A dry run: it takes no lock and starts nothing. */
-export function showPreview(
-  settings: ConfigInput,
-  json: boolean,
-  look: (project: Project, config: Config) => Preview,
-): void {
-  const project = requireProject()
-  const {config, warnings, secrets} = loadConfig(project, settings)
-  const preview = redactDeep(look(project, config), redactor(secrets))
+export function showPreview(request: RunSettings, look: (project: Project, config: Config) => Preview): void {
+  const project = projectFor(request.mode)
+  const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
+  const {order, prompt} = look(project, config)
+  const preview = redactDeep(
+    {order, prompt: prompt && prompt + referencesSection(request.references ?? [])},
+    redactor(secrets),
+  )
   printWarnings(warnings)
-  if (json) printJson(preview)
+  if (request.display.json) printJson(preview)
   else print(previewLines(preview))
 }

@@ -46,7 +46,7 @@ export function writeReport(
 }
 
 function hasBuilt(events: readonly RunEvent[]): boolean {
-  const isBuild = events.some((event) => event.type === 'run-started' && event.mode === 'build')
+  const isBuild = events.some((event) => event.type === 'run-started' && event.mode !== 'plan')
   return isBuild && events.some(({type}) => type === 'attempt-started')
 }
 

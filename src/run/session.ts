@@ -1,4 +1,5 @@
 import {randomBytes} from 'node:crypto'
+import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
@@ -18,13 +19,14 @@ import {protectSecrets} from '../project/config-edit'
 import {Hints} from '../project/hints'
 import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
-import {type Project, requireProject} from '../project/locate'
+import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
 import {logPruner} from '../project/log-pruner'
 import {OurFiles} from '../project/our-files'
 import {RunLogs} from '../project/run-logs'
 import {Trail} from '../project/trail'
 import {childEnvironment} from '../system/supervise'
+import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
 import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
@@ -34,22 +36,34 @@ import {notifiers} from './notifiers'
 import {recoverThenOpen} from './recovery'
 import {readStatus} from './status'
 
-export interface RunRequest {
+export interface RunSettings {
   mode: Mode
   /** The settings that flags give. */
   settings: ConfigInput
+  /** This command's own defaults, below every config file. */
+  defaults?: ConfigInput
   agentOptions: AgentOptions
+  references?: readonly Reference[]
   display: Display
+}
+
+export interface RunRequest extends RunSettings {
   detach?: boolean
   /** Checks the preconditions, changing nothing. */
-  prepare(run: RunContext, hire: () => Roster): Loop | Promise<Loop>
+  prepare(run: RunContext, hire: (run?: RunContext) => Roster): Loop | Promise<Loop>
+}
+
+export function projectFor(mode: Mode): Project {
+  return mode === 'loop' ? requirePlace({anywhere: true}) : requireProject()
 }
 
 export function conductRun(request: RunRequest): Promise<ExitCode> {
   // Under a flood of output V8 would otherwise grow its young generation by tens of MiB, and keep them all night.
   setFlagsFromString('--semi-space-growth-factor=1')
   if (request.detach && !claimDetached()) return startDetached(request.display.json)
-  return new Session(requireProject(), request).conduct()
+  const project = projectFor(request.mode)
+  if (request.mode === 'loop') mkdirSync(project.home, {recursive: true})
+  return new Session(project, request).conduct()
 }
 
 /** A run's life: lock, recover, check, attach the listeners, run the loop, and map its end to an exit code. */
@@ -96,8 +110,8 @@ class Session {
 
   private open(trail: Trail): RunContext {
     const {id, project, bus, control} = this
-    const {mode, settings} = this.request
-    const loaded = loadConfig(project, settings)
+    const {mode, settings, defaults, references = []} = this.request
+    const loaded = loadConfig(project, settings, defaults)
     bus.redact = redactor(loaded.secrets)
     const logs = new RunLogs(project, id, bus.redact)
     return {
@@ -115,13 +129,17 @@ class Session {
       ourFiles: new OurFiles(project, logs, bus.emit),
       hints: new Hints(project),
       control,
+      references,
     }
   }
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, mode, project, config, emit} = run
     const {prepare, agentOptions, display, detach} = this.request
-    const loop = await prepare(run, () => new Roster(run, new Lineup(config, mode, project.dir, agentOptions)))
+    const loop = await prepare(
+      run,
+      (part = run) => new Roster(part, new Lineup(config, part.mode, project.dir, agentOptions)),
+    )
     const {lineup} = loop.roster
     run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
 

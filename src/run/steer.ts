@@ -7,7 +7,7 @@ import {loadConfig} from '../project/config'
 import {Desk} from '../project/desk'
 import {Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
-import {copiesFolder, type Project, requireProject, trustedFiles} from '../project/locate'
+import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
 import {editMode, liveHolder, takeLock} from '../project/lock'
 import {PlanStore, type Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
@@ -25,7 +25,8 @@ export async function steer(asked: Request): Promise<Receipt> {
       'The text is empty, or longer than 20,000 characters.',
       'Put long material in a file, and name that.',
     )
-  const project = requireProject()
+  // Hints and pauses reach a loop too, which may have no project.
+  const project = /hint|pause|resume|stop/.test(request.type) ? requirePlace() : requireProject()
   const holder = liveHolder(project)
   if (holder && holder.mode !== editMode) {
     if (isForDesk(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {

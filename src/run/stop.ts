@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {sendRequest} from '../project/inbox'
-import {requireProject} from '../project/locate'
+import {requirePlace} from '../project/locate'
 import {editMode, liveHolder} from '../project/lock'
 import {isAlive} from '../system/process-table'
 
@@ -8,7 +8,7 @@ const patienceMs = 60_000
 
 /** Returns what to tell the user. Unless the task may finish first, it waits for the run to end. */
 export async function stopRun(afterTask: boolean): Promise<string> {
-  const holder = liveHolder(requireProject())
+  const holder = liveHolder(requirePlace())
   if (!holder || holder.mode === editMode) return 'No run is active.'
   const answer = await sendRequest(holder, {type: 'stop', afterTask})
   if (afterTask && answer) return answer.message

@@ -1,10 +1,14 @@
-import {quoteMarkers} from '../model/markers'
+import {type Promises, quoteMarkers} from '../model/markers'
 import type {Cause} from '../model/outcome'
 import {extraKeys, nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
 import {someOf} from '../model/text'
+import briefingSource from './prompts/briefing.md.hbs'
 import buildSource from './prompts/build.md.hbs'
+import loopSource from './prompts/loop.md.hbs'
 import planSource from './prompts/plan.md.hbs'
+import referencesSource from './prompts/references.md.hbs'
 import {template} from './render'
+import type {TemplateVariables, UserTemplate} from './user-template'
 
 export interface ParkedWork {
   branch: string
@@ -41,6 +45,33 @@ interface PlanPrompt {
   failure?: Cause
 }
 
+interface LoopPrompt extends Notes {
+  request: string
+  promises: Promises
+  guardrails: string
+  gates: readonly string[]
+  iteration: number
+  minIterations: number
+  maxIterations?: number
+  parked?: ParkedWork
+  template?: UserTemplate
+}
+
+/** What one attempt is told and the next may not be. */
+interface Notes {
+  hints?: readonly string[]
+  failure?: Cause
+}
+
+export interface Reference {
+  path: string
+  size: string
+}
+
+const renderBriefing = template<object>(briefingSource)
+const renderLoop = template<object>(loopSource)
+export const referencesSection = (references: readonly Reference[]): string =>
+  references.length > 0 ? template<object>(referencesSource)({references}) : ''
 const renderBuild = template<object>(buildSource)
 const renderPlan = template<object>(planSource)
 const mostNames = 60
@@ -62,7 +93,8 @@ export function buildPrompt({placed, specPath, guardrails, redGates, failure, ..
       },
       spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
       redGates: redGates.map(quoted),
-      failure: failure && quoted(failure),
+      failure,
+      briefing: briefingSection({hints: rest.hints, failure}),
     }),
   )
 }
@@ -73,7 +105,6 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
       instructions: input.instructions.trim(),
       guardrails: input.guardrails.trim(),
       gates: input.gates,
-      hints: input.hints,
       planPath: input.planPath,
       spec: {
         id: spec.id,
@@ -86,9 +117,47 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
       fixed: someOf(input.fixedIds, mostNames),
       planned: someOf(input.plannedSpecs, mostNames),
       unplanned: someOf(input.unplannedSpecs, mostNames),
-      failure: failure && quoted(failure),
+      briefing: briefingSection({hints: input.hints, failure}),
     }),
   )
+}
+
+export function loopPrompt(input: LoopPrompt): string {
+  const {request, promises, template: own, iteration, minIterations} = input
+  const {done: completion = 'COMPLETE', abort} = promises
+  if (!own) {
+    const text = renderLoop({...input, guardrails: input.guardrails.trim(), completion, abort})
+    return quoteMarkers([text, briefingSection(input)].filter(Boolean).join('\n'), promises)
+  }
+  const variables = {
+    prompt: request,
+    iteration,
+    max_iterations: input.maxIterations || undefined,
+    min_iterations: minIterations,
+    completion_promise: completion,
+    abort_promise: abort,
+    task_attempt: iteration,
+    gates: input.gates.join('\n'),
+  }
+  return ownPrompt(own, variables, input, promises)
+}
+
+/** Hints and the last failure are added at the end where the template has no place for them. */
+export function ownPrompt(
+  own: UserTemplate,
+  variables: TemplateVariables,
+  notes: Notes & {alreadyTold?: boolean},
+  promises?: Promises,
+): string {
+  const {hints = [], failure} = notes
+  const lastFailure = failure && Object.values(quoted(failure)).join('\n\n').trim()
+  const text = own.render({...variables, context: hints.join('\n'), last_failure: lastFailure})
+  const untold = {hints: own.uses('context') ? [] : hints, failure: own.uses('last_failure') ? undefined : failure}
+  return quoteMarkers([text, notes.alreadyTold ? '' : briefingSection(untold)].filter(Boolean).join('\n'), promises)
+}
+
+function briefingSection({hints, failure}: Notes): string {
+  return renderBriefing({hints, failure: failure && quoted(failure)}).trim()
 }
 
 function keyLine([key, value]: [string, unknown]): string {

@@ -1,7 +1,7 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
-import {cli, count, oneLine, shellWord, someOf} from '../model/text'
+import {cli, count, nthTry, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
 import {countdown, dotted, spending, tally} from './figures'
@@ -11,7 +11,7 @@ import {type Line, toned, warningLine} from './print'
 export function lastingLines(event: RunEvent): Line[] {
   switch (event.type) {
     case 'run-started': {
-      const doing = event.mode === 'plan' ? 'Planning' : 'Building'
+      const doing = {plan: 'Planning', build: 'Building', loop: 'Looping in'}[event.mode]
       const scope =
         event.mode === 'plan' ? `${count(event.total, 'spec')} due` : `${count(event.total - event.done, 'task')} open`
       return [
@@ -61,7 +61,7 @@ export function lastingLines(event: RunEvent): Line[] {
       return [
         [
           toned('caution', '■ '),
-          `${named(event)}: its work is parked on ${event.branch}, and the next build puts it back`,
+          `${named(event)}: its work is parked on ${event.branch}, and the next run puts it back`,
         ],
       ]
     case 'run-ended':
@@ -111,7 +111,7 @@ export function setAsideLines(
 }
 
 export function tryOf({attempt, maxAttempts, agent, model}: EventOf<'attempt-started'>): string {
-  return `try ${attempt} of ${maxAttempts}, ${formatEntry({agent, model})}`
+  return `${nthTry(attempt, maxAttempts)}, ${formatEntry({agent, model})}`
 }
 
 function named({taskId, title}: {taskId: string; title: string}): string {

@@ -1,7 +1,7 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import {isSetAside, isSettled, type Status} from '../model/plan'
-import {cli, count, cut} from '../model/text'
+import {cli, count, cut, nthTry} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
 import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
@@ -63,12 +63,7 @@ function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
     ...(run.message ? [run.message] : []),
     ...(run.waitingUntil ? [countdown(run.agent, run.waitingUntil)] : []),
     ...(current
-      ? [
-          [
-            statusMarks.in_progress,
-            `${current.id}  ${current.title} (try ${current.attempt} of ${current.maxAttempts})`,
-          ],
-        ]
+      ? [[statusMarks.in_progress, `${current.id}  ${current.title} (${nthTry(current.attempt, current.maxAttempts)})`]]
       : []),
   ]
 }
@@ -102,6 +97,7 @@ function nextStep({run, counts}: ProjectStatus): string | undefined {
   if (run?.state === 'crashed') return `\`${cli} ${run.mode}\` picks up where the run left off.`
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
+  if (run?.mode === 'loop') return undefined
   if (counts.total === 0) return `write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`
   if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`
   return counts.pending > 0 ? `run \`${cli} build\`.` : undefined

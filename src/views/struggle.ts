@@ -25,7 +25,7 @@ export function signsOfStruggle({attempts}: RunView): string[] {
     ),
     ...streak(sameGateError, (length) => `the same gate error ${length} times`),
     ...streak(
-      ({durationMs}) => durationMs < shortMs,
+      ({durationMs, cause}) => durationMs < shortMs && cause !== 'unfinished',
       (length) => `${length} very short attempts`,
     ),
   ]

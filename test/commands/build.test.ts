@@ -291,7 +291,7 @@ describe('other places to build in', () => {
     project.sh('rm -rf .git README.md; mkdir app; mv .ralph-wiggum app')
     project.gitInit()
     expect((await project.cli('build', {cwd: `${project.dir}/app`})).exitCode).toBe(3)
-    expect(project.log()).toEqual(['chore: add the plan', 'feat: build b'])
+    expect(project.log()).toEqual(['chore: start the repository', 'feat: build b'])
     expect(project.sh('git diff --name-only main~ ralph/parked/a; ls . app')).toBe('app/x\ny\n.:\napp\n\napp:\nb.txt')
   })
 })

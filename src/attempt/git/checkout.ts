@@ -39,8 +39,9 @@ export class Checkout<Run extends Surroundings = RunContext> {
     return changes.filter(({path, isNew}) => !path.startsWith(this.home) && !(isNew && this.leftovers.has(path)))
   }
 
-  /** Our files that belong in git. */
+  /** Our files that belong in git. A loop's commits hold none. */
   bookkeeping(changes: readonly Change[]): Change[] {
+    if (this.run.env.RALPH_MODE === 'loop') return []
     return changes.filter(({path}) => path.startsWith(this.home) && !this.isPrivate(path))
   }
 

@@ -77,7 +77,7 @@ export class GitWorkspace implements Workspace {
     this.checkout.disown([...(await findHazards(this.checkout, this.checkout.work(changes))).keys()])
     const dirty = this.checkout.work(changes)
     if (dirty.length > 0 || !head) {
-      const title = dirty.length > 0 ? 'save uncommitted changes before the build' : 'add the plan'
+      const title = dirty.length > 0 ? 'save uncommitted changes before the build' : 'start the repository'
       const refusal = await this.commitChore(
         title,
         changes,

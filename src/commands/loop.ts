@@ -1,0 +1,93 @@
+import {Args, Command, Flags} from '@oclif/core'
+import {iterationPrompt, nameOfRequest} from '../loops/prompt-job'
+import {prepareLoop} from '../loops/prompt-loop'
+import {Problem} from '../model/problem'
+import {loadTemplate, readInput} from '../project/prompt-inputs'
+import {showPreview} from '../run/preview'
+import {conductRun} from '../run/session'
+import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
+
+const defaultIterations = 25
+
+export default class Loop extends Command {
+  static override summary = 'Give one prompt to fresh agents until it is met: the classic Ralph'
+  static override description =
+    'It ends once an agent says done and the gates pass. Each iteration that changed something is committed. It needs no init. Arguments after -- go to the agent.'
+  static override usage = 'loop PROMPT [FLAGS] [-- AGENT_ARGS]'
+  static override examples = [
+    '<%= config.bin %> loop "Port the tests to vitest" --gate "npm test"',
+    '<%= config.bin %> loop --prompt-file PROMPT.md --completion-promise SHIPPED --max-iterations 50',
+  ]
+  static override args = {prompt: Args.string({description: 'What to do', ignoreStdin: true})}
+  static override flags = {
+    'prompt-file': Flags.string({summary: 'Read the prompt from this file', helpValue: 'FILE'}),
+    gate: Flags.string({
+      summary: "A command that must pass, in place of the config's gates",
+      multiple: true,
+      multipleNonGreedy: true,
+      helpValue: 'CMD',
+    }),
+    'completion-promise': Flags.string({
+      summary: 'Done is <promise>TEXT</promise>, and nothing else',
+      helpValue: 'TEXT',
+    }),
+    'abort-promise': Flags.string({summary: '<promise>TEXT</promise> ends the loop with exit 3', helpValue: 'TEXT'}),
+    'min-iterations': Flags.integer({
+      summary: 'Take no "done" before this iteration',
+      min: 1,
+      default: 1,
+      helpValue: 'N',
+    }),
+    ...runFlags,
+    'max-iterations': {
+      ...runFlags['max-iterations'],
+      summary: `Start at most this many attempts (default ${defaultIterations}; 0: no cap)`,
+    },
+    ...templateFlag,
+    ...commitFlags,
+    ...detachFlag,
+  }
+
+  async run(): Promise<void> {
+    const {ours, agentArgs} = splitArguments(this.argv)
+    const {args, flags} = await this.parse(Loop, ours)
+    const file = flags['prompt-file']
+    if (Boolean(args.prompt?.trim()) === (file !== undefined)) {
+      throw new Problem('Give either a prompt or --prompt-file.', 'Add --help to see examples.')
+    }
+    const promises = {done: promiseText(flags['completion-promise']), abort: promiseText(flags['abort-promise'])}
+    if (promises.abort === (promises.done ?? 'COMPLETE'))
+      throw new Problem('The two promises are the same.', 'Choose another text for one.')
+    if (flags.gate?.some((gate) => !gate.trim())) throw new Problem('--gate is empty.', 'Give it a shell command.')
+    const options = {
+      request: (file === undefined ? (args.prompt ?? '') : readInput('--prompt-file', file)).trim(),
+      promises,
+      minIterations: flags['min-iterations'],
+      template: loadTemplate(flags['prompt-template']),
+      commit: !flags['no-commit'],
+      allowDirty: flags['allow-dirty'],
+    }
+    const request = requestFrom('loop', flags, agentArgs)
+    request.settings.qualityGates = flags.gate
+    request.defaults = {limits: {maxIterations: defaultIterations}}
+    if (flags['dry-run']) {
+      return showPreview(request, (project, config) => ({
+        order: [nameOfRequest(options.request)],
+        prompt: iterationPrompt(project, config, options, {hints: [], iteration: 1, attempt: 1}),
+      }))
+    }
+    process.exitCode = await conductRun({
+      ...request,
+      detach: flags.detach,
+      prepare: (run, hire) => prepareLoop(run, hire, options),
+    })
+  }
+}
+
+/** People pass it with its tags and without. */
+function promiseText(typed: string | undefined): string | undefined {
+  const text = typed?.replace(/<\/?promise>/g, '').trim()
+  if (text === '' || text?.includes('\n'))
+    throw new Problem('A promise is one line of text.', 'Give one such as SHIPPED.')
+  return text
+}

@@ -1,0 +1,120 @@
+import {Errors, Flags, type Interfaces} from '@oclif/core'
+import type {ConfigInput} from '../model/config'
+import {durationSchema} from '../model/duration'
+import type {Mode} from '../model/events'
+import {Problem} from '../model/problem'
+import {describeReferences} from '../project/prompt-inputs'
+import type {RunSettings} from '../run/session'
+
+/** For a command that passes it on to `conductRun`. */
+export const detachFlag = {
+  detach: Flags.boolean({
+    summary: 'Go on in the background, even after the terminal closes',
+    default: false,
+    exclusive: ['dry-run', 'verbose'],
+  }),
+}
+
+const duration = Flags.custom<string>({
+  helpValue: 'DURATION',
+  parse: async (text) => {
+    if (durationSchema.safeParse(text).data) return text
+    throw new Errors.CLIError(`"${text}" is not a duration above zero with a unit, such as 90s, 20m or 1h30m.`)
+  },
+})
+
+const dollars = Flags.custom<number>({
+  helpValue: 'USD',
+  parse: async (text) => {
+    const amount = Number(text.replace(/^\$/, ''))
+    if (amount > 0 && Number.isFinite(amount)) return amount
+    throw new Errors.CLIError(`"${text}" is not an amount above zero, such as 20 or 2.50.`)
+  },
+})
+
+const limitFlags = {
+  'max-iterations': Flags.integer({
+    char: 'n',
+    summary: 'Start at most this many attempts (0: no cap)',
+    min: 0,
+    helpValue: 'N',
+  }),
+  'max-time': duration({summary: 'Start no attempt after this long, such as 8h'}),
+  'max-cost': dollars({summary: 'Start no attempt once this much is spent'}),
+  'max-tokens': Flags.integer({summary: 'Start no attempt once this many tokens are spent', min: 1, helpValue: 'N'}),
+  timeout: duration({summary: 'End an attempt that runs this long'}),
+  'idle-timeout': duration({summary: 'End an attempt that prints nothing for this long'}),
+}
+
+/** The flags of every command that runs an agent. */
+export const runFlags = {
+  agent: Flags.string({char: 'a', summary: 'The agent to use', helpValue: 'ID'}),
+  model: Flags.string({char: 'm', summary: "The agent's model", helpValue: 'NAME'}),
+  fallback: Flags.string({
+    summary: 'Who carries on when the agent is limited or cannot work: agent or agent:model, comma-separated',
+    helpValue: 'LIST',
+  }),
+  rotation: Flags.string({summary: 'Each attempt takes the next entry of this list', helpValue: 'LIST'}),
+  escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
+  'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
+  'no-plugins': Flags.boolean({summary: 'Start the agent without plugins, where it has such a switch', default: false}),
+  ...limitFlags,
+  reference: Flags.string({
+    summary: 'Material too large for a prompt, which the agent is told to search',
+    multiple: true,
+    multipleNonGreedy: true,
+    helpValue: 'PATH',
+  }),
+  verbose: Flags.boolean({char: 'v', summary: "Stream the agent's text, tool calls and stderr", default: false}),
+  'dry-run': Flags.boolean({summary: 'Show the order of work and the next prompt, and change nothing', default: false}),
+  json: Flags.boolean({summary: "Stream the run's events as JSON lines", default: false}),
+}
+
+export const templateFlag = {
+  'prompt-template': Flags.string({summary: 'Your own Handlebars template for the prompt', helpValue: 'FILE'}),
+}
+
+export const commitFlags = {
+  'allow-dirty': Flags.boolean({
+    summary: 'First save your uncommitted changes in a commit of their own',
+    default: false,
+  }),
+  'no-commit': Flags.boolean({summary: 'Neither commit nor park: leave all work in the tree', default: false}),
+}
+
+type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
+
+/** What the shared flags say about a run. */
+export function requestFrom(mode: Mode, flags: RunFlagValues, extraArgs: readonly string[]): RunSettings {
+  return {
+    mode,
+    settings: settingsFrom(flags),
+    agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs},
+    references: describeReferences(flags.reference),
+    display: flags,
+  }
+}
+
+function settingsFrom(flags: RunFlagValues): ConfigInput {
+  if (flags.agent?.trim() === '') throw new Problem('--agent is empty.', 'Name an agent, or leave the flag out.')
+  // Naming one agent overrules a rotation in the config.
+  const {agent, model, fallback, escalate, rotation = agent && ''} = flags
+  const choice = {agent, model, fallback, rotation, escalate}
+  return {
+    agents: {plan: choice, build: choice},
+    limits: {
+      maxIterations: flags['max-iterations'],
+      maxTime: flags['max-time'],
+      maxCostUsd: flags['max-cost'],
+      maxTokens: flags['max-tokens'],
+      timeout: flags.timeout,
+      idleTimeout: flags['idle-timeout'],
+    },
+  }
+}
+
+/** What follows `--` is the agent's. */
+export function splitArguments(argv: readonly string[]): {ours: string[]; agentArgs: string[]} {
+  const divider = argv.includes('--') ? argv.indexOf('--') : argv.length
+  return {ours: argv.slice(0, divider), agentArgs: argv.slice(divider + 1)}
+}

@@ -1,0 +1,95 @@
+import {chooseWorkspace, type WorkspaceOptions} from '../attempt/choose-workspace'
+import {Gates} from '../attempt/gates'
+import type {Roster} from '../attempt/roster'
+import type {RunContext} from '../attempt/run-context'
+import {tryUntilSettled, type Verdict} from '../attempt/tries'
+import type {Workspace} from '../attempt/workspace'
+import {type Counts, countTasks, type Status} from '../model/plan'
+import {Problem} from '../model/problem'
+import type {DeskRequest, Receipt} from '../model/requests'
+import type {RunEnd} from '../model/run-end'
+import {cli} from '../model/text'
+import {Desk} from '../project/desk'
+import {PlanStore} from '../project/plan-store'
+import {Progress} from '../project/progress'
+import type {Loop} from './loop'
+import {iterationMessage, nameOfRequest, PromptJob, type PromptOptions} from './prompt-job'
+import {cannotPark} from './task-job'
+
+export async function prepareLoop(
+  run: RunContext,
+  hire: () => Roster,
+  options: PromptOptions & WorkspaceOptions,
+): Promise<Loop> {
+  const {maxIterations} = run.config.limits
+  if (maxIterations && options.minIterations > maxIterations) {
+    throw new Problem(
+      `--min-iterations is above the cap of ${maxIterations} iterations.`,
+      'Raise --max-iterations, or lift it with 0.',
+    )
+  }
+  const roster = hire()
+  const workspace = await chooseWorkspace(run, options, iterationMessage(run.config, options.request, {}))
+  return new PromptLoop(run, roster, workspace, options)
+}
+
+/** The classic Ralph: the same prompt to a fresh agent, until it says done and the gates agree. */
+class PromptLoop implements Loop {
+  readonly opening: Loop['opening']
+  private status: Status = 'pending'
+
+  constructor(
+    private readonly run: RunContext,
+    readonly roster: Roster,
+    private readonly workspace: Workspace,
+    private readonly options: PromptOptions,
+  ) {
+    this.opening = {branch: workspace.branch, done: 0, total: 1}
+  }
+
+  counts(): Counts {
+    return countTasks([{status: this.status}])
+  }
+
+  obey(request: DeskRequest): Receipt {
+    const {project, ourFiles, hints} = this.run
+    if (request.type !== 'hint' && request.type !== 'clear-hints') {
+      throw new Problem('A loop has no tasks.', `Tell it something with \`${cli} hint TEXT\`.`)
+    }
+    return new Desk(new PlanStore(project, ourFiles.save), new Progress(project, ourFiles.save), hints).apply(request)
+  }
+
+  async go(): Promise<RunEnd> {
+    const {run, workspace, options} = this
+    const gates = new Gates(run, run.config.qualityGates ?? [], false)
+    run.ourFiles.watch()
+    await workspace.open(() => gates.baseline(workspace.dir))
+    const job = new PromptJob(run, workspace, gates, options, await workspace.begin(nameOfRequest(options.request).id))
+    const verdict = await tryUntilSettled(run, this.roster, job)
+    const {branch, stranded} = await job.transaction.park('The loop ended.')
+    const end = this.report(job, verdict, branch)
+    return stranded.length > 0 ? cannotPark(job.id, stranded) : end
+  }
+
+  private report(
+    {id: taskId, title, lastCommit: commit, files}: PromptJob,
+    verdict: Verdict,
+    branch: string | undefined,
+  ): RunEnd {
+    const {emit} = this.run
+    if (verdict.kind === 'complete') {
+      this.status = 'completed'
+      emit({type: 'task-done', taskId, title, commit, files: [...files], done: 1, total: 1})
+      return {reason: 'done', message: 'The request is met.', nextStep: commit && 'Review the commits with `git log`.'}
+    }
+    if (branch) emit({type: 'task-parked', taskId, title, branch})
+    if (verdict.kind === 'leave') return verdict.end
+    this.status = 'blocked'
+    const reason = verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
+    return {
+      reason: 'stuck',
+      message: `The agent cannot go on: ${reason}`,
+      nextStep: 'Mend that or give a hint, then run the same command again.',
+    }
+  }
+}
