@@ -43,6 +43,11 @@ export function copiesFolder(project: Project): string {
   return join(project.state, 'copies')
 }
 
+/** For files that matter only while one step lasts. A recovery empties it. */
+export function scratchFolder(project: Project): string {
+  return join(project.state, 'scratch')
+}
+
 /** While an agent may be meddling with our files, or did so before a crash, the copies are the ones to read. */
 export function trustedFiles(project: Project): Project {
   const copies = copiesFolder(project)

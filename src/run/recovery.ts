@@ -8,7 +8,7 @@ import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
 import {count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {copiesFolder, type Project} from '../project/locate'
+import {copiesFolder, type Project, scratchFolder} from '../project/locate'
 import {recoverFiles} from '../project/recover-files'
 import {RunLogs} from '../project/run-logs'
 import type {Trail, Unfinished} from '../project/trail'
@@ -35,6 +35,7 @@ export async function recoverThenOpen(
   try {
     emit(info(`Run ${last.id} did not end properly. Clearing up after it.`))
     await endOrphans(project, crashed, trail, emit)
+    rmSync(scratchFolder(project), {recursive: true, force: true})
     if (repository && checkpoint) {
       await removeStaleLocks(repository, gitLocks(repository, checkpoint.branch))
       requireBranch(repository, checkpoint)

@@ -1,6 +1,7 @@
 import {randomUUID} from 'node:crypto'
-import {cpSync, existsSync, rmSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {scratchFolder} from '../../project/locate'
 import type {Change} from '../../system/git-status'
 import type {RunContext} from '../run-context'
 import type {Parking} from '../workspace'
@@ -63,7 +64,8 @@ export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...mo
 async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
-  const env = {GIT_INDEX_FILE: join(checkout.run.project.state, `index-${randomUUID()}`)}
+  const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.run.project), `index-${randomUUID()}`)}
+  mkdirSync(scratchFolder(checkout.run.project), {recursive: true})
   try {
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
     await checkout.stage(snapshot.changes, snapshot.work, env)
