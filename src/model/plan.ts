@@ -40,6 +40,8 @@ const taskSchema = z
     error: 'a task needs a description or a title',
   })
 
+export const taskKeys = Object.keys(taskSchema.shape)
+
 const specSchema = z.looseObject({
   id,
   file: z.string().optional(),
@@ -51,6 +53,7 @@ const specSchema = z.looseObject({
   dependsOn: z.array(id).optional(),
   sourceHash: z.string().optional(),
   plannedIds: z.array(id).optional(),
+  imported: z.object({from: z.string(), hash: z.string(), ids: z.record(z.string(), id).optional()}).optional(),
   tasks: z.array(taskSchema).default([]),
 })
 

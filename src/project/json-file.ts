@@ -32,7 +32,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** Undefined for a file with nothing in it. */
-export function parseJson({name, text}: JsonSource): unknown {
+export function parseJsonValue({name, text}: JsonSource): unknown {
   refuseLargeFile(name, Buffer.byteLength(text))
   const errors: ParseError[] = []
   const value: unknown = parse(text, errors, lenient)
@@ -42,6 +42,13 @@ export function parseJson({name, text}: JsonSource): unknown {
     const where = nearestKey(text, offset)
     throw new Problem(`${name}, line ${lineAt(text, offset)}: not valid JSON: ${what.toLowerCase()} ${where}`, mendIt)
   }
+  return value
+}
+
+/** One of our own files, which may be from a later version. */
+export function parseJson(source: JsonSource): unknown {
+  const {name} = source
+  const value = parseJsonValue(source)
   if (isRecord(value) && typeof value.version === 'number' && value.version > formatVersion) {
     const message = `${name} has version ${value.version}, and this ${cli} reads version ${formatVersion}.`
     throw new Problem(message, `Upgrade ${cli}. The file was not touched.`)

@@ -1,0 +1,55 @@
+import {realpathSync, statSync} from 'node:fs'
+import {basename, dirname, parse, relative} from 'node:path'
+import {Problem} from '../model/problem'
+import type {Project} from '../project/locate'
+import {readWithinLimit, refuseManyTasks} from '../project/size-limits'
+import {unlessMissing} from '../system/files'
+import {withDetail} from './detail-files'
+import type {ImportedList} from './imported'
+import {jsonImporter, looksLikeJson} from './json'
+import {markdownImporter} from './markdown'
+
+/** Something to import, read and understood. */
+export interface Source {
+  /** What it is known by on the next import. For a file, its path from the project's folder. */
+  from: string
+  path?: string
+  /** What to name its spec after. */
+  name: string
+  /** The text of its spec. */
+  text: string
+  /** Undefined for a document that has to be planned. */
+  list?: ImportedList
+  warnings: string[]
+}
+
+export function readSource(project: Project, typed: string): Source {
+  const path = unlessMissing(() => realpathSync(typed))
+  if (!path || !statSync(path).isFile()) {
+    const message = path ? `${typed} is not a file.` : `There is no file ${typed}.`
+    throw new Problem(message, 'Name a task list or a document, such as prd.json. Nothing was changed.')
+  }
+  const text = (readWithinLimit(path) ?? '').replace(/\r\n?/g, '\n')
+  if (text.includes('\0')) throw new Problem(`${typed} is not UTF-8 text.`, 'Save it as UTF-8, then import it again.')
+  if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
+  const file = {name: typed, text}
+  const isJson = looksLikeJson(file)
+  const list = isJson ? jsonImporter(file) : markdownImporter(file)
+  refuseManyTasks(typed, list?.tasks.length ?? 0)
+  const warnings = text.includes('\ufffd') ? [`${typed} has characters that are not UTF-8. They read as \ufffd.`] : []
+  const name = nameOfFile(path)
+  return {
+    from: relative(project.dir, path).replaceAll('\\', '/'),
+    path,
+    name,
+    text: isJson ? `# ${list?.name ?? name}\n\n\`\`\`json\n${text.trim()}\n\`\`\`\n` : text,
+    list: list && {...list, tasks: list.tasks.map((task) => withDetail(project, path, task, warnings))},
+    warnings,
+  }
+}
+
+/** Spec Kit and Kiro call every list tasks.md, and the folder says what it is about. */
+function nameOfFile(path: string): string {
+  const {name} = parse(path)
+  return name === 'tasks' && path.split(/[\\/]/).at(-3) === 'specs' ? basename(dirname(path)) : name
+}

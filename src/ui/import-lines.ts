@@ -1,0 +1,38 @@
+import type {ImportReport, SourceReport} from '../model/import-report'
+import {cli, count, shellWord} from '../model/text'
+import {type Line, toned} from './print'
+
+export function importLines({dryRun, sources}: ImportReport): Line[] {
+  const lines = sources.flatMap((source) => sourceLines(source, dryRun))
+  if (dryRun) return [...lines, 'This was a dry run, and nothing was written.']
+  const open = sources.filter(({counts}) => counts.pending + counts.inProgress > 0)
+  const branch = open.find((source) => source.branch)?.branch
+  if (sources.some(({format, changed, counts}) => !format && (changed || counts.total === 0)))
+    lines.push(`Next: ${cli} plan`)
+  else if (open.length > 0) lines.push(`Next: ${cli} build${branch ? ` --branch ${shellWord(branch)}` : ''}`)
+  return lines
+}
+
+function sourceLines(source: SourceReport, dryRun: boolean): Line[] {
+  const {from, format, specFile, counts, changed} = source
+  const copied = dryRun ? 'It would be copied to' : 'Copied to'
+  const tally = `${counts.completed} done${counts.skipped > 0 ? `, ${counts.skipped} skipped` : ''}`
+  const open = counts.total - counts.completed - counts.skipped
+  const changes = changed ? `${source.added} added, ${source.updated} updated, ${source.removed} removed` : 'no change'
+  const found = format
+    ? [
+        `${format} with ${count(counts.total, 'task')}: ${open > 0 ? `${open} open, ${tally}` : 'all done already'}.`,
+        `Spec "${source.spec}" (${specFile}): ${changes}.`,
+      ]
+    : ['no tasks recognised.', `${changed ? copied : 'It is already in'} ${specFile}, for \`plan\` to make tasks of.`]
+  return [
+    [toned('strong', from), `: ${found[0]}`],
+    `  ${found[1]}`,
+    ...(source.qualityLevel ? [`  Quality level: ${source.qualityLevel}`] : []),
+    ...source.gates.map(({command, active}) =>
+      active
+        ? `  Gate that build will run: ${command}`
+        : `  Gate not taken, as the project sets its own "qualityGates": ${command}`,
+    ),
+  ]
+}
