@@ -4,7 +4,7 @@ export default defineConfig({
   plugins: [
     {
       name: 'templates-as-text',
-      transform: (source, id) => (id.endsWith('.hbs') ? `export default ${JSON.stringify(source)}` : undefined),
+      transform: (source, id) => (/\.(hbs|md)$/.test(id) ? `export default ${JSON.stringify(source)}` : undefined),
     },
   ],
   test: {

@@ -27,7 +27,7 @@ export async function bundle(target) {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['typescript'],
-    loader: {'.hbs': 'text'},
+    loader: {'.hbs': 'text', '.md': 'text'},
     banner: {js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);"},
   })
   await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))

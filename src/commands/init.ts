@@ -1,5 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {initProject} from '../setup/init'
+import {installSkill, wantsOnlySkill} from '../setup/skill'
 import {initLines} from '../ui/init-summary'
 import {print, printWarnings} from '../ui/print'
 
@@ -25,6 +26,9 @@ export default class Init extends Command {
       multipleNonGreedy: true,
       summary: 'A check that every task must pass, in place of the detected ones; repeatable',
     }),
+    skill: Flags.boolean({
+      summary: 'Install the Agent Skill for the installed agents; works in an existing project too',
+    }),
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
     force: Flags.boolean({
       char: 'f',
@@ -34,6 +38,7 @@ export default class Init extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Init)
+    if (wantsOnlySkill(flags)) return printSkill(flags.force)
     const summary = await initProject({
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
       build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
@@ -43,5 +48,12 @@ export default class Init extends Command {
     })
     printWarnings(summary.warnings)
     print(initLines(summary))
+    if (flags.skill) printSkill(flags.force)
   }
+}
+
+function printSkill(force: boolean): void {
+  const {lines, warnings} = installSkill(force)
+  printWarnings(warnings)
+  print(lines)
 }

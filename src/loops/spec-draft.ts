@@ -2,7 +2,7 @@ import {relative} from 'node:path'
 import type {Briefing} from '../attempt/attempt'
 import type {Config} from '../model/config'
 import {parkedBranch} from '../model/parked-branch'
-import {type Plan, type Spec, type Task, tasksOf} from '../model/plan'
+import {type Plan, type Spec, type Task, usedTaskIds} from '../model/plan'
 import {planFaults} from '../model/plan-faults'
 import {Problem} from '../model/problem'
 import {fixedTasks, freshId, mergeDraft} from '../model/replan'
@@ -36,7 +36,7 @@ export class SpecDraft {
 
   prompt(config: Config, briefing?: Briefing): string {
     const {project, plan, current} = this
-    const used = new Set([...(current.plannedIds ?? []), ...tasksOf(plan).map(({id}) => id)])
+    const used = usedTaskIds(plan)
     const planned = new Set(plan.specs.map(({id}) => id))
     const others = (ids: string[]): string[] => ids.filter((id) => id !== current.id)
     return planPrompt({
@@ -68,7 +68,7 @@ export class SpecDraft {
 
     const spec = mergeDraft(plan, {...current, sourceHash: this.source.hash}, this.fixed, draft)
     if (spec.tasks.length === 0) throw invalid(`the spec "${current.id}" has no tasks`)
-    const faults = planFaults({specs: [...plan.specs.filter(({id}) => id !== spec.id), spec]})
+    const faults = planFaults({...plan, specs: [...plan.specs.filter(({id}) => id !== spec.id), spec]})
     if (faults.length > 0) throw invalid(faults.map(({message}) => message).join('\n'))
     const dropped = current.tasks.filter((task) => !spec.tasks.some(({id}) => id === task.id)).map(({id}) => id)
     return {spec, qualityGates, dropped}

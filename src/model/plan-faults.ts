@@ -28,6 +28,12 @@ export function planFaults(plan: Plan): Fault[] {
     members: spec.tasks.map((task, t) => ({task, vertex: declare(tasks, task.id, ['specs', s, 'tasks', t])})),
   }))
 
+  for (const {id, taskIds} of plan.archived ?? []) {
+    const settled: Vertex = {id, path: ['archived'], waitsFor: []}
+    if (!specs.has(id)) specs.set(id, settled)
+    for (const taskId of taskIds) if (!tasks.has(taskId)) tasks.set(taskId, settled)
+  }
+
   const resolve = (owner: Vertex, ids: string[] = [], ...kinds: Map<string, Vertex>[]): Vertex[] =>
     ids.flatMap((id) => {
       const found = kinds.find((kind) => kind.has(id))?.get(id)

@@ -57,17 +57,26 @@ const specSchema = z.looseObject({
   tasks: z.array(taskSchema).default([]),
 })
 
+const archivedSchema = z.looseObject({
+  id,
+  folder: z.string().optional(),
+  sourceHash: z.string().optional(),
+  taskIds: z.array(id).default([]),
+})
+
 export const planSchema = z.looseObject({
   version: z.literal(formatVersion).optional(),
   updatedAt: z.string().optional(),
   updatedBy: z.string().optional(),
   qualityGates: gatesSchema.optional(),
   specs: z.array(specSchema),
+  archived: z.array(archivedSchema).optional(),
 })
 
 export type Status = z.infer<typeof status>
 export type Task = z.infer<typeof taskSchema>
 export type Spec = z.infer<typeof specSchema>
+export type ArchivedSpec = z.infer<typeof archivedSchema>
 export type Plan = z.infer<typeof planSchema>
 
 export interface PlacedTask {
@@ -88,6 +97,23 @@ export type Counts = z.infer<typeof countsSchema>
 
 export function tasksOf(plan: Plan): Task[] {
   return plan.specs.flatMap((spec) => spec.tasks)
+}
+
+/** The ids of a spec's tasks, past and present. */
+export function taskIdsOf(spec: Spec): string[] {
+  return [...new Set([...(spec.plannedIds ?? []), ...spec.tasks.map(({id}) => id)])]
+}
+
+/** The ids that no new task may take: parked branches, commits and PROGRESS.md go by id. */
+export function usedTaskIds(plan: Plan): Set<string> {
+  return new Set([...plan.specs.flatMap(taskIdsOf), ...(plan.archived ?? []).flatMap(({taskIds}) => taskIds)])
+}
+
+/** The id for a new spec. An archived one keeps its own, since others may depend on it. */
+export function unarchivedId(plan: Plan, wanted: string): string {
+  let free = wanted
+  for (let version = 2; plan.archived?.some(({id}) => id === free); version += 1) free = `${wanted}-v${version}`
+  return free
 }
 
 export function findTask(plan: Plan, taskId: string): PlacedTask | undefined {

@@ -1,4 +1,4 @@
-import {isSetAside, isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec, type Task} from './plan'
+import {isSetAside, isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec, type Task, usedTaskIds} from './plan'
 
 /** The tasks that planning again must leave alone: settled, parked or the user's own, and all that those or other specs need. */
 export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) => boolean): Task[] {
@@ -26,10 +26,7 @@ export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) =>
  */
 export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], draft: Spec): Spec {
   const earlier = new Map(current.tasks.map((task) => [task.id, task]))
-  const used = new Set([
-    ...earlier.keys(),
-    ...plan.specs.flatMap((spec) => [...(spec.plannedIds ?? []), ...spec.tasks.map(({id}) => id)]),
-  ])
+  const used = new Set([...earlier.keys(), ...usedTaskIds(plan)])
   const drafted = new Set(draft.tasks.map(({id}) => id))
   const renamed = new Map<string, string>()
 

@@ -19,9 +19,14 @@ export function selectedTasks(plan: Plan, selection: Selection): PlacedTask[] {
 
 /** A dependency names a task or a spec. Where both have that id, it means one of the dependant's own kind. */
 export function unmetDependencies(plan: Plan): (placed: PlacedTask) => string[] {
-  const specs = new Map(plan.specs.map((spec) => [spec.id, isSettled({status: statusOfSpec(spec)})]))
+  const specs = new Map<string, boolean>()
   const tasks = new Map<string, boolean>()
+  for (const {id, taskIds} of plan.archived ?? []) {
+    specs.set(id, true)
+    for (const taskId of taskIds) tasks.set(taskId, true)
+  }
   for (const spec of plan.specs) {
+    specs.set(spec.id, isSettled({status: statusOfSpec(spec)}))
     for (const task of spec.tasks) tasks.set(task.id, isSettled(task) || spec.status === 'skipped')
   }
   return ({spec, task}) => [

@@ -1,5 +1,16 @@
 import {didYouMean} from '../model/nearest'
-import {findTask, isSettled, type PlacedTask, type Plan, plannedIdsOf, type Task, tasksOf, titleOf} from '../model/plan'
+import {
+  findTask,
+  isSettled,
+  type PlacedTask,
+  type Plan,
+  plannedIdsOf,
+  type Task,
+  tasksOf,
+  titleOf,
+  unarchivedId,
+  usedTaskIds,
+} from '../model/plan'
 import {Problem} from '../model/problem'
 import {freshId} from '../model/replan'
 import type {DeskRequest, Receipt} from '../model/requests'
@@ -42,16 +53,17 @@ export class Desk {
     return {message: request.type === 'answer' ? this.answer(placed.task, request.text) : this[request.type](placed)}
   }
 
-  add({text, spec: specId = addedSpec, first, criteria}: Of<'add'>, addedBy: 'user' | 'steering'): Required<Receipt> {
+  add({text, spec: asked = addedSpec, first, criteria}: Of<'add'>, addedBy: 'user' | 'steering'): Required<Receipt> {
     const {plan} = this.store
     const known = plan.specs.map(({id}) => id)
-    if (specId !== addedSpec && !known.includes(specId)) {
+    const specId = asked === addedSpec && !known.includes(asked) ? unarchivedId(plan, asked) : asked
+    if (asked !== addedSpec && !known.includes(specId)) {
       throw new Problem(
         `The plan has no spec "${specId}". ${didYouMean(specId, known)}`,
         'Name another, or leave --spec out.',
       )
     }
-    const taken = new Set(plan.specs.flatMap((spec) => [...(spec.plannedIds ?? []), ...spec.tasks.map(({id}) => id)]))
+    const taken = usedTaskIds(plan)
     const id = freshId(specId, (candidate) => taken.has(candidate))
     const acceptanceCriteria = criteria?.length ? criteria : undefined
     const task: Task = {

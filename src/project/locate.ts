@@ -31,6 +31,7 @@ export const fileNames = {
   learnings: 'LEARNINGS.md',
   gitignore: '.gitignore',
   specs: 'specs',
+  archive: 'archive',
   logs: 'logs',
 } as const
 

@@ -1,4 +1,13 @@
-import {findTask, type PlacedTask, type Plan, planSchema, type Spec, statusOfSpec, type Task} from '../model/plan'
+import {
+  type ArchivedSpec,
+  findTask,
+  type PlacedTask,
+  type Plan,
+  planSchema,
+  type Spec,
+  statusOfSpec,
+  type Task,
+} from '../model/plan'
 import {planFaults} from '../model/plan-faults'
 import {writeWhole} from '../system/files'
 import {
@@ -85,6 +94,14 @@ export class PlanStore {
     const status = tasks.length > 0 ? statusOfSpec({...spec, tasks}) : 'completed'
     const text = editJson(this.text, [...specPath, 'tasks', spec.tasks.indexOf(task)], undefined)
     this.replace(editJsonObject(text, specPath, {status, ...specChanges}))
+  }
+
+  /** One write, so that no dependency is ever left without its spec. */
+  archiveSpec(entry: ArchivedSpec): void {
+    const index = this.plan.specs.findIndex(({id}) => id === entry.id)
+    if (index === -1) throw new Error(`No spec "${entry.id}" in the plan`)
+    const text = editJson(this.text, ['specs', index], undefined)
+    this.replace(this.plan.archived ? editJson(text, ['archived', -1], entry) : editJson(text, ['archived'], [entry]))
   }
 
   private locate(taskId: string): PlacedTask & {specPath: [string, number]} {

@@ -45,6 +45,21 @@ export class Progress {
     })
   }
 
+  /** A spec's heading and all that is under it. */
+  section(specId: string): string | undefined {
+    const lines = readDocument(this.project, 'progress').split(/\r?\n/)
+    const start = lines.indexOf(`## ${specId}`)
+    return start === -1 ? undefined : `${lines.slice(start, sectionEnd(lines, specId)).join('\n')}\n`
+  }
+
+  removeSection(specId: string): void {
+    this.edit((lines) => {
+      const heading = lines.indexOf(`## ${specId}`)
+      const start = lines[heading - 1] === '' ? heading - 1 : heading
+      if (heading !== -1) lines.splice(start, sectionEnd(lines, specId) - start)
+    })
+  }
+
   recent(most: number): string[] {
     const entries = readDocument(this.project, 'progress')
       .split(/\r?\n/)

@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto'
 import {existsSync, statSync} from 'node:fs'
 import {isAbsolute, join, parse, relative, resolve, sep} from 'node:path'
-import type {Plan, Spec} from '../model/plan'
+import {type Plan, type Spec, unarchivedId} from '../model/plan'
 import {Problem} from '../model/problem'
 import {listFolder, readText} from '../system/files'
 import {loadConfig} from './config'
@@ -37,7 +37,7 @@ export function listSpecFiles(project: Project, plan: Plan): SpecFile[] {
     const found = specAt(folder, entry)
     if (!found) return []
     const planned = byPath.get(found.path) ?? plan.specs.find(({id}) => id === found.id)
-    return describe(project, planned?.id ?? found.id, found.path, planned)
+    return describe(project, planned?.id ?? unarchivedId(plan, found.id), found.path, planned)
   })
   for (const file of files) {
     const twin = files.find((other) => other !== file && other.id === file.id)

@@ -1,0 +1,24 @@
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
+import {carryOut, plannedMoves} from '../project/archive'
+import {type Project, shown} from '../project/locate'
+import {editMode, takeLock} from '../project/lock'
+import {PlanStore} from '../project/plan-store'
+import {readTrail} from '../project/trail'
+import type {ArchiveSummary} from '../ui/archive-lines'
+
+export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
+  takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
+  // Recovery would put back what has been moved, and the statuses cannot be trusted before it.
+  if (readTrail(project)?.runs.length) {
+    throw new Problem('The last run crashed, and has not been recovered.', `Run \`${cli} build\` first.`)
+  }
+  const store = new PlanStore(project)
+  const {moves, changed} = plannedMoves(project, store.plan)
+  if (!dryRun) for (const move of moves) carryOut(project, store, move)
+  return {
+    dryRun,
+    archived: moves.map(({spec, folder}) => ({id: spec.id, tasks: spec.tasks.length, folder: shown(folder)})),
+    changed: changed.map(({id}) => id),
+  }
+}

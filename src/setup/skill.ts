@@ -1,0 +1,54 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import skill from '../../skills/ralph-wiggum/SKILL.md'
+import {knownAgents} from '../agents/registry'
+import {cli} from '../model/text'
+import {loadConfig} from '../project/config'
+import {programOf} from '../project/installed-agents'
+import {findProject, requireProject, shown} from '../project/locate'
+import {copyWhole, readText, writeWhole} from '../system/files'
+import {refuseDuringRun} from './idle-project'
+
+const sharedFolder = '.agents'
+const ownFolders = new Map([
+  ['claude', '.claude'],
+  ['droid', '.factory'],
+  ['qwen', '.qwen'],
+])
+
+/** In an existing project, `--skill` alone needs no `-f`. With a setting beside it, `init` has its usual say. */
+export function wantsOnlySkill({skill, yes: _yes, ...others}: Record<string, unknown>): boolean {
+  return skill === true && !Object.values(others).some(Boolean) && findProject() !== undefined
+}
+
+export function installSkill(replaceEdited: boolean): {lines: string[]; warnings: string[]} {
+  const project = requireProject()
+  refuseDuringRun(project)
+  const installed = knownAgents(loadConfig(project).config, project.dir).filter(programOf)
+  const folders = new Set(installed.map(({id}) => ownFolders.get(id) ?? sharedFolder))
+  const lines: string[] = []
+  const warnings: string[] = []
+  for (const folder of folders.size > 0 ? folders : [sharedFolder]) {
+    const file = join(project.dir, folder, 'skills', 'ralph-wiggum', 'SKILL.md')
+    const present = readText(file)?.replaceAll('\r\n', '\n')
+    if (present === skill) {
+      lines.push(`The skill is up to date in ${shown(file)}`)
+    } else if (present !== undefined && !replaceEdited) {
+      warnings.push(
+        `${shown(file)} differs from this version's and was left alone. \`${cli} init --skill -f\` replaces it and keeps a copy.`,
+      )
+    } else {
+      if (present !== undefined) lines.push(`Kept your copy as ${shown(keepCopy(file))}`)
+      writeWhole(file, skill)
+      lines.push(`Installed the skill in ${shown(file)}${project.repository ? '. Commit it before you build.' : ''}`)
+    }
+  }
+  return {lines, warnings}
+}
+
+function keepCopy(file: string): string {
+  let copy = `${file}.bak`
+  for (let number = 2; existsSync(copy); number += 1) copy = `${file}.${number}.bak`
+  copyWhole(file, copy)
+  return copy
+}
