@@ -5,7 +5,7 @@ import {copyWhole, readText, writeWhole} from '../system/files'
 import {fileNames, type Project, pathOf} from './locate'
 import type {PlanStore} from './plan-store'
 import {Progress} from './progress'
-import {hashOfSpec, listSpecFiles, specPath} from './specs'
+import {hashOfSpec, listSpecFiles, specPath, specsFolder} from './specs'
 
 export interface Move {
   spec: Spec
@@ -72,7 +72,7 @@ function recordsOf(project: Project, spec: Spec): Move['records'] {
 
 function sourceOf(project: Project, file: string | undefined, stays: boolean): Move['source'] {
   if (!file || !existsSync(file) || !statSync(file).isFile()) return undefined
-  const hasOwnFolder = !stays && dirname(file) !== pathOf(project, 'specs')
+  const hasOwnFolder = !stays && dirname(file) !== specsFolder(project)
   return {path: hasOwnFolder ? dirname(file) : file, stays}
 }
 
