@@ -1,4 +1,5 @@
 import {Command, Flags} from '@oclif/core'
+import {qualityLevels} from '../model/charter'
 import {initProject} from '../setup/init'
 import {installSkill, wantsOnlySkill} from '../setup/skill'
 import {initLines} from '../ui/init-summary'
@@ -29,6 +30,8 @@ export default class Init extends Command {
     skill: Flags.boolean({
       summary: 'Install the Agent Skill for the installed agents; works in an existing project too',
     }),
+    purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
+    quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
     force: Flags.boolean({
       char: 'f',
@@ -43,6 +46,7 @@ export default class Init extends Command {
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
       build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
       gates: flags.gate,
+      charter: {purpose: flags.purpose, quality: flags.quality},
       yes: flags.yes,
       force: flags.force,
     })

@@ -1,6 +1,7 @@
 import {realpathSync} from 'node:fs'
 import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
+import type {Charter} from '../model/charter'
 import type {Config, TelegramConfig} from '../model/config'
 import {tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
@@ -18,12 +19,14 @@ import type {InitSummary} from '../ui/init-summary'
 import {askYesOrNo, canAsk} from './ask'
 import {detectGates} from './detect-gates'
 import {refuseDuringRun} from './idle-project'
+import {chooseCharter} from './init-charter'
 import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
 import {askForChoices} from './init-questions'
 import {writeScaffold} from './scaffold'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from './telegram-settings'
 
 interface InitOptions extends Choices {
+  charter: Charter
   yes: boolean
   force: boolean
 }
@@ -48,9 +51,10 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   }
   const asks = !yes && canAsk()
   const choices = withDetected(asks ? await askForChoices(flags, situation) : flags, situation)
+  const charter = await chooseCharter(project, flags.charter, asks)
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
-  const keptCopies = writeScaffold(project.home, before.projectName)
+  const keptCopies = writeScaffold(project.home, before.projectName, charter)
   const changes = configChanges(choices, before.config.agents)
   if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
   if (telegram.answers) saveTelegram(telegram.answers, project)
@@ -64,6 +68,8 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     gates: config.qualityGates ?? plan.qualityGates ?? [],
     telegram: sendsAlerts(config.notifications.telegram),
     keptCopies: keptCopies.map(shown),
+    charter,
+    specsFolder: shown(specsFolder(project)),
     hasSpecs: listFolder(specsFolder(project)).some((name) => !/^[_.]/.test(name)),
     hasTasks: tasksOf(plan).length > 0,
     warnings: [

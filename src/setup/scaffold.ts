@@ -1,18 +1,19 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
+import type {Charter} from '../model/charter'
 import {readText, unlessMissing, writeWhole} from '../system/files'
 import {scaffoldFiles} from '../templates/scaffold-files'
 
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
-export function writeScaffold(home: string, projectName: string): string[] {
+export function writeScaffold(home: string, projectName: string, charter: Charter): string[] {
   const copies: string[] = []
-  for (const {path, text, existing} of scaffoldFiles(projectName)) {
+  for (const {path, text, existing, isUnedited} of scaffoldFiles(projectName, charter)) {
     const file = join(home, path)
     const present = readText(file)
     if (!present?.trim()) writeWhole(file, text)
     else if (existing === 'add-lines') addLines(file, present, text)
     else if (existing === 'renew' && present.replaceAll('\r\n', '\n') !== text) {
-      copies.push(keepCopy(file))
+      if (!isUnedited?.(present.replaceAll('\r\n', '\n'))) copies.push(keepCopy(file))
       writeWhole(file, text)
     }
   }

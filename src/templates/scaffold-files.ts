@@ -1,3 +1,4 @@
+import {type Charter, charterIn} from '../model/charter'
 import {formatVersion} from '../model/plan'
 import {builtInDocument} from './defaults'
 import {template} from './render'
@@ -5,7 +6,6 @@ import config from './scaffold/config.json.hbs'
 import gitattributes from './scaffold/gitattributes.hbs'
 import gitignore from './scaffold/gitignore.hbs'
 import plan from './scaffold/implementation.json.hbs'
-import spec from './scaffold/spec.md.hbs'
 
 export interface ScaffoldFile {
   /** Below `.ralph-wiggum/`. */
@@ -13,9 +13,11 @@ export interface ScaffoldFile {
   text: string
   /** What becomes of a file that is already there. */
   existing: 'keep' | 'renew' | 'add-lines'
+  /** For a file whose text depends on answers: whether an earlier `init` wrote all of it. */
+  isUnedited?(present: string): boolean
 }
 
-export function scaffoldFiles(projectName: string): ScaffoldFile[] {
+export function scaffoldFiles(projectName: string, charter: Charter): ScaffoldFile[] {
   const render = (source: string): string =>
     template<object>(source)({version: formatVersion, quotedName: JSON.stringify(projectName)})
   return [
@@ -25,7 +27,12 @@ export function scaffoldFiles(projectName: string): ScaffoldFile[] {
     {path: 'implementation.json', text: render(plan), existing: 'keep'},
     {path: 'PROGRESS.md', text: builtInDocument('progress'), existing: 'keep'},
     {path: 'PROMPT_plan.md', text: builtInDocument('planPrompt'), existing: 'renew'},
-    {path: 'GUARDRAILS.md', text: builtInDocument('guardrails'), existing: 'renew'},
-    {path: 'specs/_template.md', text: render(spec), existing: 'renew'},
+    {
+      path: 'GUARDRAILS.md',
+      text: builtInDocument('guardrails', charter),
+      existing: 'renew',
+      isUnedited: (present) => present === builtInDocument('guardrails', charterIn(present)),
+    },
+    {path: 'specs/_template.md', text: builtInDocument('spec'), existing: 'renew'},
   ]
 }

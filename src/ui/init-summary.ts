@@ -1,3 +1,4 @@
+import type {Charter} from '../model/charter'
 import type {Config} from '../model/config'
 import {cli} from '../model/text'
 import {type Line, toned} from './print'
@@ -10,13 +11,15 @@ export interface InitSummary {
   telegram: boolean
   /** Where the files that the user had edited are now. */
   keptCopies: string[]
+  charter: Charter
+  specsFolder: string
   hasSpecs: boolean
   hasTasks: boolean
   warnings: string[]
 }
 
 export function initLines(summary: InitSummary): Line[] {
-  const {home, agents, gates} = summary
+  const {home, agents, gates, charter} = summary
   const row = (name: string, values: readonly string[]): Line[] =>
     values.map((value, index) => [toned('faint', `  ${index === 0 ? name : ''}`.padEnd(12)), value])
   const who = ({agent, model}: Config['agents']['plan']): string =>
@@ -27,6 +30,8 @@ export function initLines(summary: InitSummary): Line[] {
     ...row('Plan', [who(agents.plan)]),
     ...row('Build', [who(agents.build)]),
     ...row('Gates', gates.length > 0 ? gates : [noGates]),
+    ...row('Quality', charter.quality ? [charter.quality] : []),
+    ...row('Rules', charter.constitution ? [`GUARDRAILS.md points to ${charter.constitution}`] : []),
     ...row('Telegram', [summary.telegram ? 'on' : `off; \`${cli} notify setup\` turns it on`]),
     ...row('Kept', summary.keptCopies),
     '',
@@ -35,9 +40,9 @@ export function initLines(summary: InitSummary): Line[] {
   ]
 }
 
-function nextSteps({home, hasSpecs, hasTasks}: InitSummary): string[] {
+function nextSteps({specsFolder, hasSpecs, hasTasks}: InitSummary): string[] {
   return [
-    ...(hasSpecs || hasTasks ? [] : [`Write a spec in ${home}/specs/, starting from _template.md.`]),
+    ...(hasSpecs || hasTasks ? [] : [`Run \`${cli} spec new "an idea"\`, or write a spec in ${specsFolder}/.`]),
     `Run \`${cli} plan\` to turn ${hasTasks ? 'new or changed specs' : 'your specs'} into tasks.`,
     `Run \`${cli} build\` to build them, one commit each.`,
   ]

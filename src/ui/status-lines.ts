@@ -98,7 +98,7 @@ function nextStep({run, counts}: ProjectStatus): string | undefined {
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
   if (run?.mode === 'loop') return undefined
-  if (counts.total === 0) return `write a spec in .ralph-wiggum/specs/, then run \`${cli} plan\`.`
+  if (counts.total === 0) return `write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`
   if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`
   return counts.pending > 0 ? `run \`${cli} build\`.` : undefined
 }

@@ -23,7 +23,7 @@ test('scaffolds a repository with what it detects, and says what comes next', as
       Telegram  off; \`ralph-wiggum-cli notify setup\` turns it on
 
     Next:
-      1. Write a spec in .ralph-wiggum/specs/, starting from _template.md.
+      1. Run \`ralph-wiggum-cli spec new "an idea"\`, or write a spec in .ralph-wiggum/specs/.
       2. Run \`ralph-wiggum-cli plan\` to turn your specs into tasks.
       3. Run \`ralph-wiggum-cli build\` to build them, one commit each."
   `)
@@ -178,7 +178,7 @@ describe.runIf(hasPty)('on a terminal', () => {
     const scratch = nodeProject().write('../home/.config/ralph-wiggum/config.json', {
       notifications: {telegram: {apiRoot: mock.apiRoot}},
     })
-    const dialogue = new Dialogue(scratch, 'init -a claude -m opus --gate true')
+    const dialogue = new Dialogue(scratch, 'init -a claude -m opus --gate true --purpose Shop --quality library')
     await dialogue.answer(/through Telegram/, 'y')
     await dialogue.answer(/Bot token/, botToken)
     return {scratch, dialogue}
@@ -193,18 +193,30 @@ describe.runIf(hasPty)('on a terminal', () => {
     await dialogue.answer(/npm run lint.*npm test/s, ' ')
     await dialogue.answer(/Another command/, './smoke.sh')
     await dialogue.answer(/Another command/)
+    await dialogue.answer(/project for/, 'Sells tea')
+    await dialogue.answer(/Quality level/, '\x1b[B')
     await dialogue.answer(/through Telegram/)
     expect(await dialogue.exitCode()).toBe(0)
     const {agents, qualityGates} = configOf(scratch)
     expect(agents).toEqual({plan: {agent: 'claude', model: 'opus'}, build: {agent: 'claude'}})
     expect(qualityGates).toEqual(['npm test', './smoke.sh'])
+    expect(scratch.read('.ralph-wiggum/GUARDRAILS.md')).toContain('- Purpose: Sells tea\n- Quality: prototype.')
   })
 
   test('Enter at every question of -f leaves the config as it is', async () => {
     const agents = {plan: {agent: 'claude', model: 'opus'}, build: {agent: 'claude'}}
     const scratch = plannedProject(['a'], {agents}).write('Cargo.toml', '').commit()
     const dialogue = new Dialogue(scratch, 'init -f')
-    for (const question of [/Agent to/, /opus/, /Model to build/, /cargo test/, /Another/, /Telegram/]) {
+    for (const question of [
+      /Agent to/,
+      /opus/,
+      /Model to build/,
+      /cargo test/,
+      /Another/,
+      /project for/,
+      /Quality/,
+      /Telegram/,
+    ]) {
       await dialogue.answer(question)
     }
     expect([await dialogue.exitCode(), scratch.sh('git diff')]).toEqual([0, ''])

@@ -1,0 +1,133 @@
+import {join, relative} from 'node:path'
+import {copyTree} from '../attempt/draft-tree'
+import type {Roster} from '../attempt/roster'
+import type {RunContext} from '../attempt/run-context'
+import {tryUntilSettled, type Verdict} from '../attempt/tries'
+import {rejected} from '../model/outcome'
+import {type Counts, countTasks, tasksOf} from '../model/plan'
+import type {DeskRequest, Receipt} from '../model/requests'
+import type {RunEnd} from '../model/run-end'
+import {specLacks} from '../model/spec-form'
+import {briefOf, type Idea, type Question, questionsSchema} from '../model/spec-idea'
+import {cli, count, shellWord} from '../model/text'
+import {Desk} from '../project/desk'
+import {readDocument} from '../project/documents'
+import {shown} from '../project/locate'
+import {addSpec} from '../project/new-spec'
+import {PlanStore} from '../project/plan-store'
+import {Progress} from '../project/progress'
+import {specsFolder} from '../project/specs'
+import {parseRecord, readText, writeWhole} from '../system/files'
+import {specPrompt} from '../templates/spec-prompt'
+import type {Loop} from './loop'
+
+type Unfinished = Exclude<Verdict, {kind: 'complete'}>
+
+/** A run whose agent studies the project and writes one file, which is all that is taken from it. */
+abstract class SpecAuthor implements Loop {
+  readonly opening = {done: 0, total: 1}
+  protected written = ''
+
+  constructor(
+    protected readonly run: RunContext,
+    readonly roster: Roster,
+    protected readonly idea: Idea,
+  ) {}
+
+  abstract go(): Promise<RunEnd>
+
+  counts(): Counts {
+    return countTasks(tasksOf(new PlanStore(this.run.project).plan))
+  }
+
+  obey(request: DeskRequest): Receipt {
+    const {project, hints, ourFiles} = this.run
+    const save = project.repository ? writeWhole : ourFiles.save
+    return new Desk(new PlanStore(project, save), new Progress(project, save), hints).apply(request)
+  }
+
+  protected async draft(asking: boolean, faultIn: (text: string) => string | undefined): Promise<Verdict> {
+    const {run, idea} = this
+    const {project} = run
+    const copy = project.repository && (await copyTree(run, project.repository, []))
+    // Only outside git does the agent work among our files, which are then guarded.
+    if (!copy) run.ourFiles.watch()
+    const {dir, home} = copy ?? project
+    const path = join(home, asking ? 'draft-questions.json' : 'draft-spec.md')
+    const file = relative(dir, path)
+    const folder = relative(project.dir, specsFolder(project)) || '.'
+    const guardrails = readDocument(project, 'guardrails')
+    try {
+      return await tryUntilSettled(run, this.roster, {
+        id: idea.id,
+        title: `${asking ? 'Find the open questions' : 'Write the spec'}: ${idea.title}`,
+        dir,
+        triesSpent: 0,
+        prompt: (briefing) => specPrompt({idea, asking, file, folder, guardrails, ...briefing}),
+        tidy: async () => {
+          const before = this.written
+          this.written = run.redact(readText(path) ?? '')
+          if (!copy) run.ourFiles.check({expected: path})
+          return {changed: this.written !== before}
+        },
+        verify: async () => {
+          if (!this.written.trim()) return rejected('no-change', `Nothing was written to ${file}.`)
+          run.logs.keep(relative(home, path), this.written)
+          const fault = faultIn(this.written)
+          return fault ? rejected('invalid-plan', `${file} ${fault}.`) : {kind: 'verified'}
+        },
+      })
+    } finally {
+      copy?.discard()
+    }
+  }
+
+  protected endOf(verdict: Unfinished): RunEnd {
+    if (verdict.kind === 'leave') return verdict.end
+    const why = verdict.kind === 'fail' ? verdict.cause.summary : verdict.reason
+    return {
+      reason: 'stuck',
+      message: `No spec was written. ${why}`,
+      nextStep: 'Say more about the idea, and try again.',
+    }
+  }
+}
+
+export class Interviewer extends SpecAuthor {
+  questions: Question[] = []
+
+  async go(): Promise<RunEnd> {
+    const verdict = await this.draft(true, (text) =>
+      parseRecord(text, questionsSchema) ? undefined : 'is not JSON of the shape given above',
+    )
+    // An agent that asks by marker has still asked.
+    if (verdict.kind === 'block' && verdict.isQuestion) this.questions = [{question: verdict.reason}]
+    else if (verdict.kind === 'complete') this.questions = parseRecord(this.written, questionsSchema)?.questions ?? []
+    else return this.endOf(verdict)
+    const {length} = this.questions
+    return {reason: 'done', message: `The agent has ${length > 0 ? count(length, 'question') : 'no questions'}.`}
+  }
+}
+
+export class SpecWriter extends SpecAuthor {
+  async go(): Promise<RunEnd> {
+    const {run, idea} = this
+    const verdict = await this.draft(false, (text) => {
+      const lacks = specLacks(text, !idea.answers)
+      return lacks.length > 0 ? `lacks ${lacks.join(', ')}` : undefined
+    })
+    if (verdict.kind !== 'complete') return this.keepingAnswers(this.endOf(verdict))
+    const file = shown(addSpec(run.project, idea.id, this.written))
+    const nextStep = `Read it${idea.answers ? '' : ', above all its assumptions'}, then run \`${cli} plan\`.`
+    return {reason: 'done', message: `Wrote ${file}`, nextStep}
+  }
+
+  /** Nobody should have to answer twice. */
+  private keepingAnswers(end: RunEnd): RunEnd {
+    const {run, idea} = this
+    if (!idea.answers?.length) return end
+    const notes = shellWord(shown(run.logs.keep('answers.md', briefOf(idea))))
+    const kept = `Your answers are kept: \`${cli} spec new -y --name ${idea.id} --from ${notes}\` starts from them.`
+    return {...end, nextStep: [end.nextStep, kept].filter(Boolean).join(' ')}
+  }
+}

@@ -1,0 +1,26 @@
+import {Interviewer, SpecWriter} from '../loops/spec-author'
+import {Problem} from '../model/problem'
+import {type ExitCode, exitCodes} from '../model/run-end'
+import type {Answer, Idea, Question} from '../model/spec-idea'
+import {conductRun, type RunRequest} from './session'
+
+/** Two runs with the questions between them, so that the live view and the prompts never share the terminal. */
+export async function writeSpec(
+  idea: Idea,
+  request: Pick<RunRequest, 'settings' | 'agentOptions' | 'display'>,
+  ask?: (questions: readonly Question[]) => Promise<Answer[]>,
+): Promise<ExitCode> {
+  if (!idea.text) throw new Problem('A name alone is not an idea.', 'Describe the feature, or add --blank.')
+  const conduct = (prepare: RunRequest['prepare']): Promise<ExitCode> => conductRun({...request, mode: 'plan', prepare})
+  let answers: Answer[] | undefined
+  if (ask) {
+    let interviewer: Interviewer | undefined
+    const exitCode = await conduct((run, hire) => {
+      interviewer = new Interviewer(run, hire(), idea)
+      return interviewer
+    })
+    if (exitCode !== exitCodes.done) return exitCode
+    answers = await ask(interviewer?.questions ?? [])
+  }
+  return conduct((run, hire) => new SpecWriter(run, hire(), {...idea, answers}))
+}

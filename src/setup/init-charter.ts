@@ -1,0 +1,29 @@
+import {existsSync} from 'node:fs'
+import {join, relative} from 'node:path'
+import {type Charter, charterIn, qualityLevels, qualityNamed, qualityRules} from '../model/charter'
+import {oneLine} from '../model/text'
+import {readDocument} from '../project/documents'
+import type {Project} from '../project/locate'
+import {askOneOf, askText} from './ask'
+
+/** Flags come first, then answers, then what GUARDRAILS.md already says. */
+export async function chooseCharter(project: Project, flags: Charter, asks: boolean): Promise<Charter> {
+  const current = charterIn(readDocument(project, 'guardrails'))
+  const purpose =
+    flags.purpose ??
+    (asks ? await askText('What is this project for, in a sentence?', current.purpose) : current.purpose)
+  const quality = flags.quality ?? (asks ? await askForQuality(current.quality) : current.quality)
+  return {purpose: oneLine(purpose ?? ''), quality, constitution: findConstitution(project)}
+}
+
+async function askForQuality(current: Charter['quality']): Promise<Charter['quality']> {
+  const levels = qualityLevels.map((value) => ({value, name: `${value}: ${qualityRules[value]}`}))
+  return qualityNamed(await askOneOf('Quality level', [{value: '', name: 'leave it open'}, ...levels], current))
+}
+
+function findConstitution({dir, repository}: Project): string | undefined {
+  const file = [dir, repository?.root ?? dir]
+    .map((root) => join(root, '.specify/memory/constitution.md'))
+    .find(existsSync)
+  return file && relative(dir, file).replaceAll('\\', '/')
+}

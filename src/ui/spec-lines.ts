@@ -1,0 +1,25 @@
+import {cli, count, someOf} from '../model/text'
+import type {ListedSpec} from '../project/spec-list'
+import {dotted} from './figures'
+import {type Line, type Tone, toned} from './print'
+
+const tones: Record<ListedSpec['state'], Tone> = {
+  unplanned: 'caution',
+  changed: 'caution',
+  'in progress': 'strong',
+  done: 'good',
+}
+
+export function specListLines(specs: readonly ListedSpec[]): Line[] {
+  if (specs.length === 0) return [`There are no specs. \`${cli} spec new "an idea"\` writes one.`]
+  const width = Math.min(40, Math.max(...specs.map(({id}) => id.length)))
+  return specs.map(({id, name, state, tasks, done, dependsOn}) => [
+    `${id.padEnd(width)}  `,
+    toned(tones[state], state.padEnd(13)),
+    dotted(
+      name,
+      tasks > 0 && `${done} of ${count(tasks, 'task')}`,
+      dependsOn.length > 0 && `after ${someOf(dependsOn)}`,
+    ),
+  ])
+}
