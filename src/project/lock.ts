@@ -39,6 +39,12 @@ export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'
   }
 }
 
+/** For a process that lives on after its run. A next lock that names nobody is a free one. */
+export function releaseLock(project: Project): void {
+  const last = lockNumbers(project).at(-1) ?? 0
+  if (holderOf(project, last)?.pid === process.pid) writeFileSync(lockFile(project, last + 1), '', {flag: 'wx'})
+}
+
 function tryToTake(project: Project, draft: string): boolean {
   const last = lockNumbers(project).at(-1) ?? 0
   const holder = holderOf(project, last)

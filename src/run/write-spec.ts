@@ -2,16 +2,18 @@ import {Interviewer, SpecWriter} from '../loops/spec-author'
 import {Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import type {Answer, Idea, Question} from '../model/spec-idea'
+import {requireProject} from '../project/locate'
+import {releaseLock} from '../project/lock'
 import {conductRun, type RunRequest} from './session'
 
 /** Two runs with the questions between them, so that the live view and the prompts never share the terminal. */
 export async function writeSpec(
   idea: Idea,
-  request: Pick<RunRequest, 'settings' | 'agentOptions' | 'display'>,
+  request: Omit<RunRequest, 'prepare'>,
   ask?: (questions: readonly Question[]) => Promise<Answer[]>,
 ): Promise<ExitCode> {
   if (!idea.text) throw new Problem('A name alone is not an idea.', 'Describe the feature, or add --blank.')
-  const conduct = (prepare: RunRequest['prepare']): Promise<ExitCode> => conductRun({...request, mode: 'plan', prepare})
+  const conduct = (prepare: RunRequest['prepare']): Promise<ExitCode> => conductRun({...request, prepare})
   let answers: Answer[] | undefined
   if (ask) {
     let interviewer: Interviewer | undefined
@@ -20,6 +22,8 @@ export async function writeSpec(
       return interviewer
     })
     if (exitCode !== exitCodes.done) return exitCode
+    // Or the lock would go on naming a run that is over, and no other command could reach the next.
+    releaseLock(requireProject())
     answers = await ask(interviewer?.questions ?? [])
   }
   return conduct((run, hire) => new SpecWriter(run, hire(), {...idea, answers}))

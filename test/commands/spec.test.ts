@@ -1,3 +1,4 @@
+import {existsSync} from 'node:fs'
 import {describe, expect, it} from 'vitest'
 import {readSignal} from '../../src/model/markers'
 import {ctrlC, Dialogue, hasPty} from '../support/dialogue'
@@ -32,7 +33,7 @@ describe('spec new', () => {
     expect([project.read(`${specs}/gift-cards.md`), project.has('README.md')]).toEqual([assumed, true])
     expect(project.calls()[0].prompt).toMatch(/Sells tea.*Gift cards!.*asked nothing/s)
     expect(project.calls()[0].args).toContain('opus')
-    expect(project.sh('ls ../tmp')).not.toContain('ralph-2')
+    expect(existsSync(project.calls()[0].cwd)).toBe(false)
     await project.cli('plan')
     const build = await project.cli('build')
     expect(build.exitCode, build.all).toBe(0)
@@ -107,6 +108,20 @@ describe.runIf(hasPty)('spec new on a terminal', () => {
     await dialogue.answer(/1 question.*Which currency/s, 'Yen')
     expect(await dialogue.exitCode()).toBe(3)
     expect(project.read(dialogue.screen.match(/--from (\S+)`/)[1])).toContain('Yen')
+  })
+
+  it('is no run while it asks, and one that can be stopped while it writes', async () => {
+    const project = plannedProject().script({
+      '*': [questions, {sh: 'touch "$STAND_IN/writing"', say: null, hang: true}],
+    })
+    const dialogue = new Dialogue(project, 'spec new cards')
+    await dialogue.see(/2 questions/)
+    await dialogue.answer(/Which currency/)
+    expect((await project.cli('stop')).stdout).toBe('No run is active.')
+    await dialogue.answer(/Do they expire/)
+    await project.waitFor('../writing')
+    expect((await project.cli('stop')).exitCode).toBe(0)
+    expect(await dialogue.exitCode()).toBe(130)
   })
 
   it('writes nothing after Ctrl+C at a question', async () => {

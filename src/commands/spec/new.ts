@@ -6,7 +6,7 @@ import {writeSpec} from '../../run/write-spec'
 import {canAsk} from '../../setup/ask'
 import {askForAnswers} from '../../setup/spec-questions'
 import {print} from '../../ui/print'
-import {agentOptionsFrom, runFlags, settingsFrom} from '../flags'
+import {requestFrom, runFlags} from '../run-flags'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
 const {'dry-run': _dryRun, json: _json, ...agentFlags} = runFlags
@@ -36,11 +36,7 @@ export default class SpecNew extends Command {
     if (flags.blank)
       return print([`Wrote ${shown(addBlankSpec(project, idea))}`, `Next: Fill it in, then run \`${cli} plan\`.`])
 
-    const all = {...flags, json: false, 'dry-run': false}
-    process.exitCode = await writeSpec(
-      idea,
-      {settings: settingsFrom('plan', all), agentOptions: agentOptionsFrom(all, []), display: all},
-      !flags.yes && canAsk() ? askForAnswers : undefined,
-    )
+    const request = requestFrom('plan', {...flags, json: false, 'dry-run': false}, [])
+    process.exitCode = await writeSpec(idea, request, !flags.yes && canAsk() ? askForAnswers : undefined)
   }
 }
