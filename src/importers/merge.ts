@@ -1,4 +1,13 @@
-import {isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec, type Task, taskKeys} from '../model/plan'
+import {
+  isSettled,
+  type Plan,
+  plannedIdsOf,
+  type Spec,
+  statusOfSpec,
+  type Task,
+  taskKeys,
+  usedTaskIds,
+} from '../model/plan'
 import {fixedTasks} from '../model/replan'
 import {oneLine} from '../model/text'
 import type {ImportedList, ImportedTask} from './imported'
@@ -93,7 +102,7 @@ function identify(plan: Plan, current: Spec, entries: ImportedTask[], known: Map
   }
 
   // Commits, parked branches and PROGRESS.md go by id, so one that was ever used is not used again.
-  const used = new Set(plan.specs.flatMap((spec) => [...(spec.plannedIds ?? []), ...spec.tasks.map(({id}) => id)]))
+  const used = usedTaskIds(plan)
   let number = 0
   for (const row of rows.filter(({id}) => !id)) {
     const own = oneLine(row.entry.id ?? '')

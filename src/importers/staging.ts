@@ -29,6 +29,11 @@ export class Staging {
 
   add(source: Source, name?: string): SourceReport {
     const {plan} = this.store
+    const archived = plan.archived?.find(({sourceHash}) => sourceHash === hashOf(source.text))
+    if (archived && name === undefined) {
+      const message = `${source.from} was built and archived as "${archived.id}", and has not changed since.`
+      throw new Problem(message, 'To build it again, import it with --name. Nothing was changed.')
+    }
     const current = this.specFor(source, name)
     const path = specPath(this.project, current) ?? ''
     const hash = hashOf(source.text)
@@ -76,7 +81,7 @@ export class Staging {
     })
     if (earlier) return earlier
 
-    const taken = new Set([...plan.specs, ...files].map(({id}) => id.toLowerCase()))
+    const taken = new Set([...plan.specs, ...(plan.archived ?? []), ...files].map(({id}) => id.toLowerCase()))
     for (const entry of listFolder(folder)) taken.add(entry.toLowerCase().replace(/\.md$/, ''))
     if (name !== undefined && !inPlace && taken.has(base))
       throw new Problem(`There is a spec "${base}" already.`, 'Choose another --name. Nothing was changed.')
