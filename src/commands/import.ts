@@ -1,8 +1,13 @@
 import {Args, Command, Flags} from '@oclif/core'
+import {importIssues} from '../importers/github'
 import {readSource} from '../importers/sources'
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
 import {requireProject} from '../project/locate'
 import {importSources} from '../run/import'
+import {refuseDuringRun} from '../setup/idle-project'
 import {importLines} from '../ui/import-lines'
+import {issueLines} from '../ui/issue-lines'
 import {print, printJson, printWarnings} from '../ui/print'
 import {jsonFlag} from './flags'
 import {wordsOf} from './send'
@@ -12,19 +17,41 @@ export default class Import extends Command {
   static override examples = [
     '<%= config.bin %> import prd.json',
     '<%= config.bin %> import .ralph/fix_plan.md --name fixes --dry-run',
+    '<%= config.bin %> import --github --label ready',
   ]
   static override strict = false
-  static override args = {path: Args.string({description: 'One or more files', required: true, ignoreStdin: true})}
+  static override args = {path: Args.string({description: 'One or more files', ignoreStdin: true})}
   static override flags = {
     'dry-run': Flags.boolean({summary: 'Say what would be imported, and write nothing', default: false}),
     name: Flags.string({summary: "The spec's id, in place of the file's name", helpValue: 'NAME'}),
+    github: Flags.boolean({summary: 'Turn open GitHub issues into specs, through gh', exclusive: ['name']}),
+    label: Flags.string({
+      summary: 'Only issues with this label; repeat to ask for several',
+      helpValue: 'LABEL',
+      multiple: true,
+      multipleNonGreedy: true,
+      dependsOn: ['github'],
+    }),
+    'any-author': Flags.boolean({
+      summary: 'Also take issues by people who are not owners, members or collaborators',
+      dependsOn: ['github'],
+    }),
     ...jsonFlag,
   }
 
   async run(): Promise<void> {
     const {raw, flags} = await this.parse(Import)
     const project = requireProject()
-    const sources = wordsOf(raw).map((path) => readSource(project, path))
+    const paths = wordsOf(raw)
+    if (flags.github) {
+      if (paths.length > 0) throw new Problem('--github takes no files.', 'Import them with a command of their own.')
+      if (!flags['dry-run']) refuseDuringRun(project)
+      const options = {labels: flags.label ?? [], anyAuthor: flags['any-author'], dryRun: flags['dry-run']}
+      const issues = await importIssues(project, options)
+      return flags.json ? printJson(issues) : print(issueLines(issues))
+    }
+    if (paths.length === 0) throw new Problem('Name a file to import.', `Run \`${cli} import PATH\`, or use --github.`)
+    const sources = paths.map((path) => readSource(project, path))
     const report = importSources(project, sources, {dryRun: flags['dry-run'], name: flags.name})
     if (flags.json) return printJson(report)
     printWarnings(report.sources.flatMap(({warnings}) => warnings))

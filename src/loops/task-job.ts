@@ -6,8 +6,9 @@ import type {RunContext} from '../attempt/run-context'
 import type {Verdict} from '../attempt/tries'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
+import {issueOfSpec, withoutClosingWords} from '../model/issue-spec'
 import {type Outcome, rejected} from '../model/outcome'
-import {type PlacedTask, titleOf} from '../model/plan'
+import {isSettled, type PlacedTask, titleOf} from '../model/plan'
 import type {RunEnd} from '../model/run-end'
 import {cut, someOf} from '../model/text'
 import {requireTask} from '../project/desk'
@@ -29,10 +30,13 @@ export interface BuildTools {
 }
 
 function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Record<string, string> = {}): string {
+  const issue = issueOfSpec(spec.id)
+  const isLast = spec.tasks.every((other) => other.id === task.id || isSettled(other))
   return commitMessage(
     template,
-    {title: titleOf(task), id: task.id, spec: spec.id},
+    {title: issue ? withoutClosingWords(titleOf(task)) : titleOf(task), id: task.id, spec: spec.id},
     {'Ralph-Task': task.id, ...trailers},
+    isLast ? issue : undefined,
   )
 }
 

@@ -12,13 +12,20 @@ const maxHeader = 72
 const conventional = /^(\w+(?:\([^)]*\))?!?: )(.*)$/
 
 /** The user's `commit.message`, filled in, then cut and cased to pass commitlint's conventional rules. */
-export function commitMessage(source: string, subject: Subject, trailers: Record<string, string> = {}): string {
+export function commitMessage(
+  source: string,
+  subject: Subject,
+  trailers: Record<string, string> = {},
+  closes?: string,
+): string {
   const [first = '', ...body] = render(source, subject).trim().split('\n')
   const header = shorten(
     oneLine(first).replace(conventional, (_, type: string, text: string) => type + lowerStart(text)),
   )
   const footer = Object.entries(trailers).map(([key, value]) => `${key}: ${oneLine(value)}`)
-  return `${[header, body.join('\n').trim(), footer.join('\n')].filter(Boolean).join('\n\n')}\n`
+  // A paragraph of its own: among the trailers, a line with no colon would stop git from reading them.
+  const closing = closes && `Closes #${closes}`
+  return `${[header, body.join('\n').trim(), closing, footer.join('\n')].filter(Boolean).join('\n\n')}\n`
 }
 
 /** For commits that are no task. A template of the user's is followed, since a hook may insist on its form. */

@@ -1,0 +1,61 @@
+import * as z from 'zod'
+import {Problem} from '../model/problem'
+import {oneLine, tail} from '../model/text'
+import {parseRecord} from '../system/files'
+import {findProgram} from '../system/programs'
+import {childEnvironment, type Ending, supervise} from '../system/supervise'
+
+const issueSchema = z.object({
+  number: z.int().positive(),
+  title: z.string(),
+  body: z.string().nullish(),
+  html_url: z.url(),
+  author_association: z.string().nullish(),
+  pull_request: z.unknown().optional(),
+})
+export type Issue = z.infer<typeof issueSchema>
+
+const patienceMs = 300_000
+const needsLoginExit = 4
+
+/** The open issues that have all of `labels`, in the repository that `gh` picks for `dir`. */
+export async function openIssues(dir: string, labels: readonly string[]): Promise<Issue[]> {
+  const command = findProgram('gh')
+  if (!command) {
+    throw new Problem(
+      "GitHub's `gh` is not on the PATH.",
+      'Install it from https://cli.github.com, then run `gh auth login`.',
+    )
+  }
+  const fields = ['state=open', 'per_page=100', ...(labels.length > 0 ? [`labels=${labels.join(',')}`] : [])]
+  const request = ['api', 'repos/{owner}/{repo}/issues', '--method', 'GET', ...fields.flatMap((field) => ['-f', field])]
+  // As strings, the issues come one to a line and uncoloured, however gh is set up.
+  const args = [...request, '--paginate', '--jq', '.[] | tojson']
+  const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
+  const ending = await supervise(
+    {command, args, cwd: dir, env: {...childEnvironment(), GH_FORCE_TTY: undefined}},
+    {timeoutMs: patienceMs, onLine: (line, stream) => output[stream].push(line)},
+  )
+  if (ending.how !== 'exited' || ending.exitCode !== 0) throw failure(ending, oneLine(output.stderr.join(' ')))
+  const issues = output.stdout.filter((line) => line.trim()).map(parseIssue)
+  // GitHub lists pull requests as issues, and one that is opened meanwhile pushes another onto a second page.
+  const byNumber = new Map(issues.filter((issue) => !issue.pull_request).map((issue) => [issue.number, issue]))
+  return [...byNumber.values()].sort((one, other) => one.number - other.number)
+}
+
+function parseIssue(line: string): Issue {
+  const issue = parseRecord(line, issueSchema)
+  if (issue) return issue
+  throw new Problem(
+    `\`gh\` printed something that is no issue: ${tail(oneLine(line), 200)}`,
+    "Check that `gh api 'repos/{owner}/{repo}/issues'` works here.",
+  )
+}
+
+function failure({how, exitCode, status}: Ending, said: string): Problem {
+  if (exitCode === needsLoginExit || said.includes('HTTP 401')) {
+    return new Problem('`gh` is not logged in.', 'Run `gh auth login`, then import again.')
+  }
+  const reason = how === 'timeout' ? 'it took too long' : tail(said, 500) || status
+  return new Problem(`\`gh\` could not list the issues: ${reason}`, 'Check that `gh issue list` works here.')
+}

@@ -1,0 +1,24 @@
+export interface IssueImport {
+  dryRun: boolean
+  /** `taken`: a file of that name is not this issue's, and stays as it is. */
+  specs: {number: number; title: string; path: string; change: 'added' | 'updated' | 'unchanged' | 'taken'}[]
+  /** The numbers of the issues whose authors are not trusted. */
+  leftOut: number[]
+}
+
+/** The id is the only link from a spec to its issue: neither the issue's text nor a planner can change it. */
+export function specIdOfIssue(number: number): string {
+  return `github-issue-${number}`
+}
+
+export function issueOfSpec(specId: string): string | undefined {
+  return specId.match(/^github-issue-([1-9]\d*)$/)?.[1]
+}
+
+/** A title may come from an issue's text, and GitHub would obey a "fixes #7" in a commit's subject. */
+export function withoutClosingWords(title: string): string {
+  return title.replace(
+    /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b[:\s]*(?=\S*(?:#|GH-|\/issues\/|\/pull\/)\d)/gi,
+    '$1 issue ',
+  )
+}
