@@ -32,6 +32,7 @@ export interface Job {
   /** In place of `limits.attemptsPerTask`. 0 is no limit. */
   maxTries?: number
   promises?: Promises
+  worker?: number
   /** For the agent and for whatever checks its work. */
   env?: NodeJS.ProcessEnv
   prompt(briefing: Briefing): string
@@ -64,6 +65,7 @@ export async function attempt(
     ...who,
     attempt: number,
     maxAttempts: job.maxTries ?? limits.attemptsPerTask,
+    worker: job.worker,
     log: logName,
   })
 

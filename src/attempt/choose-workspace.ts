@@ -1,4 +1,6 @@
+import {Problem} from '../model/problem'
 import {GitWorkspace} from './git/git-workspace'
+import {ParallelWorkspace} from './git/parallel-workspace'
 import {PlainWorkspace} from './plain-workspace'
 import type {RunContext} from './run-context'
 import type {Workspace} from './workspace'
@@ -6,6 +8,8 @@ import type {Workspace} from './workspace'
 export interface WorkspaceOptions {
   commit: boolean
   allowDirty: boolean
+  /** How many tasks may be under way at once. */
+  parallel?: number
 }
 
 /** Refuses, having changed nothing, a place where a commit with `sampleMessage` could not land. */
@@ -15,7 +19,17 @@ export async function chooseWorkspace(
   sampleMessage: string,
 ): Promise<Workspace> {
   const {repository} = run.project
-  return repository && options.commit
-    ? GitWorkspace.check(run, repository, {...options, sampleMessage})
-    : new PlainWorkspace(run)
+  const {parallel = 1} = options
+  if (repository && options.commit) {
+    // A worktree of ours holds no changes but the specs that came along.
+    const allowDirty = options.allowDirty || run.project.origin !== undefined
+    const workspace = await GitWorkspace.check(run, repository, {allowDirty, sampleMessage})
+    return parallel > 1 ? new ParallelWorkspace(workspace, parallel) : workspace
+  }
+  if (parallel > 1)
+    throw new Problem(
+      '--parallel needs git and commits, since workers meet only in those.',
+      'Leave out --parallel or --no-commit.',
+    )
+  return new PlainWorkspace(run)
 }

@@ -51,15 +51,21 @@ export class Gates {
   /** `land` is called if the gates pass. Only work that lands turns a red gate green. */
   async guard(place: Place, land: () => Promise<Outcome>): Promise<Outcome> {
     const passed: string[] = []
+    const checked = await this.check(place, passed)
+    const outcome = checked.kind === 'verified' ? await land() : checked
+    if (outcome.kind === 'verified') for (const command of passed) this.neverPassed.delete(command)
+    return outcome
+  }
+
+  /** Stops at the first gate that fails and binds. Adds the ones that pass to `passed`. */
+  async check(place: Place, passed: string[] = []): Promise<Outcome> {
     for (const command of this.commands) {
       const outcome = await this.runOne(command, place)
       const excused = outcome.kind === 'rejected' && this.allowRed && this.neverPassed.has(command)
       if (outcome.kind === 'verified') passed.push(command)
       else if (!excused) return outcome
     }
-    const outcome = await land()
-    if (outcome.kind === 'verified') for (const command of passed) this.neverPassed.delete(command)
-    return outcome
+    return {kind: 'verified'}
   }
 
   private async runOne(command: string, place: Place): Promise<Outcome> {

@@ -50,12 +50,14 @@ export class Roster {
 
   /** Notes how an attempt went for the agent itself: `setback` is undefined if it could work. */
   record(runner: Runner, setback: Setback | undefined): void {
+    const now = Date.now()
+    const earlier = this.absences.get(runner)
+    // An attempt that began before another worker met the limit brings no news of it.
+    if (earlier && earlier.until > now) return
     if (!setback) {
       this.absences.delete(runner)
       return
     }
-    const now = Date.now()
-    const earlier = this.absences.get(runner)
     const strikes = (earlier?.strikes ?? 0) + 1
     const isLimit = setback.kind === 'limited'
     const until = isLimit ? retryTime(setback.reset, strikes, now, Math.random()) : Number.POSITIVE_INFINITY

@@ -10,18 +10,27 @@ export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job)
   const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
   let spent = job.triesSpent
   let cause: Cause | undefined
+  let hasMissedMerge = false
   for (;;) {
     await run.control.whilePaused()
     const triesLeft = maxTries - spent - 1
     const runner = whyHalt(run) ?? (await roster.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 
+    // Asked again, since another worker may have used up a cap meanwhile.
+    const end = whyHalt(run)
+    if (end) return {kind: 'leave', end}
+
     const outcome = await attempt(run, runner, job, spent + 1, cause)
-    const step = decide(outcome, triesLeft)
+    // Good work that another task overtook gets one more try for free.
+    const isFree: boolean = outcome.kind === 'rejected' && outcome.cause.kind === 'merge' && !hasMissedMerge
+    hasMissedMerge ||= isFree
+    const step = decide(outcome, triesLeft + Number(isFree))
     roster.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
     switch (step.kind) {
       case 'retry':
         cause = step.cause
+        if (isFree) break
         spent += 1
         job.onFailedTry?.(spent)
         break

@@ -8,20 +8,30 @@ export interface Workspace {
   /** Readies the tree for the first task. What `baseline` leaves behind is no task's work. */
   open(baseline: () => Promise<void>): Promise<void>
   begin(taskId: string): Promise<Transaction>
+  /** Clears away what only tasks needed. */
+  dismiss?(): Promise<void>
   /** Commits what is left under `.ralph-wiggum/`. */
   close(): Promise<void>
 }
 
 /** One task's work, from its checkpoint until it lands or is parked. */
 export interface Transaction {
+  /** Where it has a worker, and so a folder, of its own. */
+  readonly worker?: number
+  readonly dir?: string
   readonly parked?: ParkedWork
   readonly env?: NodeJS.ProcessEnv
   /** Takes the tree back from an agent. */
   inspect(): Promise<Inspection>
   land(landing: Landing): Promise<Outcome>
   /** What `land` committed. */
-  readonly landed?: {commit: string; files: string[]}
+  readonly landed?: Landed
   park(reason: string): Promise<Parking>
+}
+
+export interface Landed {
+  commit: string
+  files: string[]
 }
 
 export interface Parking {
@@ -45,4 +55,6 @@ export interface Landing {
   /** Marks the task as done in our files, which go into the same commit. */
   record(): void
   unrecord(): void
+  /** Runs the gates again, on the work as merged with a newer tip. */
+  recheck(): Promise<Outcome>
 }

@@ -2,6 +2,8 @@ import {Command, Flags} from '@oclif/core'
 import {previewBuild} from '../loops/build-preview'
 import {prepareBuild} from '../loops/builder'
 import {preparePlanThenBuild} from '../loops/plan-then-build'
+import {relocated} from '../loops/relocated'
+import {Problem} from '../model/problem'
 import {loadTemplate} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
@@ -15,6 +17,7 @@ export default class Build extends Command {
   static override examples = [
     '<%= config.bin %> build',
     '<%= config.bin %> build --detach --max-time 8h',
+    '<%= config.bin %> build --worktree --parallel 4',
     '<%= config.bin %> build --spec cart --model sonnet',
     '<%= config.bin %> build --once -v -- --max-turns 40',
   ]
@@ -31,6 +34,15 @@ export default class Build extends Command {
       exclusive: ['spec-as-task', 'task', 'dry-run'],
     }),
     'spec-as-task': Flags.boolean({summary: 'Take each unplanned spec as one task'}),
+    branch: Flags.string({summary: 'Build on this branch, creating it if needed', helpValue: 'NAME'}),
+    worktree: Flags.boolean({summary: 'Build in a worktree of its own, leaving your checkout alone', default: false}),
+    parallel: Flags.integer({
+      summary: 'Run up to this many tasks at once, each in a worktree',
+      min: 1,
+      max: 64,
+      default: 1,
+      helpValue: 'N',
+    }),
     ...templateFlag,
     ...commitFlags,
     'allow-red-gates': Flags.boolean({
@@ -42,6 +54,9 @@ export default class Build extends Command {
   async run(): Promise<void> {
     const {ours, agentArgs} = splitArguments(this.argv)
     const {flags} = await this.parse(Build, ours)
+    if (flags['no-commit'] && (flags.worktree || flags.parallel > 1)) {
+      throw new Problem('--worktree and --parallel hand their work over in commits.', 'Leave out --no-commit.')
+    }
     const request = requestFrom('build', flags, agentArgs)
     const options = {
       ...flags,
@@ -57,7 +72,7 @@ export default class Build extends Command {
     process.exitCode = await conductRun({
       ...request,
       detach: flags.detach,
-      prepare: (run, hire) => prepare(run, hire, options),
+      prepare: (run, hire) => relocated(run, options, (there) => prepare(there, (part = there) => hire(part), options)),
     })
   }
 }

@@ -1,9 +1,11 @@
 import {didYouMean} from '../model/nearest'
+import type {PlacedTask} from '../model/plan'
 import {countTasks, isSetAside, isSettled, type Plan, tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../model/schedule'
 import {cli, count, shellWord, someOf} from '../model/text'
+import type {WorkBranch} from '../project/work-branches'
 
 export interface BuildScope extends Selection {
   /** Blocked and failed tasks get fresh tries. */
@@ -66,5 +68,16 @@ export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
     reason: 'stuck',
     message: `Nothing more can be done: ${left.filter(Boolean).join(', ')}.`,
     nextStep: `\`${cli} status\` gives the reasons. Once they are mended, run \`${again}\`.`,
+  }
+}
+
+export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonly PlacedTask[]): void {
+  const wanted = new Set(open.map(({task}) => task.id))
+  for (const {branch, tasks} of unmerged) {
+    const done = tasks.filter(({id, status}) => status === 'completed' && wanted.has(id)).map(({id}) => id)
+    if (done.length === 0) continue
+    const name = shellWord(branch)
+    const nextStep = `Run \`git merge ${name}\`, carry on with \`${cli} build --worktree --branch ${name}\`, or delete that branch.`
+    throw new Problem(`The branch ${branch}, which is not merged, has already built ${someOf(done)}.`, nextStep)
   }
 }

@@ -5,6 +5,7 @@ import {cancellable, type RunContext} from '../attempt/run-context'
 import {tryUntilSettled, whyBeginNothing} from '../attempt/tries'
 import type {Workspace} from '../attempt/workspace'
 import {warning} from '../model/events'
+import {nextParallelTask} from '../model/parallel-schedule'
 import {type Counts, countTasks, isSettled, type PlacedTask, tasksOf} from '../model/plan'
 import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
@@ -13,31 +14,36 @@ import {cli, someOf} from '../model/text'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {steeringText} from '../project/steering-file'
+import {unmergedWork} from '../project/work-branches'
 import type {UserTemplate} from '../templates/user-template'
-import {type BuildScope, checkScope, endOfWork, progressOf, tasksToRetry} from './build-scope'
+import {type BuildScope, checkScope, endOfWork, progressOf, refusePayingTwice, tasksToRetry} from './build-scope'
 import {BuildSteering} from './build-steering'
 import type {Loop} from './loop'
 import {type BuildTools, sampleCommitMessage, TaskJob} from './task-job'
+import {TaskPool} from './task-pool'
 import {gatesOf} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
 export interface BuildOptions extends BuildScope, WorkspaceOptions {
   once: boolean
+  parallel: number
   wait: boolean
   template?: UserTemplate
   allowRedGates: boolean
 }
 
-export async function prepareBuild(run: RunContext, hire: () => Roster, options: BuildOptions): Promise<Loop> {
+export async function prepareBuild(run: RunContext, hire: () => Roster, asked: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
-  const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, options))
+  const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, asked))
+  const open = selectedTasks(plan, asked).filter(({task}) => !isSettled(task))
+  const options = {...asked, parallel: asked.once ? 1 : Math.min(asked.parallel, Math.max(2, open.length))}
   const steeringAlone = tasksOf(plan).length === 0 && !options.spec && !options.task && steeringText(project)
   const due = duePlanning(project, plan)
   if (!steeringAlone) checkScope(plan, options, due)
+  if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
   const roster = hire()
-  for (const {task} of selectedTasks(plan, options))
-    if (!isSettled(task)) roster.lineup.own(task, `the task ${task.id}`)
+  for (const {task} of open) roster.lineup.own(task, `the task ${task.id}`)
   const workspace = await chooseWorkspace(
     run,
     options,
@@ -85,6 +91,7 @@ class Builder implements Loop {
 
     await this.workspace.open(() => gates.baseline(this.workspace.dir))
     const end = await this.buildTasks()
+    await this.workspace.dismiss?.()
     run.ourFiles.check()
     // A run whose agent never got to work leaves the repository as it found it.
     if (end.reason !== 'agent-unavailable' || run.ourFiles.written) await this.workspace.close()
@@ -92,24 +99,41 @@ class Builder implements Loop {
   }
 
   private async buildTasks(): Promise<RunEnd> {
-    const {run, store} = this.tools
+    const {run, store, gates} = this.tools
+    const pool = new TaskPool()
     for (;;) {
-      await run.control.whilePaused()
-      this.steering.takeSteeringFile()
-      const next = nextTask(store.plan, this.options)
-      if (!next && !this.waitsForAnswers()) return endOfWork(store.plan, this.options)
-      const end = whyBeginNothing(run) ?? (await (next ? this.build(next) : this.steering.awaitAnswers()))
-      if (end) return end
+      // A red gate is one task's to mend, so the others wait for it.
+      const hasRoom = !pool.end && pool.ids.size < (gates.duty.length > 0 ? 1 : this.options.parallel)
+      const next = hasRoom ? await this.pick(pool.ids) : undefined
+      if (pool.faulted.aborted) await pool.wait(false)
+      if (next) {
+        pool.close(whyBeginNothing(run))
+        if (!pool.end) pool.start(next.task.id, this.build(next, pool.faulted))
+      } else if (pool.ids.size > 0) await pool.wait(hasRoom)
+      else if (pool.end) return pool.end
+      else if (nextTask(store.plan, this.options)) continue
+      else if (this.waitsForAnswers()) pool.close(await this.steering.awaitAnswers())
+      else return endOfWork(store.plan, this.options)
     }
   }
 
+  private async pick(running: ReadonlySet<string>): Promise<PlacedTask | undefined> {
+    const {run, store} = this.tools
+    await run.control.whilePaused()
+    this.steering.takeSteeringFile()
+    return this.options.parallel > 1
+      ? nextParallelTask(store.plan, this.options, running)
+      : nextTask(store.plan, this.options)
+  }
+
   /** Takes one task to its verdict. Returns why the run ends there, if it does. */
-  private async build(placed: PlacedTask): Promise<RunEnd | undefined> {
+  private async build(placed: PlacedTask, faulted: AbortSignal): Promise<RunEnd | undefined> {
     const {roster, store, gates} = this.tools
     const {id} = placed.task
     const {result: verdict, cancelled} = await this.steering.during(id, async (signal) => {
-      const run = cancellable(this.tools.run, signal)
-      const job = new TaskJob({...this.tools, run}, placed, await this.workspace.begin(id), this.workspace.dir)
+      const run = cancellable(this.tools.run, AbortSignal.any([signal, faulted]))
+      const transaction = await this.workspace.begin(id)
+      const job = new TaskJob({...this.tools, run}, placed, transaction, transaction.dir ?? this.workspace.dir)
       return job.settle(await tryUntilSettled(run, roster, job), progressOf(store.plan, this.options))
     })
     if (verdict.kind === 'leave') return cancelled && verdict.end.reason === 'stopped' ? undefined : verdict.end

@@ -96,7 +96,7 @@ export class PromptJob implements Job {
     if (this.iterations < minIterations) {
       return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
     }
-    return this.gates.guard({dir: this.dir, env, taskId: this.id}, async () => ({kind: 'verified'}))
+    return this.gates.check({dir: this.dir, env, taskId: this.id})
   }
 
   async conclude(outcome: Outcome): Promise<Outcome> {
@@ -120,6 +120,7 @@ export class PromptJob implements Job {
         ),
       record: () => {},
       unrecord: () => {},
+      recheck: async () => ({kind: 'verified'}),
     })
     if (outcome.kind !== 'verified') return outcome
     const {landed} = this.transaction

@@ -56,6 +56,7 @@ export class TaskJob implements Job {
   readonly entry: AgentEntry
   readonly triesSpent: number
   readonly env?: NodeJS.ProcessEnv
+  readonly worker?: number
   private hasWork = false
 
   constructor(
@@ -69,6 +70,7 @@ export class TaskJob implements Job {
     this.entry = placed.task
     this.title = titleOf(placed.task)
     this.env = transaction.env
+    this.worker = transaction.worker
     // A task that someone set back to pending by hand still carries its old count.
     this.triesSpent = retryCount < tools.run.config.limits.attemptsPerTask ? retryCount : 0
   }
@@ -97,9 +99,10 @@ export class TaskJob implements Job {
     if (!this.hasWork && !usedTools) {
       return rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
     }
-    return this.tools.gates.guard({dir: this.dir, env, taskId: this.id, oversight: this.tools.run.oversight}, () =>
-      this.transaction.land(this.landing(summary)),
-    )
+    const {gates, run} = this.tools
+    const place = {dir: this.dir, env, taskId: this.id, oversight: run.oversight}
+    const recheck = (): Promise<Outcome> => gates.check(place)
+    return gates.guard(place, () => this.transaction.land({...this.landing(summary), recheck}))
   }
 
   onLearnings(learnings: string[]): void {
@@ -143,7 +146,7 @@ export class TaskJob implements Job {
     progress.add(this.placed.spec.id, progressEntry(status, this.id, this.title, reason))
   }
 
-  private landing(summary: string): Landing {
+  private landing(summary: string): Omit<Landing, 'recheck'> {
     const {run, store, progress} = this.tools
     const {spec} = this.placed
     const entry = progressEntry('done', this.id, this.title, summary)

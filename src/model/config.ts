@@ -93,6 +93,12 @@ export const configSchema = z.object({
       gateRetries: z.int().nonnegative().default(0),
     })
     .prefault({}),
+  worktree: z
+    .object({
+      setup: name.optional(),
+      copy: z.array(name.regex(/^(?![/\\]|.*\.\.[/\\])/, "expected a path inside the project's folder")).default([]),
+    })
+    .prefault({}),
   keepAwake: z.boolean().default(true),
   logs: z.object({keepRuns: positive.default(20)}).prefault({}),
   notifications: z.object({telegram: telegramSchema.prefault({}), desktop: z.boolean().default(false)}).prefault({}),

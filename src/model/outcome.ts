@@ -15,6 +15,7 @@ export interface Cause {
     | 'invalid-plan'
     | 'tree'
     | 'denied'
+    | 'merge'
     | 'unfinished'
   summary: string
   detail?: string

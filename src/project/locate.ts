@@ -18,6 +18,8 @@ export interface Project {
   treeState: string
   /** This project's state that must outlive a `git clean`: journals, inbox, copies of our files. */
   state: string
+  /** For a run's worktree: the project in the user's own checkout. */
+  origin?: Project
 }
 
 export const fileNames = {
@@ -59,7 +61,7 @@ export function userConfigFile(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ralph-wiggum', 'config.json')
 }
 
-function userStateFolder(): string {
+export function userStateFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'ralph-wiggum')
 }
 
@@ -69,6 +71,12 @@ export function projectAt(dir: string, repository: Repository | undefined): Proj
   const within = relative(repository?.root ?? dir, dir)
   const state = join(treeState, within ? `project-${digest(within)}` : 'project')
   return {dir, home: join(dir, homeName), repository, treeState, state}
+}
+
+/** The project as it is in a worktree of ours. Its state stays that of the user's checkout, which can so reach the run. */
+export function inWorktree(project: Project, repository: Repository): Project {
+  const dir = join(repository.root, relative(project.repository?.root ?? project.dir, project.dir))
+  return {...project, dir, home: join(dir, homeName), repository, origin: project.origin ?? project}
 }
 
 /** The nearest project at or above `cwd`, even while an agent has deleted its folder. */

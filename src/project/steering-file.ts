@@ -1,9 +1,9 @@
-import {readText} from '../system/files'
+import {readText, writeWhole} from '../system/files'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
 
 export function steeringText(project: Project): string {
-  return (readText(pathOf(project, 'steering')) ?? '')
+  return (readText(pathOf(project.origin ?? project, 'steering')) ?? '')
     .replace(/<!--[\s\S]*?-->/g, '')
     .replaceAll('\r\n', '\n')
     .trim()
@@ -11,5 +11,7 @@ export function steeringText(project: Project): string {
 
 /** Whatever was added since `taken` was read stays, to become the next task. */
 export function emptySteering(project: Project, taken: string, save: Save): void {
-  save(pathOf(project, 'steering'), steeringText(project).replace(taken, '').trim())
+  // The user writes in their own checkout, where a run in a worktree guards no files.
+  const write = project.origin ? writeWhole : save
+  write(pathOf(project.origin ?? project, 'steering'), steeringText(project).replace(taken, '').trim())
 }

@@ -17,8 +17,23 @@ const checkpointSchema = z.object({
 })
 export type Checkpoint = z.infer<typeof checkpointSchema>
 
+/** A `site` is where a run with --worktree builds, and the trail's own checkpoint is then of that. */
+const worktreeSchema = z.object({
+  root: z.string(),
+  branch: z.string(),
+  role: z.enum(['site', 'worker']),
+  /** False while it is being made or removed, when it holds nothing of worth. */
+  ready: z.boolean(),
+  checkpoint: checkpointSchema.optional(),
+})
+export type Worktree = z.infer<typeof worktreeSchema>
+
 const runSchema = z.object({id: z.string(), mode: modeSchema, pid: z.number(), at: z.string()})
-const trailSchema = z.object({runs: z.array(runSchema), checkpoint: checkpointSchema.optional()})
+const trailSchema = z.object({
+  runs: z.array(runSchema),
+  checkpoint: checkpointSchema.optional(),
+  worktrees: z.array(worktreeSchema).optional(),
+})
 export type Unfinished = z.infer<typeof trailSchema>
 
 const childrenSchema = z.array(z.object({pid: z.number(), started: z.string()}))
@@ -46,11 +61,34 @@ export class Trail {
 
   /** Whether the tree may hold work that is neither landed nor parked. */
   get holdsWork(): boolean {
-    return this.state.runs.length > 1 || (this.state.checkpoint?.phase ?? 'idle') !== 'idle'
+    return (
+      this.state.runs.length > 1 || this.worktrees.length > 0 || (this.state.checkpoint?.phase ?? 'idle') !== 'idle'
+    )
   }
 
   mark(checkpoint: Checkpoint): void {
     this.write({...this.state, checkpoint})
+  }
+
+  get worktrees(): Worktree[] {
+    return this.state.worktrees ?? []
+  }
+
+  enter(worktree: Worktree): void {
+    this.write({...this.state, worktrees: [...this.worktrees, worktree]})
+  }
+
+  update(root: string, changes: Partial<Worktree>): void {
+    this.write({
+      ...this.state,
+      worktrees: this.worktrees.map((entry) => (entry.root === root ? {...entry, ...changes} : entry)),
+    })
+  }
+
+  leave(root: string): void {
+    const wasSite = this.worktrees.some((entry) => entry.root === root && entry.role === 'site')
+    const worktrees = this.worktrees.filter((entry) => entry.root !== root)
+    this.write({...this.state, worktrees, checkpoint: wasSite ? undefined : this.state.checkpoint})
   }
 
   recovered(): void {

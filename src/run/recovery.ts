@@ -1,20 +1,23 @@
-import {rmSync} from 'node:fs'
+import {existsSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {draftPrefix} from '../attempt/draft-tree'
-import {recoverCheckout, requireBranch} from '../attempt/git/recovery'
+import {closeSite, recoverCheckout, recoverWorker, requireBranch} from '../attempt/git/recovery'
+import {openWorktree, removeWorktree, worktreeRepository} from '../attempt/git/worktrees'
 import type {RunContext} from '../attempt/run-context'
 import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
 import {count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {copiesFolder, type Project, scratchFolder} from '../project/locate'
+import {copiesFolder, inWorktree, type Project, scratchFolder} from '../project/locate'
+import {OurFiles} from '../project/our-files'
 import {recoverFiles} from '../project/recover-files'
 import {RunLogs} from '../project/run-logs'
-import type {Trail, Unfinished} from '../project/trail'
+import type {Trail, Unfinished, Worktree} from '../project/trail'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
 import {endFamily} from '../system/process-tree'
+import type {Repository} from '../system/repository'
 
 /**
  * Clears up after crashed runs and then opens this one. Every step can be repeated, so a crash in here loses nothing
@@ -30,28 +33,29 @@ export async function recoverThenOpen(
   const {crashed} = trail
   const last = crashed?.runs.at(-1)
   if (!crashed || !last) return open()
-  const {checkpoint} = crashed
-  const {repository} = project
   try {
     emit(info(`Run ${last.id} did not end properly. Clearing up after it.`))
     await endOrphans(project, crashed, trail, emit)
     rmSync(scratchFolder(project), {recursive: true, force: true})
-    if (repository && checkpoint) {
-      await removeStaleLocks(repository, gitLocks(repository, checkpoint.branch))
-      requireBranch(repository, checkpoint)
+    const place = placeOf(project, crashed)
+    const {checkpoint} = crashed
+    if (project.repository && (checkpoint || trail.worktrees.length > 0)) {
+      const main = project.repository
+      const repositories = [main, ...standing(trail.worktrees).map(({root}) => worktreeRepository(main, root))]
+      for (const repository of repositories)
+        await removeStaleLocks(repository, gitLocks(repository, checkpoint?.branch ?? 'HEAD'))
     }
-    const {secrets} = loadConfig({...project, home: copiesFolder(project)})
-    recoverFiles({
-      project,
-      mode: crashed.runs[0]?.mode ?? last.mode,
-      logs: new RunLogs(project, runId, redactor(secrets)),
-      emit,
-    })
+    if (place?.repository && checkpoint && !place.origin) requireBranch(place.repository, checkpoint)
+    if (place) {
+      const {secrets} = loadConfig({...project, home: copiesFolder(project)})
+      const logs = new RunLogs(project, runId, redactor(secrets))
+      recoverFiles({project: place, mode: crashed.runs[0]?.mode ?? last.mode, logs, emit})
+    }
 
     const run = open()
     // The old copies may call a task done that never landed, which a second crash must not bring back.
     run.ourFiles.release()
-    if (repository && checkpoint) await recoverCheckout(run, repository, checkpoint)
+    if (project.repository) await recoverGit(run, project.repository, place, crashed)
     run.ourFiles.release()
     trail.recovered()
     return run
@@ -61,12 +65,47 @@ export async function recoverThenOpen(
   }
 }
 
+/** Where the crashed run built. Undefined for a worktree that holds nothing, or is gone. */
+function placeOf(project: Project, {worktrees = []}: Unfinished): Project | undefined {
+  const site = worktrees.find(({role}) => role === 'site')
+  if (!site || !project.repository) return project
+  return standing([site]).length > 0
+    ? inWorktree(project, worktreeRepository(project.repository, site.root))
+    : undefined
+}
+
+function standing(worktrees: readonly Worktree[]): Worktree[] {
+  return worktrees.filter(({ready, root}) => ready && existsSync(root))
+}
+
+async function recoverGit(
+  session: RunContext,
+  main: Repository,
+  place: Project | undefined,
+  {checkpoint, worktrees = []}: Unfinished,
+): Promise<void> {
+  const run = place?.origin
+    ? {...session, project: place, ourFiles: new OurFiles(place, session.logs, session.emit)}
+    : session
+  // First, because half-made worktrees make other git commands fail.
+  for (const worktree of worktrees) if (standing([worktree]).length === 0) await removeWorktree(session, main, worktree)
+  if (place?.repository && checkpoint) await recoverCheckout(run, place.repository, checkpoint)
+  for (const worktree of standing(worktrees).toReversed()) {
+    const checkout = openWorktree(run, main, worktree)
+    if (worktree.role === 'site') await closeSite(checkout, main, worktree.branch)
+    else {
+      if (worktree.checkpoint && checkpoint) await recoverWorker(checkout, worktree.checkpoint, checkpoint.branch)
+      await removeWorktree(session, main, worktree)
+    }
+  }
+}
+
 async function endOrphans(project: Project, {runs}: Unfinished, trail: Trail, emit: Emit): Promise<void> {
-  const root = `${project.repository?.root ?? project.dir}/`
+  const roots = [project.repository?.root ?? project.dir, ...trail.worktrees.map(({root}) => root)]
   const ended = await endFamily({
     marks: runs.map(({id}) => `RALPH_RUN_ID=${id}`),
     leaders: trail.crashedChildren(),
-    vouchFor: (entry) => `${entry.cwd()}/`.startsWith(root),
+    vouchFor: (entry) => roots.some((root) => `${entry.cwd()}/`.startsWith(`${root}/`)),
   })
   if (ended > 0) emit(warning(`Ended ${count(ended, 'process', 'processes')} that it had left running.`))
   for (const name of listFolder(tmpdir())) {

@@ -6,6 +6,7 @@ import {liveHolder} from '../project/lock'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
 import {readTrail} from '../project/trail'
+import {unmergedWork} from '../project/work-branches'
 import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
 
@@ -13,9 +14,11 @@ export function readStatus(project: Project): ProjectStatus {
   const holder = liveHolder(project)
   const view = RunView.of(latestEvents(project))
   const trusted = trustedFiles(project)
+  const {plan} = new PlanStore(trusted)
   return projectStatus({
     project: loadConfig(trusted).projectName,
-    plan: new PlanStore(trusted).plan,
+    plan,
+    unmerged: unmergedWork(project, plan),
     view,
     alive: holder !== undefined && holder.runId === view.started?.runId,
     parked: parkedBranches(project),

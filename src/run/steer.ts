@@ -48,7 +48,8 @@ export async function steer(asked: Request): Promise<Receipt> {
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */
 export function saveBetweenRuns(project: Project): Save {
   const crashed = readTrail(project)?.runs[0]
-  if (!crashed || !existsSync(copiesFolder(project))) return writeWhole
+  const wasElsewhere = readTrail(project)?.worktrees?.some(({role}) => role === 'site')
+  if (!crashed || wasElsewhere || !existsSync(copiesFolder(project))) return writeWhole
   const logs = new RunLogs(project, crashed.id, redactor(loadConfig(trustedFiles(project)).secrets))
   recoverFiles({
     project,

@@ -13,6 +13,7 @@ import {
 } from '../model/plan'
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
+import type {WorkBranch} from '../project/work-branches'
 import type {RunView} from './run-view'
 import {signsOfStruggle} from './struggle'
 
@@ -60,6 +61,8 @@ export interface ProjectStatus {
   current: {id: string; title: string; attempt: number; maxAttempts: number} | null
   attempts: AttemptStatus[]
   struggle: string[]
+  /** The tasks that are finished on a branch which is not merged yet. */
+  unmerged: {branch: string; taskIds: string[]}[]
   specs: {id: string; name: string; status: Status; counts: Counts; tasks: TaskStatus[]}[]
 }
 
@@ -70,16 +73,19 @@ interface Facts {
   view: RunView
   alive: boolean
   parked: ReadonlySet<string>
+  unmerged?: readonly WorkBranch[]
   now: number
 }
 
-export function projectStatus({project, plan, view, alive, parked, now}: Facts): ProjectStatus {
+export function projectStatus({project, plan, view, alive, parked, now, unmerged = []}: Facts): ProjectStatus {
+  const elsewhere = new Map(unmerged.flatMap(({tasks}) => tasks.map((task) => [task.id, task] as const)))
   const open = alive ? view.open.map(({started}) => started) : []
   const [attempt] = open
   const building = view.started?.mode === 'build' ? open.map(({taskId}) => taskId) : []
   // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
   const live = (task: Task): Task => {
     if (building.includes(task.id)) return {...task, status: 'in_progress'}
+    if (!alive && elsewhere.has(task.id)) return {...task, ...elsewhere.get(task.id)}
     return task.status === 'in_progress' ? {...task, status: 'pending'} : task
   }
   const specs = specsInOrder(plan).map((spec) => ({...spec, tasks: spec.tasks.map(live)}))
@@ -110,6 +116,10 @@ export function projectStatus({project, plan, view, alive, parked, now}: Facts):
       tools: ended?.tools ?? {},
     })),
     struggle: signsOfStruggle(view),
+    unmerged: unmerged.map(({branch, tasks}) => ({
+      branch,
+      taskIds: tasks.filter(({status}) => status === 'completed').map(({id}) => id),
+    })),
     specs: specs.map((spec) => ({
       id: spec.id,
       name: nameOf(spec),

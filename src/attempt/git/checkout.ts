@@ -3,6 +3,7 @@ import * as z from 'zod'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import {fileNames} from '../../project/locate'
+import type {Checkpoint} from '../../project/trail'
 import {readRecord, stampOf, writeWhole} from '../../system/files'
 import {Git, gitSettings} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
@@ -15,12 +16,15 @@ const machineFault =
   /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
 
 /** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
-export class Checkout<Run extends Surroundings = RunContext> {
+export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContext> {
   readonly git: Git
   /** `.ralph-wiggum/`, as git spells it. */
   readonly home: string
   /** Untracked files from before any task that enter no commit: what the gates left, and the user's hazards. */
   readonly leftovers: Set<string>
+
+  /** Writes down how far the work in this tree has got. A worker has a place of its own for that. */
+  mark = (checkpoint: Checkpoint): void => this.run.trail?.mark(checkpoint)
 
   constructor(
     readonly run: Run,

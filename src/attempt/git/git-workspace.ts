@@ -1,15 +1,13 @@
 import {info, warning} from '../../model/events'
 import {parkedBranch} from '../../model/parked-branch'
 import {Problem} from '../../model/problem'
-import {homeName} from '../../project/locate'
 import {parkedBranches} from '../../project/parked-work'
-import type {Change} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
-import {choreMessage} from '../../templates/commit-message'
 import type {RunContext} from '../run-context'
 import type {Transaction, Workspace} from '../workspace'
 import {Checkout} from './checkout'
-import {describeHazards, findHazards} from './hazards'
+import {commitBookkeeping, commitChore} from './chores'
+import {findHazards} from './hazards'
 import {moveToBranch, recoveredBranch} from './parking'
 import {checkCanCommit, checkTree, names} from './preflight'
 import type {Tip} from './reclaim'
@@ -18,12 +16,12 @@ import {GitTransaction} from './transaction'
 /** The user's own checkout: each task lands as one commit on its branch, or is parked. */
 export class GitWorkspace implements Workspace {
   readonly dir: string
-  private readonly tip: Tip
+  readonly tip: Tip
   /** The branches that may hold parked work, which spares asking git before each task. */
-  private readonly parked: Set<string>
+  readonly parked: Set<string>
 
   private constructor(
-    private readonly checkout: Checkout,
+    readonly checkout: Checkout,
     readonly branch: string,
   ) {
     this.dir = checkout.run.project.dir
@@ -43,14 +41,18 @@ export class GitWorkspace implements Workspace {
     return new GitWorkspace(checkout, branch)
   }
 
-  async open(baseline: () => Promise<void>): Promise<void> {
-    const {trail} = this.checkout.run
-    trail.mark({...this.tip, phase: 'idle'})
+  /** Makes the commit that the first task starts from. */
+  async start(): Promise<void> {
+    this.checkout.mark({...this.tip, phase: 'idle'})
     await this.saveUsersChanges()
+  }
+
+  async open(baseline: () => Promise<void>): Promise<void> {
+    const {trail, project, emit} = this.checkout.run
+    await this.start()
     trail.mark({...this.tip, phase: 'unsettled'})
-    this.checkout.run.emit(
-      info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."),
-    )
+    if (!project.origin)
+      emit(info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."))
     await baseline()
     await this.disownLeftovers()
     trail.mark({...this.tip, phase: 'idle'})
@@ -65,10 +67,7 @@ export class GitWorkspace implements Workspace {
 
   async close(): Promise<void> {
     this.checkout.run.trail.mark({...this.tip, phase: 'idle'})
-    const {changes} = await this.checkout.status()
-    const ours = this.checkout.bookkeeping(changes)
-    const refusal = ours.length > 0 && (await this.commitChore('update the plan and progress', changes, ours))
-    if (refusal) this.checkout.run.emit(warning(`The changes in ${homeName}/ are saved but not committed. ${refusal}`))
+    await commitBookkeeping(this.checkout)
   }
 
   /** Also makes the first commit of a new repository, since a task needs a checkpoint. */
@@ -78,7 +77,8 @@ export class GitWorkspace implements Workspace {
     const dirty = this.checkout.work(changes)
     if (dirty.length > 0 || !head) {
       const title = dirty.length > 0 ? 'save uncommitted changes before the build' : 'start the repository'
-      const refusal = await this.commitChore(
+      const refusal = await commitChore(
+        this.checkout,
         title,
         changes,
         dirty.length > 0 ? dirty : this.checkout.bookkeeping(changes),
@@ -104,7 +104,7 @@ export class GitWorkspace implements Workspace {
     if (rewritten.length === 0) return
 
     const message = `The gates rewrote ${names(rewritten)} before any task.`
-    if (await this.commitChore('keep what the gates rewrote', changes, rewritten)) {
+    if (await commitChore(this.checkout, 'keep what the gates rewrote', changes, rewritten)) {
       const {base} = this.tip
       const move = {branch: recoveredBranch(run), from: base, to: base, alsoParents: [], message}
       await moveToBranch(checkout, {...move, changes: (await checkout.status()).changes})
@@ -113,21 +113,5 @@ export class GitWorkspace implements Workspace {
       this.tip.base = await checkout.head()
       run.emit(warning(`${message} That is now a commit of its own.`))
     }
-  }
-
-  /** Returns why the commit was refused, if it was. */
-  private async commitChore(
-    title: string,
-    changes: readonly Change[],
-    wanted: readonly Change[],
-  ): Promise<string | undefined> {
-    const {checkout} = this
-    const hazards = await findHazards(checkout, wanted)
-    if (hazards.size > 0) return `These must not be committed: ${describeHazards(hazards)}.`
-    await checkout.stage(changes, wanted)
-    const result = await checkout.commit(choreMessage(checkout.run.config.commit.message, title), {evenIfStopped: true})
-    if (result.kind === 'passed') return undefined
-    await checkout.git.run(['reset', '--quiet'])
-    return result.kind === 'failed' ? `The commit ${result.how}: ${result.output}` : 'The commit was stopped.'
   }
 }

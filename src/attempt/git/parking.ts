@@ -60,7 +60,7 @@ export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...mo
   }
 }
 
-/** Saves work on a branch without touching the tree or the index. What was parked there before stays as a parent. */
+/** Saves work on a branch without touching the tree or the index. */
 async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
@@ -69,20 +69,23 @@ async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string>
   try {
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
     await checkout.stage(snapshot.changes, snapshot.work, env)
-    const tree = await git.run(['write-tree'], {env})
-    const ref = `refs/heads/${snapshot.branch}`
-    const parents = new Set([snapshot.base, ...snapshot.alsoParents, (await git.resolve(ref)) ?? snapshot.base])
-    const commit = await commitTree(
-      checkout,
-      tree,
-      [...parents],
-      `${snapshot.message}\n\n${baseTrailer}: ${snapshot.base}\n`,
-    )
-    await git.run(['update-ref', ref, commit])
-    return commit
+    return await saveTree(checkout, await git.run(['write-tree'], {env}), snapshot)
   } finally {
     rmSync(env.GIT_INDEX_FILE, {force: true})
   }
+}
+
+/** What was parked on the branch before stays as a parent. */
+export async function saveTree(
+  checkout: Checkout,
+  tree: string,
+  {branch, base, alsoParents, message}: Omit<Snapshot, 'changes' | 'work'>,
+): Promise<string> {
+  const ref = `refs/heads/${branch}`
+  const parents = new Set([base, ...alsoParents, (await checkout.git.resolve(ref)) ?? base])
+  const commit = await commitTree(checkout, tree, [...parents], `${message}\n\n${baseTrailer}: ${base}\n`)
+  await checkout.git.run(['update-ref', ref, commit])
+  return commit
 }
 
 /** Puts a branch's parked work back by three-way merge. On a conflict the tree stays as it was, and this is false. */

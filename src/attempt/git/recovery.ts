@@ -3,16 +3,21 @@ import {parkedBranch} from '../../model/parked-branch'
 import {findTask} from '../../model/plan'
 import {Problem} from '../../model/problem'
 import {shellWord, someOf} from '../../model/text'
+import {pathOf, shown} from '../../project/locate'
 import {PlanStore} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
 import type {Checkpoint} from '../../project/trail'
+import {readText} from '../../system/files'
 import {gitOutput, type Repository} from '../../system/repository'
 import type {RunContext} from '../run-context'
 import {latestUserCommit} from './authorship'
 import {Checkout} from './checkout'
+import {commitBookkeeping} from './chores'
+import {hasLanded} from './landing'
 import {moveToBranch, recoveredBranch, retire} from './parking'
 import {brief} from './restore'
-import {GitTransaction, hasLanded} from './transaction'
+import {GitTransaction} from './transaction'
+import {removeWorktree} from './worktrees'
 
 const named = (paths: readonly string[]): string => someOf([...new Set(paths.map(brief))], 1000)
 
@@ -30,15 +35,38 @@ export function requireBranch({root}: Repository, {branch}: Checkpoint): void {
 /** Finishes the transaction that a crash cut short: its task has either landed, or is pending with its work parked. */
 export async function recoverCheckout(run: RunContext, repository: Repository, checkpoint: Checkpoint): Promise<void> {
   const checkout = new Checkout(run, repository)
-  const {branch, base, phase, task} = checkpoint
+  const {phase, task} = checkpoint
   if (task && (await hasLanded(checkout.git, checkpoint, task.nonce))) {
     if (task.resumed) await retire(checkout, parkedBranch(task.id))
     return
   }
   if (task && phase !== 'idle') unrecord(run, task.id)
   if (phase === 'unsettled') await rescue(checkout, checkpoint)
-  if (!task || phase !== 'working') return
+  await parkWork(checkout, checkpoint)
+}
 
+/** A worker's task has landed on `landsOn`, or is parked. In any other phase than working, it is on its branch already. */
+export async function recoverWorker(checkout: Checkout, checkpoint: Checkpoint, landsOn: string): Promise<void> {
+  const {base, task} = checkpoint
+  if (task && (await hasLanded(checkout.git, {branch: landsOn, base}, task.nonce)))
+    await retire(checkout, parkedBranch(task.id))
+  else await parkWork(checkout, checkpoint)
+}
+
+/** Commits what is left of our files in a run's own worktree, and removes it. */
+export async function closeSite(site: Checkout, main: Repository, branch: string): Promise<void> {
+  const {run} = site
+  if (!(await commitBookkeeping(site))) {
+    const kept = run.logs.keep('undone/implementation.json', readText(pathOf(run.project, 'plan')) ?? '')
+    run.emit(warning(`The plan as the run left it is ${shown(kept)}`))
+  }
+  run.ourFiles.release()
+  await removeWorktree(run, main, {root: site.git.root, branch, role: 'site'})
+}
+
+async function parkWork(checkout: Checkout, {branch, base, phase, task}: Checkpoint): Promise<void> {
+  const {run} = checkout
+  if (!task || phase !== 'working') return
   // Parking checks our files, and would take any that it has not seen for the agent's.
   run.ourFiles.watch()
   const transaction = new GitTransaction(checkout, {branch, base}, task.id, task.nonce, task.agentCommits)

@@ -1,48 +1,40 @@
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import {info, warning} from '../../model/events'
-import {type Cause, type Outcome, rejected} from '../../model/outcome'
+import type {Cause, Outcome} from '../../model/outcome'
 import {parkedBranch} from '../../model/parked-branch'
 import {cut, oneLine, someOf} from '../../model/text'
 import type {Checkpoint} from '../../project/trail'
 import {readText} from '../../system/files'
-import type {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
 import type {ParkedWork} from '../../templates/prompts'
-import type {Inspection, Landing, Parking, Transaction} from '../workspace'
+import type {Inspection, Landed, Landing, Parking, Transaction} from '../workspace'
 import {reflogAction} from './authorship'
 import type {Checkout} from './checkout'
-import {describeHazards, findHazards, type Hazards} from './hazards'
+import {findHazards} from './hazards'
+import {commitTask, hazardCause} from './landing'
 import {bringBack, moveToBranch, retire} from './parking'
 import {reclaim, type Tip} from './reclaim'
 import {commandToRestore, findStrays, stashes} from './strays'
 
-const nonceTrailer = 'Ralph-Nonce'
-
-export async function hasLanded(git: Git, {branch, base}: Tip, nonce: string): Promise<boolean> {
-  return Boolean(
-    await git.ask(['rev-list', `--grep=^${nonceTrailer}: ${nonce}$`, `${base}..refs/heads/${branch}`, '--']),
-  )
-}
-
 export class GitTransaction implements Transaction {
   parked?: ParkedWork
-  landed?: {commit: string; files: string[]}
+  landed?: Landed
   readonly env: NodeJS.ProcessEnv
-  private readonly branch: string
+  protected readonly branch: string
   private earlierStashes: string[] = []
-  private refs = ''
+  protected refs = ''
   private fingerprint = ''
-  private mayHoldConflicts = false
+  protected mayHoldConflicts = false
   /** The agent went back in history, and its work would not merge with the checkpoint. */
-  private lostWork = false
+  protected lostWork = false
 
   /** A recovery passes the nonce and commits of the transaction that it takes over. */
   constructor(
-    private readonly checkout: Checkout,
-    private readonly tip: Tip,
-    private readonly taskId: string,
-    private readonly nonce: string = randomBytes(6).toString('hex'),
+    protected readonly checkout: Checkout,
+    protected readonly tip: Tip,
+    protected readonly taskId: string,
+    protected readonly nonce: string = randomBytes(6).toString('hex'),
     private readonly agentCommits: string[] = [],
   ) {
     this.env = {GIT_REFLOG_ACTION: reflogAction(nonce)}
@@ -73,28 +65,14 @@ export class GitTransaction implements Transaction {
   }
 
   async land(landing: Landing): Promise<Outcome> {
-    const {checkout} = this
-    checkout.run.ourFiles.check()
-    landing.record()
-    try {
+    const {checkout, tip, nonce} = this
+    const look = async (): Promise<{changes: Change[]; work: Change[]}> => {
       const changes = await this.regain()
-      const work = checkout.work(changes)
-      const wanted = [...work, ...checkout.bookkeeping(changes)]
-      const hazards = await findHazards(checkout, wanted)
-      if (hazards.size > 0) return {kind: 'rejected', cause: hazardCause(hazards)}
-      await checkout.stage(changes, wanted)
-      const result = await checkout.commit(landing.message({[nonceTrailer]: this.nonce}))
-      // A commit that was ended in a late hook has landed all the same.
-      if (result.kind !== 'passed' && !(await hasLanded(checkout.git, this.tip, this.nonce))) {
-        if (result.kind === 'stopped') return {kind: 'interrupted'}
-        return rejected('hook', `The commit ${result.how}, most likely in a git hook.`, result.output)
-      }
-      this.landed = {commit: '', files: work.map(({path}) => path)}
-    } finally {
-      if (!this.landed) landing.unrecord()
+      return {changes, work: checkout.work(changes)}
     }
-    this.tip.base = await checkout.head()
-    this.landed.commit = this.tip.base
+    const result = await commitTask(checkout, {tip, nonce, landing, look})
+    if (!('commit' in result)) return result
+    this.landed = result
     if (this.parked?.restored) await retire(checkout, this.branch)
     return {kind: 'verified'}
   }
@@ -118,7 +96,7 @@ export class GitTransaction implements Transaction {
   }
 
   /** Puts HEAD back on the checkpoint, with all of the agent's work as uncommitted changes, and lists those. */
-  private async regain(): Promise<Change[]> {
+  protected async regain(): Promise<Change[]> {
     const {checkout, tip} = this
     const {base} = tip
     const {head, changes, agentCommits, gaveUpOperation} = await reclaim(
@@ -191,20 +169,13 @@ export class GitTransaction implements Transaction {
       : undefined
   }
 
-  private mark(phase: Checkpoint['phase']): void {
+  protected mark(phase: Checkpoint['phase']): void {
     const task = {
       id: this.taskId,
       nonce: this.nonce,
       resumed: this.parked?.restored ?? false,
       agentCommits: this.agentCommits,
     }
-    this.checkout.run.trail.mark({...this.tip, phase, task})
-  }
-}
-
-function hazardCause(hazards: Hazards): Cause {
-  return {
-    kind: 'tree',
-    summary: `These must not be committed: ${describeHazards(hazards)}. Remove them or add them to .gitignore.`,
+    this.checkout.mark({...this.tip, phase, task})
   }
 }

@@ -1,0 +1,86 @@
+import type {Outcome} from '../../model/outcome'
+import {Problem} from '../../model/problem'
+import {exitCodes} from '../../model/run-end'
+import type {Landed, Landing} from '../workspace'
+import type {Checkout} from './checkout'
+import {commitTask} from './landing'
+import type {Tip} from './reclaim'
+
+/** A worker's finished work: the tip's tree with `files` changed. */
+export interface Candidate {
+  taskId: string
+  nonce: string
+  tree: string
+  files: readonly string[]
+}
+
+/** Lands workers' tasks one at a time in the run's own checkout, where its hooks and its plan are. */
+export class MergeQueue {
+  private last: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    private readonly main: Checkout,
+    private readonly tip: Tip,
+  ) {}
+
+  /** Calls `land` with the branch's tip, which no other task moves until it returns. */
+  turn<Result>(land: (tip: string) => Promise<Result>): Promise<Result> {
+    const result = this.last.then(async () => land(await this.currentTip()))
+    this.last = result.catch(() => {})
+    return result
+  }
+
+  /** Commits exactly the candidate's tree, with our files. The user's edits in the checkout stay out of it. */
+  async commit({taskId, nonce, tree, files}: Candidate, landing: Landing): Promise<Landed | Outcome> {
+    const {main, tip} = this
+    main.mark({...tip, phase: 'unsettled', task: {id: taskId, nonce, resumed: false, agentCommits: []}})
+    const inTheWay = await this.switchTree(tip.base, tree)
+    if (inTheWay) {
+      main.mark({...tip, phase: 'idle'})
+      throw new Problem(
+        `${taskId} cannot land in the checkout: ${inTheWay}`,
+        'Commit or undo your changes there, then run the command again.',
+        exitCodes.fault,
+      )
+    }
+    const paths = new Set(files)
+    const look: Parameters<typeof commitTask>[1]['look'] = async () => {
+      const {changes} = await main.status()
+      // A submodule's files here lag behind its entry in the index, which is the one to commit.
+      const exact = changes.map((change) => (paths.has(change.path) ? {...change, unstaged: false} : change))
+      return {changes: exact, work: exact.filter(({path}) => paths.has(path))}
+    }
+    const result = await commitTask(main, {tip, nonce, landing, look})
+    if ('commit' in result) return result
+    // A hook may have rewritten the task's files, and our own must not be taken back with them.
+    await main.git.run(['reset', '--quiet'])
+    await main.git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {input: files.join('\0')})
+    await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
+    main.mark({...tip, phase: 'idle'})
+    return result
+  }
+
+  /** No agent works in this checkout, so whatever has moved its branch was the user. */
+  private async currentTip(): Promise<string> {
+    const [head = '', ref] = (await this.main.git.run(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'])).split(
+      '\n',
+    )
+    if (ref !== `refs/heads/${this.tip.branch}`) {
+      const nextStep = `Go back with \`git switch ${this.tip.branch}\`, then run the command again. With --worktree your checkout is free.`
+      throw new Problem(`The checkout has left ${this.tip.branch}, so no task can land.`, nextStep, exitCodes.fault)
+    }
+    this.tip.base = head
+    return head
+  }
+
+  /** Returns git's complaint if a changed file is in the way. */
+  private async switchTree(from: string, to: string): Promise<string | undefined> {
+    const {git} = this.main
+    const args = ['read-tree', '-m', '-u', from, to]
+    if ((await git.attempt(args)).ok) return undefined
+    // It also refuses files that were only touched.
+    await git.ask(['update-index', '-q', '--refresh'])
+    const {ok, stderr} = await git.attempt(args)
+    return ok ? undefined : stderr
+  }
+}

@@ -1,0 +1,102 @@
+import {cpSync, existsSync} from 'node:fs'
+import {info, warning} from '../../model/events'
+import {parkedBranch} from '../../model/parked-branch'
+import {pathOf} from '../../project/locate'
+import type {Transaction, Workspace} from '../workspace'
+import type {GitWorkspace} from './git-workspace'
+import {MergeQueue} from './merge-queue'
+import {type Worker, WorkerTransaction} from './worker-transaction'
+import {addWorktree, disownChanges, furnish, removeWorktree, updateSubmodules} from './worktrees'
+
+/** Workers in worktrees that are used again from task to task, and one queue onto the run's branch. */
+export class ParallelWorkspace implements Workspace {
+  readonly branch: string
+  private readonly queue: MergeQueue
+  private readonly idle: Worker[] = []
+
+  constructor(
+    private readonly main: GitWorkspace,
+    private readonly size: number,
+  ) {
+    this.branch = main.branch
+    this.queue = new MergeQueue(main.checkout, main.tip)
+  }
+
+  /** The first gates run in a worker, which shows at once if a worktree lacks what they need. */
+  get dir(): string {
+    return this.idle[0]?.checkout.run.project.dir ?? this.main.dir
+  }
+
+  async open(baseline: () => Promise<void>): Promise<void> {
+    const {checkout, tip} = this.main
+    await this.main.start()
+    // Workers get the specs from a commit.
+    await this.main.close()
+    tip.base = await checkout.head()
+    try {
+      for (let number = 1; number <= this.size; number += 1) this.idle.push(await this.addWorker(number))
+      const furnished = await Promise.allSettled(this.idle.map((worker) => this.furnish(worker)))
+      for (const result of furnished) if (result.status === 'rejected') throw result.reason
+    } catch (error) {
+      await this.dismiss()
+      throw error
+    }
+    checkout.run.emit(
+      info(`Up to ${this.size} tasks run at once, each in a worktree. worktree.setup gives those what the gates need.`),
+    )
+    await baseline()
+    const first = this.idle[0]?.checkout
+    if (first) await disownChanges(first)
+    for (const worker of this.idle) for (const path of first?.leftovers ?? []) worker.checkout.leftovers.add(path)
+  }
+
+  async begin(taskId: string): Promise<Transaction> {
+    const worker = this.idle.shift()
+    if (!worker) throw new Error('More tasks were begun than there are workers')
+    const {base} = this.main.tip
+    await worker.checkout.git.run(['reset', '--hard', '--quiet', base])
+    await updateSubmodules(worker.checkout)
+    worker.tip.base = base
+    const transaction = new WorkerTransaction(worker, taskId, this.queue, (isStranded) =>
+      this.release(worker, isStranded),
+    )
+    await transaction.begin(this.main.parked.has(parkedBranch(taskId)))
+    this.main.parked.add(parkedBranch(taskId))
+    return transaction
+  }
+
+  /** Removes the workers, none of which has a task any more. */
+  async dismiss(): Promise<void> {
+    const {run, repository} = this.main.checkout
+    for (const {checkout, tip} of this.idle.splice(0)) {
+      await removeWorktree(run, repository, {root: checkout.git.root, branch: tip.branch, role: 'worker'})
+    }
+  }
+
+  close(): Promise<void> {
+    return this.main.close()
+  }
+
+  private async addWorker(number: number): Promise<Worker> {
+    const {checkout: main, tip} = this.main
+    const branch = `ralph/worker/${main.run.id}-${number}`
+    const checkout = await addWorktree(main, String(number), {branch, role: 'worker'}, tip.base)
+    return {number, checkout, tip: {branch, base: tip.base}}
+  }
+
+  private async furnish({number, checkout}: Worker): Promise<void> {
+    await furnish(checkout, {RALPH_WORKER: String(number)})
+    const [from, to] = [pathOf(this.main.checkout.run.project, 'specs'), pathOf(checkout.run.project, 'specs')]
+    // For a project whose folder git ignores.
+    if (existsSync(from) && !existsSync(to)) cpSync(from, to, {recursive: true})
+    checkout.run.trail.update(checkout.git.root, {ready: true})
+  }
+
+  private release(worker: Worker, isStranded: boolean): void {
+    const {run, git} = worker.checkout
+    if (isStranded) {
+      run.trail.leave(git.root)
+      run.emit(warning(`The worktree ${git.root} stays, for the work in its submodule.`))
+    } else this.idle.push(worker)
+  }
+}

@@ -1,0 +1,111 @@
+import {cpSync, existsSync, mkdirSync, realpathSync, rmSync} from 'node:fs'
+import {basename, join, relative, resolve} from 'node:path'
+import {Problem} from '../../model/problem'
+import {exitCodes} from '../../model/run-end'
+import {inWorktree, userStateFolder} from '../../project/locate'
+import type {Worktree} from '../../project/trail'
+import {Git} from '../../system/git'
+import type {Repository} from '../../system/repository'
+import {shellLaunch} from '../../system/supervise'
+import {runChecked} from '../checked-command'
+import type {RunContext} from '../run-context'
+import {Checkout} from './checkout'
+
+/** Adds a worktree outside the repository's folder, on a branch that exists, or that begins at `from`. */
+export async function addWorktree(
+  main: Checkout,
+  name: string,
+  place: Pick<Worktree, 'branch' | 'role'>,
+  from?: string,
+): Promise<Checkout> {
+  const {run} = main
+  const folder = join(userStateFolder(), 'worktrees')
+  mkdirSync(folder, {recursive: true})
+  const root = join(realpathSync(folder), `ralph-${run.id}-${name}`)
+  run.trail.enter({...place, root, ready: false})
+  await main.git.run([
+    'worktree',
+    'add',
+    '--quiet',
+    ...(from ? ['--no-track', '-B', place.branch, root, from] : [root, place.branch]),
+  ])
+  const checkout = openWorktree(run, main.repository, {...place, root})
+  mkdirSync(checkout.run.project.dir, {recursive: true})
+  return checkout
+}
+
+export function worktreeRepository({commonDir}: Repository, root: string): Repository {
+  return {root, commonDir, gitDir: join(commonDir, 'worktrees', basename(root))}
+}
+
+export function openWorktree(
+  run: RunContext,
+  main: Repository,
+  {root, role}: Pick<Worktree, 'root' | 'role'>,
+): Checkout {
+  const repository = worktreeRepository(main, root)
+  const checkout = new Checkout({...run, project: inWorktree(run.project, repository)}, repository)
+  if (role === 'worker') checkout.mark = (checkpoint) => run.trail.update(root, {checkpoint})
+  return checkout
+}
+
+/** Gives a fresh worktree what git does not: submodules, hooks, the ignored files asked for, and the user's set-up. */
+export async function furnish(checkout: Checkout, env: NodeJS.ProcessEnv = {}): Promise<void> {
+  const {run, git} = checkout
+  const {origin = run.project, dir} = run.project
+  const {copy, setup} = run.config.worktree
+  await updateSubmodules(checkout)
+  // A hooks folder such as husky's is untracked, and git silently runs no hook where it is missing.
+  const originRoot = origin.repository?.root ?? origin.dir
+  const hooks = resolve(originRoot, await new Git(originRoot, run.env).hooksFolder())
+  const within = relative(originRoot, hooks)
+  if (!/^\.(\.|git)([/\\]|$)/.test(within) && existsSync(hooks))
+    cpSync(hooks, join(git.root, within), {recursive: true, force: false})
+
+  for (const path of copy) {
+    if (!existsSync(join(origin.dir, path)))
+      throw new Problem(`worktree.copy: there is no ${path}.`, 'Correct the config.')
+    cpSync(join(origin.dir, path), join(dir, path), {recursive: true, verbatimSymlinks: true})
+  }
+  if (setup) {
+    const result = await runChecked(
+      run,
+      {...shellLaunch(setup), cwd: dir, env: {...run.env, ...env}},
+      'worktree-setup.log',
+    )
+    if (result.kind === 'stopped')
+      throw new Problem('Stopped during worktree.setup.', 'Run the command again.', exitCodes.stopped)
+    if (result.kind === 'failed')
+      throw new Problem(
+        `worktree.setup \`${setup}\` ${result.how}:\n${result.output}`,
+        'Mend it, then run the command again.',
+      )
+  }
+  await disownChanges(checkout)
+}
+
+/** What is in a worktree before any agent has worked there is no task's work. */
+export async function disownChanges(checkout: Checkout): Promise<void> {
+  const work = checkout.work((await checkout.status()).changes)
+  checkout.disown(work.filter(({isNew}) => isNew).map(({path}) => path))
+  if (work.some(({isNew}) => !isNew)) await checkout.git.run(['reset', '--hard', '--quiet'])
+}
+
+export async function updateSubmodules({git}: Checkout): Promise<void> {
+  if (existsSync(join(git.root, '.gitmodules')))
+    await git.run(['submodule', '--quiet', 'update', '--init', '--recursive'])
+}
+
+/** By hand, because git refuses to remove a worktree that a crash left half made. */
+export async function removeWorktree(
+  run: RunContext,
+  main: Repository,
+  {root, branch, role}: Omit<Worktree, 'ready'>,
+): Promise<void> {
+  run.trail.update(root, {ready: false})
+  const git = new Git(main.root, run.env)
+  for (const folder of [worktreeRepository(main, root).gitDir, root])
+    rmSync(folder, {recursive: true, force: true, maxRetries: 3})
+  if (role === 'worker') await git.ask(['update-ref', '-d', `refs/heads/${branch}`])
+  run.trail.leave(root)
+}

@@ -1,0 +1,151 @@
+import {cpSync, existsSync} from 'node:fs'
+import {join, relative} from 'node:path'
+import {Checkout} from '../attempt/git/checkout'
+import {checkTree} from '../attempt/git/preflight'
+import {closeSite} from '../attempt/git/recovery'
+import {addWorktree, furnish, removeWorktree} from '../attempt/git/worktrees'
+import type {RunContext} from '../attempt/run-context'
+import {info, warning} from '../model/events'
+import {findTask} from '../model/plan'
+import {Problem} from '../model/problem'
+import {shellWord} from '../model/text'
+import {protectSecrets} from '../project/config-edit'
+import {fileNames, type Project} from '../project/locate'
+import {OurFiles} from '../project/our-files'
+import {PlanStore} from '../project/plan-store'
+import {specsFolder} from '../project/specs'
+import {noteWorkBranch} from '../project/work-branches'
+import {filesBelow} from '../system/files'
+import type {Loop} from './loop'
+
+interface Destination {
+  branch?: string
+  worktree: boolean
+  allowDirty: boolean
+}
+
+type Prepare = (run: RunContext) => Promise<Loop>
+
+/** Prepares a loop on another branch, or in a worktree of its own. If the loop is refused, all that is undone. */
+export async function relocated(run: RunContext, to: Destination, prepare: Prepare): Promise<Loop> {
+  if (to.branch === undefined && !to.worktree) return prepare(run)
+  const {repository} = run.project
+  if (!repository)
+    throw new Problem('--branch and --worktree need a git repository.', 'Run `git init`, or leave them out.')
+  const main = new Checkout(run, repository)
+  const {git} = main
+  const current = await git.run(['branch', '--show-current'])
+  const branch = to.branch ?? `ralph/work/${current || 'detached'}`
+  if (!to.worktree && branch === current) return prepare(run)
+  if ((await git.ask(['check-ref-format', '--branch', branch])) !== branch) {
+    throw new Problem(`"${branch}" is not a valid branch name.`, 'Choose another, such as ralph/night.')
+  }
+  const holder = (await git.run(['worktree', 'list', '--porcelain']))
+    .split('\n\n')
+    .find((entry) => entry.split('\n').includes(`branch refs/heads/${branch}`))
+  if (holder)
+    throw new Problem(
+      `The branch ${branch} is checked out in the ${holder.split('\n')[0]}.`,
+      'Choose another with --branch.',
+    )
+  if (!(await git.resolve('HEAD')))
+    throw new Problem('The repository has no commit to branch from.', 'Make a first commit.')
+
+  const existed = (await git.resolve(`refs/heads/${branch}`)) !== undefined
+  try {
+    return await (to.worktree
+      ? inWorktree(main, branch, existed, prepare)
+      : onBranch(main, branch, existed, to, prepare))
+  } catch (error) {
+    if (!existed) await git.ask(['branch', '--delete', branch])
+    throw error
+  }
+}
+
+async function onBranch(
+  main: Checkout,
+  branch: string,
+  existed: boolean,
+  to: Destination,
+  prepare: Prepare,
+): Promise<Loop> {
+  const before = await checkTree(main, to.allowDirty)
+  // Without -c, git takes up a remote's branch of that name.
+  const followed = !existed && (await main.git.attempt(['switch', '--quiet', branch])).ok
+  const {ok, stderr} = await main.git.attempt(['switch', '--quiet', ...(existed || followed ? [] : ['-c']), branch])
+  if (!ok) throw new Problem(`Cannot switch to ${branch}: ${stderr}`, 'Mend that, or use --worktree.')
+  return prepare(main.run).catch(async (error: unknown) => {
+    await main.git.ask(['switch', '--quiet', before])
+    throw error
+  })
+}
+
+async function inWorktree(main: Checkout, branch: string, existed: boolean, prepare: Prepare): Promise<Loop> {
+  const {run, repository} = main
+  // A branch that has been merged starts afresh from where the user is.
+  const continues = existed && !(await main.git.isAncestor(`refs/heads/${branch}`, 'HEAD'))
+  const place = {branch, role: 'site'} as const
+  for (const text of protectSecrets(run.project)) run.emit(warning(text))
+  const site = await addWorktree(main, 'work', place, continues ? undefined : 'HEAD')
+  const {root} = site.git
+  const {project} = site.run
+  const moved = new Checkout({...site.run, ourFiles: new OurFiles(project, run.logs, run.emit)}, site.repository)
+  let loop: Loop
+  try {
+    await furnish(site)
+    await bringAlong(main, project, continues)
+    loop = await prepare(moved.run)
+  } catch (error) {
+    await removeWorktree(run, repository, {...place, root})
+    throw error
+  }
+  run.trail.update(root, {ready: true})
+  noteWorkBranch(run.project, branch)
+  run.emit(info(`Working in a worktree of its own, so your checkout stays yours: ${root}`))
+  return {
+    opening: loop.opening,
+    roster: loop.roster,
+    obey: (request) => loop.obey(request),
+    counts: () => loop.counts(),
+    async go() {
+      const end = await loop.go()
+      if (end.reason === 'cannot-park') {
+        moved.run.ourFiles.release()
+        run.trail.leave(root)
+        return {...end, message: `${end.message} Its worktree stays too: ${root}`}
+      }
+      await closeSite(moved, repository, branch)
+      return end.reason === 'done'
+        ? {...end, nextStep: `Review ${branch}, then run \`git merge ${shellWord(branch)}\`.`}
+        : end
+    },
+  }
+}
+
+/** Specs and plan come along whether or not they are committed. A branch under way keeps its own record of progress. */
+async function bringAlong({run, git}: Checkout, to: Project, continues: boolean): Promise<void> {
+  const from = run.project
+  const records: string[] = [fileNames.plan, fileNames.progress, fileNames.learnings]
+  const stays: string[] = [fileNames.logs, fileNames.localConfig, fileNames.steering]
+  const uncommitted = new Set(
+    (await git.paths(['diff', '-z', '--name-only', 'HEAD', '--'])).map((path) => join(git.root, path)),
+  )
+  const files = [from.home, specsFolder(from)].flatMap((folder) =>
+    filesBelow(folder, (name) => stays.includes(name)).map((name) => join(folder, name)),
+  )
+  for (const file of files) {
+    const twin = join(to.dir, relative(from.dir, file))
+    const isRecord = continues && records.includes(relative(from.home, file))
+    if (!existsSync(twin) || (!isRecord && (continues || uncommitted.has(file)))) cpSync(file, twin)
+  }
+  if (!continues) return
+
+  const store = new PlanStore(to)
+  for (const spec of new PlanStore(from).plan.specs) {
+    const there = store.plan.specs.find(({id}) => id === spec.id)
+    if (!there) store.putSpec(spec, {})
+    else
+      for (const task of spec.tasks)
+        if (!findTask(store.plan, task.id) && !there.plannedIds?.includes(task.id)) store.addTask(spec.id, task)
+  }
+}
