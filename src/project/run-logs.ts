@@ -1,5 +1,6 @@
 import {closeSync, existsSync, mkdirSync, openSync, realpathSync, writeFileSync, writeSync} from 'node:fs'
 import {dirname, join} from 'node:path'
+import {codeOf} from '../model/problem'
 import type {Redact} from '../model/text'
 import {type Project, pathOf} from './locate'
 
@@ -27,15 +28,15 @@ export class RunLogs {
 
   /** Saves a text without overwriting an earlier one of that name, and returns its path. */
   keep(name: string, text: string): string {
-    let file = this.prepare(name)
-    for (let number = 2; existsSync(file); number += 1) file = join(this.folder, `${name}.${number}`)
-    writeFileSync(file, this.redact(text))
-    return file
+    let free = name
+    for (let number = 2; existsSync(join(this.folder, free)); number += 1) free = `${name}.${number}`
+    this.create(free, (file) => writeFileSync(file, this.redact(text)))
+    return join(this.folder, free)
   }
 
   /** Makes a folder among the logs, and returns its real path. */
   makeFolder(name: string): string {
-    return realpathSync(dirname(this.prepare(join(name, 'file'))))
+    return this.create(join(name, 'file'), (file) => realpathSync(dirname(file)))
   }
 
   open(name: string): LogFile {
@@ -44,7 +45,7 @@ export class RunLogs {
     return {
       writeLine: (line) => {
         if (size > maxLogBytes) return
-        descriptor ??= openSync(this.prepare(name), 'a')
+        descriptor ??= this.create(name, (file) => openSync(file, 'a'))
         size += writeSync(descriptor, `${this.redact(line)}\n`)
         if (size > maxLogBytes) writeSync(descriptor, '[The log is full. The rest of the output is left out.]\n')
       },
@@ -55,10 +56,16 @@ export class RunLogs {
     }
   }
 
-  // Each time, because an agent's `git clean` may have taken the folder.
-  private prepare(name: string): string {
+  /** Makes the folder each time, and tries again if it goes meanwhile: an agent's `git clean` may be at work. */
+  private create<Result>(name: string, write: (file: string) => Result): Result {
     const file = join(this.folder, name)
-    if (mkdirSync(dirname(file), {recursive: true})) writeFileSync(join(this.root, '.gitignore'), '*\n')
-    return file
+    for (let tries = 1; ; tries += 1) {
+      try {
+        if (mkdirSync(dirname(file), {recursive: true})) writeFileSync(join(this.root, '.gitignore'), '*\n')
+        return write(file)
+      } catch (error) {
+        if (codeOf(error) !== 'ENOENT' || tries === 10) throw error
+      }
+    }
   }
 }

@@ -56,6 +56,7 @@ export function expectNothingLost(project: Scratch) {
   ).toEqual([])
 
   expect(project.sh('git branch --list "ralph/parked/*"'), 'still parked').toBe('')
+  expect(project.sh('git worktree list | tail -n +2; git branch --list "ralph/worker/*"'), 'workers').toBe('')
   expect(project.sh('git fsck --strict --no-dangling 2>&1'), 'git fsck').toBe('')
   expect(project.sh('find .git -name "*.lock"'), "git's locks").toBe('')
   expect(

@@ -9,12 +9,14 @@ import {killedBuild, kills} from './killed-build'
 
 // `npm run soak` sets this. Without it, one plan is built.
 const soak = JSON.parse(process.env.RALPH_TEST_SOAK ?? 'null')
-const {seed = Number(process.env.RALPH_TEST_SEED ?? 1), kills: wanted = Infinity, flags = []} = soak ?? {}
+const {seed = Number(process.env.RALPH_TEST_SEED ?? 1), kills: wanted = Infinity} = soak ?? {}
 const reach = soak ? 24 : 40
 const mostRunsPerPlan = 1000
-const tally = {kills: 0, powerLosses: 0, beforeFirstEvent: 0, leftGitLock: 0, plans: 0}
+const none = {kills: 0, powerLosses: 0, beforeFirstEvent: 0, leftGitLock: 0, plans: 0}
+const tally = {...none}
+const ways = soak ? [{flags: soak.flags}] : [{flags: []}, {flags: ['--parallel', '4']}]
 
-async function buildThroughKills(project: Scratch, planSeed: number) {
+async function buildThroughKills(project: Scratch, planSeed: number, flags: string[]) {
   let hasBegun = false
   for (const kill of fc.sample(kills(reach), {seed: planSeed, numRuns: mostRunsPerPlan})) {
     const run = await killedBuild(project, flags, tally.kills < wanted ? kill : undefined)
@@ -45,22 +47,27 @@ function report(result: string) {
   return `Seed ${seed}, ${kills} kills (${how}), plans through: ${plans}. ${result}\n`
 }
 
-test('build is killed at random instants, and still lands each task once', {timeout: soak ? 0 : 600_000}, async () => {
-  do {
-    const planSeed = seed * 1000 + tally.plans
-    const project = crashProject(planSeed)
-    try {
-      await buildThroughKills(project, planSeed)
-      expectNothingLost(project)
-    } catch (error) {
-      // A seed repeats the aims but not the machine's timing, so the evidence is kept.
-      const kept = mkdtempSync(join(tmpdir(), 'ralph-crash-'))
-      cpSync(project.root, kept, {recursive: true})
-      process.stdout.write(report(`FAILED. The project and each run's output are in ${kept}`))
-      throw error
-    }
-    tally.plans += 1
-    if (soak) process.stdout.write(report(tally.kills < wanted ? 'Going on.' : 'PASSED.'))
-  } while (soak && tally.kills < wanted)
-  expect(tally.kills).toBeGreaterThan(0)
-})
+test.each(ways)(
+  'build $flags is killed at random instants, and still lands each task once',
+  {timeout: soak ? 0 : 900_000},
+  async ({flags}) => {
+    Object.assign(tally, none)
+    do {
+      const planSeed = seed * 1000 + tally.plans
+      const project = crashProject(planSeed)
+      try {
+        await buildThroughKills(project, planSeed, flags)
+        expectNothingLost(project)
+      } catch (error) {
+        // A seed repeats the aims but not the machine's timing, so the evidence is kept.
+        const kept = mkdtempSync(join(tmpdir(), 'ralph-crash-'))
+        cpSync(project.root, kept, {recursive: true})
+        process.stdout.write(report(`FAILED. The project and each run's output are in ${kept}`))
+        throw error
+      }
+      tally.plans += 1
+      if (soak) process.stdout.write(report(tally.kills < wanted ? 'Going on.' : 'PASSED.'))
+    } while (soak && tally.kills < wanted)
+    expect(tally.kills).toBeGreaterThan(0)
+  },
+)
