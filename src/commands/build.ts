@@ -6,6 +6,7 @@ import {relocated} from '../loops/relocated'
 import {Problem} from '../model/problem'
 import {loadTemplate} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
+import {publishing} from '../run/publish/publishing'
 import {conductRun} from '../run/session'
 import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
 
@@ -45,6 +46,8 @@ export default class Build extends Command {
     }),
     ...templateFlag,
     ...commitFlags,
+    push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
+    pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
     'allow-red-gates': Flags.boolean({
       summary: 'Let a gate that is already red bind only once it has passed',
       default: false,
@@ -72,7 +75,10 @@ export default class Build extends Command {
     process.exitCode = await conductRun({
       ...request,
       detach: flags.detach,
-      prepare: (run, hire) => relocated(run, options, (there) => prepare(there, (part = there) => hire(part), options)),
+      prepare: (run, hire) =>
+        relocated(run, options, (there) =>
+          publishing(there, options, (watched) => prepare(watched, (part = watched) => hire(part), options)),
+        ),
     })
   }
 }

@@ -1,7 +1,9 @@
 import {Command, Flags} from '@oclif/core'
 import {qualityLevels} from '../model/charter'
+import {findProject} from '../project/locate'
+import {installWorkflow, workflowFile} from '../setup/github-actions'
 import {initProject} from '../setup/init'
-import {installSkill, wantsOnlySkill} from '../setup/skill'
+import {installSkill} from '../setup/skill'
 import {initLines} from '../ui/init-summary'
 import {print, printWarnings} from '../ui/print'
 
@@ -30,6 +32,10 @@ export default class Init extends Command {
     skill: Flags.boolean({
       summary: 'Install the Agent Skill for the installed agents; works in an existing project too',
     }),
+    'github-actions': Flags.boolean({
+      summary:
+        'Write a workflow that builds each independent spec into a pull request; works in an existing project too',
+    }),
     purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
     quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
@@ -41,7 +47,12 @@ export default class Init extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Init)
-    if (wantsOnlySkill(flags)) return printSkill(flags.force)
+    const workflow = flags['github-actions'] && workflowFile()
+    const addExtras = (): void => {
+      if (flags.skill) printOutcome(installSkill(flags.force))
+      if (workflow) printOutcome(installWorkflow(workflow, flags.force))
+    }
+    if (wantsOnlyExtras(flags)) return addExtras()
     const summary = await initProject({
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
       build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
@@ -52,12 +63,16 @@ export default class Init extends Command {
     })
     printWarnings(summary.warnings)
     print(initLines(summary))
-    if (flags.skill) printSkill(flags.force)
+    addExtras()
   }
 }
 
-function printSkill(force: boolean): void {
-  const {lines, warnings} = installSkill(force)
+/** In an existing project, the skill and the workflow need no `-f`. With a setting beside them, `init` has its usual say. */
+function wantsOnlyExtras({skill, 'github-actions': workflow, yes: _yes, ...others}: Record<string, unknown>): boolean {
+  return Boolean(skill || workflow) && !Object.values(others).some(Boolean) && findProject() !== undefined
+}
+
+function printOutcome({lines, warnings}: {lines: string[]; warnings: string[]}): void {
   printWarnings(warnings)
   print(lines)
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import {Problem} from '../model/problem'
 import {oneLine, tail} from '../model/text'
 import {parseRecord} from '../system/files'
-import {findProgram} from '../system/programs'
+import {isLoggedOut, requireGh} from '../system/gh'
 import {childEnvironment, type Ending, supervise} from '../system/supervise'
 
 const issueSchema = z.object({
@@ -16,17 +16,10 @@ const issueSchema = z.object({
 export type Issue = z.infer<typeof issueSchema>
 
 const patienceMs = 300_000
-const needsLoginExit = 4
 
 /** The open issues that have all of `labels`, in the repository that `gh` picks for `dir`. */
 export async function openIssues(dir: string, labels: readonly string[]): Promise<Issue[]> {
-  const command = findProgram('gh')
-  if (!command) {
-    throw new Problem(
-      "GitHub's `gh` is not on the PATH.",
-      'Install it from https://cli.github.com, then run `gh auth login`.',
-    )
-  }
+  const command = requireGh()
   const fields = ['state=open', 'per_page=100', ...(labels.length > 0 ? [`labels=${labels.join(',')}`] : [])]
   const request = ['api', 'repos/{owner}/{repo}/issues', '--method', 'GET', ...fields.flatMap((field) => ['-f', field])]
   // As strings, the issues come one to a line and uncoloured, however gh is set up.
@@ -53,7 +46,7 @@ function parseIssue(line: string): Issue {
 }
 
 function failure({how, exitCode, status}: Ending, said: string): Problem {
-  if (exitCode === needsLoginExit || said.includes('HTTP 401')) {
+  if (isLoggedOut(exitCode, said)) {
     return new Problem('`gh` is not logged in.', 'Run `gh auth login`, then import again.')
   }
   const reason = how === 'timeout' ? 'it took too long' : tail(said, 500) || status

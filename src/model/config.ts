@@ -36,6 +36,7 @@ export const telegramEvents = [
   'agent-out',
   'task-added',
   'screenshots',
+  'pull-request',
   'run-ended',
 ] as const
 

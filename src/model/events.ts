@@ -86,6 +86,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('resumed', {}),
   event('awaiting-answers', {taskIds: z.array(z.string())}),
   event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
+  event('pull-request', {url: z.string()}),
   event('run-ended', {
     reason: z.string(),
     exitCode: z.number(),

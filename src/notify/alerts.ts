@@ -67,6 +67,8 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
     }
     case 'agent-out':
       return alert(event.type, '🔁', [event.reason, ...agentOutLines(event)], event.nextStep !== undefined)
+    case 'pull-request':
+      return alert(event.type, '🔗', ['pull request', event.url])
     case 'run-ended':
       if (event.exitCode === exitCodes.done) return alert(event.type, '🏁', endLines('finished', event, mode))
       if (event.exitCode === exitCodes.stopped) return alert(event.type, '⏹️', endLines('stopped', event, mode))
@@ -95,7 +97,7 @@ export function digestOf(alerts: readonly Message[]): Message | undefined {
 }
 
 export function isVital(alert: Message): boolean {
-  return alert.rings || alert.kind === 'run-ended'
+  return alert.rings || alert.kind === 'run-ended' || alert.kind === 'pull-request'
 }
 
 export function testMessage(projectName: string | undefined): string {

@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Charter} from '../model/charter'
 import {readText, unlessMissing, writeWhole} from '../system/files'
+import mergeRules from '../templates/scaffold/gitattributes.hbs'
 import {scaffoldFiles} from '../templates/scaffold-files'
 
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
@@ -20,6 +21,14 @@ export function writeScaffold(home: string, projectName: string, charter: Charte
   return copies
 }
 
+/** What lets the branches of different specs merge. A project that an earlier version set up may lack some. */
+export function addMergeRules(home: string): void {
+  const file = join(home, '.gitattributes')
+  const present = readText(file)
+  if (present?.trim()) addLines(file, present, mergeRules)
+  else writeWhole(file, mergeRules)
+}
+
 function addLines(file: string, present: string, wanted: string): void {
   const lines = present.split(/\r?\n/)
   const missing = wanted.split('\n').filter((line) => line && !lines.includes(line))
@@ -28,7 +37,7 @@ function addLines(file: string, present: string, wanted: string): void {
 }
 
 /** Never over an earlier copy. */
-function keepCopy(file: string): string {
+export function keepCopy(file: string): string {
   const content = readFileSync(file)
   for (let number = 1; ; number += 1) {
     const copy = number === 1 ? `${file}.bak` : `${file}.${number}.bak`

@@ -5,7 +5,7 @@ import {knownAgents} from '../agents/registry'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
-import {findProject, requireProject, shown} from '../project/locate'
+import {requireProject, shown} from '../project/locate'
 import {copyWhole, readText, writeWhole} from '../system/files'
 import {refuseDuringRun} from './idle-project'
 
@@ -15,11 +15,6 @@ const ownFolders = new Map([
   ['droid', '.factory'],
   ['qwen', '.qwen'],
 ])
-
-/** In an existing project, `--skill` alone needs no `-f`. With a setting beside it, `init` has its usual say. */
-export function wantsOnlySkill({skill, yes: _yes, ...others}: Record<string, unknown>): boolean {
-  return skill === true && !Object.values(others).some(Boolean) && findProject() !== undefined
-}
 
 export function installSkill(replaceEdited: boolean): {lines: string[]; warnings: string[]} {
   const project = requireProject()

@@ -33,6 +33,8 @@ export function lastingLines(event: RunEvent): Line[] {
       return [`+ ${named(event)}${event.source === 'steering' ? ' (from STEERING.md)' : ''}`]
     case 'paused':
       return [toned('caution', `Paused. \`${cli} resume\` lets the run go on.`)]
+    case 'pull-request':
+      return [`Pull request: ${event.url}`]
     case 'resumed':
       return ['Resumed.']
     case 'awaiting-answers':
