@@ -92,7 +92,7 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
   const moved = new Checkout({...site.run, ourFiles: new OurFiles(project, run.logs, run.emit)}, site.repository)
   let loop: Loop
   try {
-    await furnish(site)
+    await furnish(site, await main.git.hooksFolder())
     await bringAlong(main, project, continues)
     loop = await prepare(moved.run)
   } catch (error) {

@@ -1,4 +1,4 @@
-import {rmSync, writeFileSync} from 'node:fs'
+import {closeSync, constants, openSync, rmSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import * as z from 'zod'
 import {modeSchema} from '../model/events'
@@ -11,6 +11,8 @@ const checkpointSchema = z.object({
   base: z.string(),
   /** `working`: the tree holds the task's work. `unsettled`: it may hold a part of what is safe on a branch, or of what the first gates left. */
   phase: z.enum(['working', 'unsettled', 'idle']),
+  /** A commit or tree with the whole work, while a worker merges it onto a newer tip or the queue commits it. */
+  saved: z.string().optional(),
   task: z
     .object({id: z.string(), nonce: z.string(), resumed: z.boolean(), agentCommits: z.array(z.string())})
     .optional(),
@@ -111,7 +113,10 @@ export class Trail {
   /** Returns what to call once the child and all that it started have gone. Not synced: no process outlives a power loss. */
   readonly track = (child: ProcessId): (() => void) => {
     this.children.add(child)
-    writeFileSync(join(this.project.state, 'children.json'), JSON.stringify([...this.children]))
+    const descriptor = openSync(join(this.project.state, 'children.json'), constants.O_WRONLY | constants.O_CREAT)
+    // Overwritten in place: truncating a file makes ext4 flush it.
+    writeFileSync(descriptor, JSON.stringify([...this.children]).padEnd(8192))
+    closeSync(descriptor)
     return () => this.children.delete(child)
   }
 

@@ -1,4 +1,4 @@
-import {execa} from 'execa'
+import {spawn} from 'node:child_process'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
 
@@ -6,6 +6,12 @@ interface Options {
   input?: string
   env?: NodeJS.ProcessEnv
   timeout?: number
+}
+
+interface Result {
+  ok: boolean
+  stdout: string
+  stderr: string
 }
 
 /** Settings for every call, commits included: data reaches the disk, and no clean-up is left running behind us. */
@@ -37,21 +43,9 @@ export class Git {
     return ok ? stdout : undefined
   }
 
-  async attempt(
-    args: readonly string[],
-    options: Options = {},
-  ): Promise<{ok: boolean; stdout: string; stderr: string}> {
-    const result = await execa('git', [...gitSettings, ...plumbingSettings, '--literal-pathspecs', ...args], {
-      cwd: this.root,
-      env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...options.env},
-      extendEnv: false,
-      input: options.input ?? '',
-      timeout: options.timeout,
-      // A Ctrl+C in the terminal must not cut a git command short.
-      detached: true,
-      reject: false,
-    })
-    return {ok: !result.failed, stdout: result.stdout, stderr: result.stderr?.trim() || (result.shortMessage ?? '')}
+  attempt(args: readonly string[], {env, ...options}: Options = {}): Promise<Result> {
+    const all = [...gitSettings, ...plumbingSettings, '--literal-pathspecs', ...args]
+    return spawnGit(all, this.root, {...options, env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...env}})
   }
 
   resolve(revision: string): Promise<string | undefined> {
@@ -64,12 +58,41 @@ export class Git {
 
   /** Asked without our settings, one of which hides the hooks. */
   async hooksFolder(): Promise<string> {
-    return (await execa('git', ['rev-parse', '--git-path', 'hooks'], {cwd: this.root, env: this.env, extendEnv: false}))
-      .stdout
+    return (await spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env})).stdout
   }
 
   /** For commands that print paths with `-z`. */
   async paths(args: readonly string[]): Promise<string[]> {
     return (await this.run(args)).split('\0').filter(Boolean)
   }
+}
+
+// Not execa, which doubles the cost of these calls, and a task makes many.
+function spawnGit(args: readonly string[], cwd: string, {input, env, timeout}: Options): Promise<Result> {
+  return new Promise((resolve) => {
+    // Detached, so that a Ctrl+C in the terminal does not cut a git command short.
+    const child = spawn('git', args, {
+      cwd,
+      env,
+      timeout,
+      detached: true,
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+    })
+    const output = {stdout: '', stderr: ''}
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
+        output[stream] += chunk
+      })
+    }
+    // Git may exit without having read it all, and then says why itself.
+    child.stdin?.on('error', () => {}).end(input)
+    child.on('error', (error) => resolve({ok: false, stdout: '', stderr: error.message}))
+    child.on('close', (code, signal) => {
+      resolve({
+        ok: code === 0,
+        stdout: output.stdout.replace(/\n$/, ''),
+        stderr: output.stderr.trim() || (signal ?? `exit code ${code}`),
+      })
+    })
+  })
 }

@@ -4,7 +4,7 @@ import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import {fileNames} from '../../project/locate'
 import type {Checkpoint} from '../../project/trail'
-import {readRecord, stampOf, writeWhole} from '../../system/files'
+import {readRecord, readText, stampOf, writeWhole} from '../../system/files'
 import {Git, gitSettings} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
@@ -69,8 +69,10 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   /** Differs once HEAD, the branch or the stash has moved. While it does not, git need not be asked about them. */
   refsStamp(branch: string): string {
     const {gitDir, commonDir} = this.repository
-    const shared = [`logs/refs/heads/${branch}`, 'logs/refs/stash', 'reftable/tables.list']
-    return [join(gitDir, 'logs/HEAD'), ...shared.map((path) => join(commonDir, path))].map(stampOf).join()
+    const shared = [`refs/heads/${branch}`, `logs/refs/heads/${branch}`, 'logs/refs/stash', 'reftable/tables.list']
+    return [join(gitDir, 'HEAD'), join(gitDir, 'logs/HEAD'), ...shared.map((path) => join(commonDir, path))]
+      .map(stampOf)
+      .join()
   }
 
   private get leftoversFile(): string {
@@ -110,6 +112,12 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
     if (fault)
       throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)
     return result
+  }
+
+  /** A branch that has just moved is a file of its own, which spares a process. */
+  async tipOf(branch: string): Promise<string> {
+    const loose = readText(join(this.repository.commonDir, 'refs/heads', branch))?.match(/^[0-9a-f]{40,}/)?.[0]
+    return loose ?? this.git.run(['rev-parse', `refs/heads/${branch}`])
   }
 
   head(): Promise<string> {

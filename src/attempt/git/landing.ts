@@ -43,7 +43,7 @@ export async function commitTask(checkout: Checkout, {tip, nonce, landing, look}
   } finally {
     if (!files) landing.unrecord()
   }
-  tip.base = await checkout.head()
+  tip.base = await checkout.tipOf(tip.branch)
   return {commit: tip.base, files}
 }
 

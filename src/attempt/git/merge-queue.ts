@@ -16,6 +16,8 @@ export interface Candidate {
 
 /** Lands workers' tasks one at a time in the run's own checkout, where its hooks and its plan are. */
 export class MergeQueue {
+  /** How the refs stood after our last commit. */
+  private refs?: string
   private last: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -33,7 +35,7 @@ export class MergeQueue {
   /** Commits exactly the candidate's tree, with our files. The user's edits in the checkout stay out of it. */
   async commit({taskId, nonce, tree, files}: Candidate, landing: Landing): Promise<Landed | Outcome> {
     const {main, tip} = this
-    main.mark({...tip, phase: 'unsettled', task: {id: taskId, nonce, resumed: false, agentCommits: []}})
+    main.mark({...tip, phase: 'unsettled', saved: tree, task: {id: taskId, nonce, resumed: false, agentCommits: []}})
     const inTheWay = await this.switchTree(tip.base, tree)
     if (inTheWay) {
       main.mark({...tip, phase: 'idle'})
@@ -51,7 +53,10 @@ export class MergeQueue {
       return {changes: exact, work: exact.filter(({path}) => paths.has(path))}
     }
     const result = await commitTask(main, {tip, nonce, landing, look})
-    if ('commit' in result) return result
+    if ('commit' in result) {
+      this.refs = main.refsStamp(tip.branch)
+      return result
+    }
     // A hook may have rewritten the task's files, and our own must not be taken back with them.
     await main.git.run(['reset', '--quiet'])
     await main.git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {input: files.join('\0')})
@@ -62,6 +67,7 @@ export class MergeQueue {
 
   /** No agent works in this checkout, so whatever has moved its branch was the user. */
   private async currentTip(): Promise<string> {
+    if (this.refs === this.main.refsStamp(this.tip.branch)) return this.tip.base
     const [head = '', ref] = (await this.main.git.run(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'])).split(
       '\n',
     )

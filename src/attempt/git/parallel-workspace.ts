@@ -33,9 +33,10 @@ export class ParallelWorkspace implements Workspace {
     // Workers get the specs from a commit.
     await this.main.close()
     tip.base = await checkout.head()
+    const hooks = await checkout.git.hooksFolder()
     try {
       for (let number = 1; number <= this.size; number += 1) this.idle.push(await this.addWorker(number))
-      const furnished = await Promise.allSettled(this.idle.map((worker) => this.furnish(worker)))
+      const furnished = await Promise.allSettled(this.idle.map((worker) => this.furnish(worker, hooks)))
       for (const result of furnished) if (result.status === 'rejected') throw result.reason
     } catch (error) {
       await this.dismiss()
@@ -54,8 +55,10 @@ export class ParallelWorkspace implements Workspace {
     const worker = this.idle.shift()
     if (!worker) throw new Error('More tasks were begun than there are workers')
     const {base} = this.main.tip
-    await worker.checkout.git.run(['reset', '--hard', '--quiet', base])
-    await updateSubmodules(worker.checkout)
+    if (worker.tip.base !== base) {
+      await worker.checkout.git.run(['reset', '--hard', '--quiet', base])
+      await updateSubmodules(worker.checkout)
+    }
     worker.tip.base = base
     const transaction = new WorkerTransaction(worker, taskId, this.queue, (isStranded) =>
       this.release(worker, isStranded),
@@ -84,8 +87,8 @@ export class ParallelWorkspace implements Workspace {
     return {number, checkout, tip: {branch, base: tip.base}}
   }
 
-  private async furnish({number, checkout}: Worker): Promise<void> {
-    await furnish(checkout, {RALPH_WORKER: String(number)})
+  private async furnish({number, checkout}: Worker, hooks: string): Promise<void> {
+    await furnish(checkout, hooks, {RALPH_WORKER: String(number)})
     const [from, to] = [pathOf(this.main.checkout.run.project, 'specs'), pathOf(checkout.run.project, 'specs')]
     // For a project whose folder git ignores.
     if (existsSync(from) && !existsSync(to)) cpSync(from, to, {recursive: true})

@@ -111,7 +111,12 @@ export async function retire({git}: Checkout, branch: string): Promise<void> {
   await git.ask(['branch', '--delete', '--force', branch])
 }
 
-function commitTree({git}: Checkout, tree: string, parents: readonly string[], message: string): Promise<string> {
+export function commitTree(
+  {git}: Checkout,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+): Promise<string> {
   return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], {
     input: message,
   })

@@ -14,7 +14,7 @@ import {latestUserCommit} from './authorship'
 import {Checkout} from './checkout'
 import {commitBookkeeping} from './chores'
 import {hasLanded} from './landing'
-import {moveToBranch, recoveredBranch, retire} from './parking'
+import {moveToBranch, recoveredBranch, retire, saveTree} from './parking'
 import {brief} from './restore'
 import {GitTransaction} from './transaction'
 import {removeWorktree} from './worktrees'
@@ -45,12 +45,17 @@ export async function recoverCheckout(run: RunContext, repository: Repository, c
   await parkWork(checkout, checkpoint)
 }
 
-/** A worker's task has landed on `landsOn`, or is parked. In any other phase than working, it is on its branch already. */
+/** A worker's task has landed on `landsOn`, or is parked. */
 export async function recoverWorker(checkout: Checkout, checkpoint: Checkpoint, landsOn: string): Promise<void> {
-  const {base, task} = checkpoint
-  if (task && (await hasLanded(checkout.git, {branch: landsOn, base}, task.nonce)))
-    await retire(checkout, parkedBranch(task.id))
-  else await parkWork(checkout, checkpoint)
+  const {base, task, saved} = checkpoint
+  if (!task) return
+  const branch = parkedBranch(task.id)
+  if (await hasLanded(checkout.git, {branch: landsOn, base}, task.nonce)) {
+    if (task.resumed) await retire(checkout, branch)
+  } else if (saved) {
+    await saveTree(checkout, `${saved}^{tree}`, {branch, base, alsoParents: [], message: `Park ${task.id}`})
+    checkout.run.emit(warning(`Saved the work of ${task.id} on ${branch}.`))
+  } else await parkWork(checkout, checkpoint)
 }
 
 /** Commits what is left of our files in a run's own worktree, and removes it. */
@@ -86,7 +91,7 @@ function unrecord({project}: RunContext, taskId: string): void {
 }
 
 /** The tree holds a part of something. It goes to a branch of its own, so that it cannot replace the whole. */
-async function rescue(checkout: Checkout, {branch, base, task}: Checkpoint): Promise<void> {
+async function rescue(checkout: Checkout, {branch, base, task, saved: candidate}: Checkpoint): Promise<void> {
   const {git, run} = checkout
   await git.ask(['cherry-pick', '--quit'])
   const {head = base, changes} = await checkout.status()
@@ -101,7 +106,7 @@ async function rescue(checkout: Checkout, {branch, base, task}: Checkpoint): Pro
     message,
   })
   if (!saved.branch) return
-  const parked = task && (await git.resolve(`refs/heads/${parkedBranch(task.id)}`))
+  const parked = candidate ?? (task && (await git.resolve(`refs/heads/${parkedBranch(task.id)}`)))
   const unparked = new Set(
     parked ? await git.paths(['diff', '-z', '--name-only', '--no-renames', parked, saved.branch, '--']) : saved.files,
   )

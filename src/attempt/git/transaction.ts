@@ -169,13 +169,13 @@ export class GitTransaction implements Transaction {
       : undefined
   }
 
-  protected mark(phase: Checkpoint['phase']): void {
+  protected mark(phase: Checkpoint['phase'], saved?: string): void {
     const task = {
       id: this.taskId,
       nonce: this.nonce,
       resumed: this.parked?.restored ?? false,
       agentCommits: this.agentCommits,
     }
-    this.checkout.mark({...this.tip, phase, task})
+    this.checkout.mark({...this.tip, phase, saved, task})
   }
 }

@@ -1,11 +1,11 @@
 import {type Outcome, rejected} from '../../model/outcome'
 import {someOf} from '../../model/text'
-import type {Landed, Landing, Parking} from '../workspace'
+import type {Landing, Parking} from '../workspace'
 import type {Checkout} from './checkout'
 import {findHazards} from './hazards'
 import {hazardCause} from './landing'
 import type {Candidate, MergeQueue} from './merge-queue'
-import {retire, saveTree} from './parking'
+import {commitTree, retire, saveTree} from './parking'
 import type {Tip} from './reclaim'
 import {GitTransaction} from './transaction'
 import {updateSubmodules} from './worktrees'
@@ -36,23 +36,17 @@ export class WorkerTransaction extends GitTransaction {
   }
 
   override async land(landing: Landing): Promise<Outcome> {
-    const {checkout, tip, branch, parked} = this
     const first = await this.candidate()
     if (!('tree' in first)) return first
-    // On a branch, the work is safe while the worktree is moved to a new tip.
-    const saved = await saveTree(checkout, first.tree, {
-      branch,
-      base: tip.base,
-      alsoParents: [],
-      message: `Park ${this.taskId}`,
-    })
-    this.parked ??= {branch, restored: true}
-
     const result = await this.queue.turn(async (target) => {
-      const candidate = target === tip.base ? first : await this.moveOnto(target, saved, landing)
+      const candidate = target === this.tip.base ? first : await this.moveOnto(target, first.tree, landing)
       return 'tree' in candidate ? this.queue.commit(candidate, landing) : candidate
     })
-    return 'commit' in result ? this.finish(result, parked !== undefined) : result
+    if (!('commit' in result)) return result
+    this.landed = result
+    if (this.parked?.restored) await retire(this.checkout, this.branch)
+    this.release(false)
+    return {kind: 'verified'}
   }
 
   override async park(reason: string): Promise<Parking> {
@@ -61,22 +55,21 @@ export class WorkerTransaction extends GitTransaction {
     return parking
   }
 
-  private async finish(landed: Landed, wasParkedBefore: boolean): Promise<Outcome> {
-    this.landed = landed
-    if (!wasParkedBefore) await this.checkout.git.ask(['update-ref', '-d', `refs/heads/${this.branch}`])
-    else if (this.parked?.restored) await retire(this.checkout, this.branch)
-    this.release(false)
-    return {kind: 'verified'}
-  }
-
   /** Merges the work with what has landed meanwhile, and has the gates judge the two together. */
-  private async moveOnto(target: string, saved: string, landing: Landing): Promise<Candidate | Outcome> {
-    const {checkout, tip} = this
-    this.mark('unsettled')
+  private async moveOnto(target: string, tree: string, landing: Landing): Promise<Candidate | Outcome> {
+    const {checkout, tip, branch} = this
+    const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
+    const saved = await commitTree(checkout, tree, [tip.base], snapshot.message)
+    this.mark('unsettled', saved)
     await checkout.git.run(['reset', '--hard', '--quiet', target])
     await updateSubmodules(checkout)
     tip.base = target
-    const merge = await checkout.git.attempt(['cherry-pick', '--no-commit', '--mainline=1', saved])
+    const merge = await checkout.git.attempt(['cherry-pick', '--no-commit', saved])
+    if (!merge.ok) {
+      // The tree now holds it with conflict markers at best.
+      await saveTree(checkout, tree, snapshot)
+      this.parked ??= {branch, restored: true}
+    }
     this.mark('working')
     this.refs = checkout.refsStamp(tip.branch)
     if (!merge.ok) {

@@ -50,17 +50,17 @@ export function openWorktree(
 }
 
 /** Gives a fresh worktree what git does not: submodules, hooks, the ignored files asked for, and the user's set-up. */
-export async function furnish(checkout: Checkout, env: NodeJS.ProcessEnv = {}): Promise<void> {
+export async function furnish(checkout: Checkout, hooksFolder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
   const {run, git} = checkout
   const {origin = run.project, dir} = run.project
   const {copy, setup} = run.config.worktree
   await updateSubmodules(checkout)
   // A hooks folder such as husky's is untracked, and git silently runs no hook where it is missing.
   const originRoot = origin.repository?.root ?? origin.dir
-  const hooks = resolve(originRoot, await new Git(originRoot, run.env).hooksFolder())
+  const hooks = resolve(originRoot, hooksFolder)
   const within = relative(originRoot, hooks)
-  if (!/^\.(\.|git)([/\\]|$)/.test(within) && existsSync(hooks))
-    cpSync(hooks, join(git.root, within), {recursive: true, force: false})
+  const lacksHooks = !/^\.(\.|git)([/\\]|$)/.test(within) && existsSync(hooks)
+  if (lacksHooks) cpSync(hooks, join(git.root, within), {recursive: true, force: false})
 
   for (const path of copy) {
     if (!existsSync(join(origin.dir, path)))
@@ -81,7 +81,7 @@ export async function furnish(checkout: Checkout, env: NodeJS.ProcessEnv = {}): 
         'Mend it, then run the command again.',
       )
   }
-  await disownChanges(checkout)
+  if (lacksHooks || setup || copy.length > 0) await disownChanges(checkout)
 }
 
 /** What is in a worktree before any agent has worked there is no task's work. */
