@@ -2,7 +2,8 @@ import {join} from 'node:path'
 import {type IssueImport, specIdOfIssue} from '../model/issue-spec'
 import {oneLine, printable} from '../model/text'
 import type {Project} from '../project/locate'
-import {specsFolder} from '../project/specs'
+import {PlanStore} from '../project/plan-store'
+import {hashOf, specsFolder} from '../project/specs'
 import {readText, writeWhole} from '../system/files'
 import {type Issue, openIssues} from './github-issues'
 
@@ -18,6 +19,7 @@ const trusted = new Set(['OWNER', 'MEMBER', 'COLLABORATOR'])
 /** Writes one spec for each open issue, for `plan` to turn into tasks. */
 export async function importIssues(project: Project, {labels, anyAuthor, dryRun}: Options): Promise<IssueImport> {
   const folder = specsFolder(project)
+  const {archived = []} = new PlanStore(project).plan
   const result: IssueImport = {dryRun, specs: [], leftOut: []}
   for (const issue of await openIssues(project.dir, labels)) {
     const {number} = issue
@@ -26,7 +28,9 @@ export async function importIssues(project: Project, {labels, anyAuthor, dryRun}
       continue
     }
     const path = join(folder, `${specIdOfIssue(number)}.md`)
-    const change = changeOf(readText(path), issue)
+    // An issue stays open until its commit is pushed, which may be after its spec was archived.
+    const wasBuilt = archived.some(({sourceHash}) => sourceHash === hashOf(specText(issue)))
+    const change = wasBuilt ? 'unchanged' : changeOf(readText(path), issue)
     if (!dryRun && (change === 'added' || change === 'updated')) writeWhole(path, specText(issue))
     result.specs.push({number, title: oneLine(issue.title), path, change})
   }

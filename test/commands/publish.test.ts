@@ -46,3 +46,10 @@ test('what could not be published is refused before an agent starts', async () =
   await refuses('build --pr', 'not on the PATH', {PATH: project.bin})
   expect(project.calls()).toEqual([])
 })
+
+test('--push works from a worktree with parallel tasks', async () => {
+  const project = plannedProject(['a', 'b'].map((id) => ({id, dependsOn: []})))
+  onGitHub(project)
+  expect((await project.cli('build --worktree --parallel 2 --push')).exitCode).toBe(0)
+  expect(project.sh('git -C ../remote.git show ralph/work/main:a.txt ralph/work/main:b.txt')).toBe('work\nwork')
+})

@@ -25,7 +25,9 @@ const neverAsk = {
 
 /** Runs a program that talks to the remote: under a time limit, and with no way to ask the user anything. */
 export async function callTool(run: RunContext, command: string, args: string[], stdin?: string): Promise<Reply> {
-  const {project, oversight} = run
+  const {oversight} = run
+  // In the user's own checkout, since a remote may be a path from there.
+  const project = run.project.origin ?? run.project
   const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
   // A stopped run still gets a moment to publish what it has finished.
   const isStopped = oversight.stop?.aborted
