@@ -5,6 +5,7 @@ import {type Project, shown} from '../project/locate'
 import {readWithinLimit} from '../project/size-limits'
 import {unlessMissing} from '../system/files'
 import type {ImportedTask} from './imported'
+import {joinDependencies} from './imported'
 import {looksLikeJson} from './json'
 import {taskFrom} from './json-fields'
 
@@ -30,7 +31,7 @@ export function withDetail(project: Project, listPath: string, task: ImportedTas
     ...task,
     description: [...new Set([task.description, text])].filter(Boolean).join('\n\n') || undefined,
     acceptanceCriteria: [...new Set([...(task.acceptanceCriteria ?? []), ...(detail?.acceptanceCriteria ?? [])])],
-    dependsOn: [...(task.dependsOn ?? []), ...(detail?.dependsOn ?? [])],
+    dependsOn: joinDependencies(task.dependsOn, detail?.dependsOn),
     extra: {...detail?.extra, ...task.extra},
   }
 }

@@ -30,3 +30,8 @@ export interface ImportedList {
 
 /** Goes by content. Undefined where the text is not of its kind; a Problem where it is, but broken. */
 export type Importer = (source: {name: string; text: string}) => ImportedList | undefined
+
+/** Missing only if every list is: an empty one frees a task to run in parallel, which a missing one does not. */
+export function joinDependencies(...lists: (string[] | undefined)[]): string[] | undefined {
+  return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : undefined
+}

@@ -53,7 +53,8 @@ export function priorityOf(entry: Entry): number | undefined {
   return /^p?-?\d+(\.\d+)?$/.test(text) ? Number(text.replace('p', '')) : undefined
 }
 
-export function dependenciesOf(entry: Entry): string[] {
+export function dependenciesOf(entry: Entry): string[] | undefined {
+  if (valuesOf(entry, 'dependsOn').length === 0) return undefined
   const listed = valuesOf(entry, 'dependsOn').flatMap((value) => (typeof value === 'string' ? value.split(',') : value))
   return listed.flatMap((value) => (isRecord(value) ? textOf(value, 'id') : asText(value)) ?? [])
 }

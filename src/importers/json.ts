@@ -2,6 +2,7 @@ import {Problem} from '../model/problem'
 import {cut} from '../model/text'
 import {isRecord, parseJsonValue, withoutNulls} from '../project/json-file'
 import type {ImportedTask, Importer} from './imported'
+import {joinDependencies} from './imported'
 import {asText, dependenciesOf, type Entry, priorityOf, taskFrom, textOf, valuesOf} from './json-fields'
 
 export const jsonImporter: Importer = (source) => {
@@ -61,10 +62,10 @@ function groupedTasks(groups: Entry[], owner: Entry, name: string): ImportedTask
       ...task,
       // Priorities rank tasks within their group, and the groups keep their order.
       priority: undefined,
-      dependsOn: [
-        ...dependenciesOf(group).flatMap(expand),
-        ...(task.dependsOn ?? []).flatMap((id) => (taskIds.has(id) ? id : expand(id))),
-      ],
+      dependsOn: joinDependencies(
+        dependenciesOf(group)?.flatMap(expand),
+        task.dependsOn?.flatMap((id) => (taskIds.has(id) ? id : expand(id))),
+      ),
       extra: {...(about && {group: about}), ...task.extra},
     }))
   })

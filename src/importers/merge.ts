@@ -56,6 +56,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
   for (const {entry, id = ''} of rows) {
     const task = graph.get(id)
     if (!task || task === earlier.get(id)) continue
+    if (entry.dependsOn?.length === 0) task.dependsOn = []
     for (const named of new Set(entry.dependsOn)) {
       const target = bySourceId.get(named) ?? ''
       const dropped = `The dependency of "${id}" on "${named}" was dropped`

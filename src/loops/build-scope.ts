@@ -73,11 +73,11 @@ export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
 
 export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonly PlacedTask[]): void {
   const wanted = new Set(open.map(({task}) => task.id))
-  for (const {branch, tasks} of unmerged) {
+  for (const {branch, tasks, merge} of unmerged) {
     const done = tasks.filter(({id, status}) => status === 'completed' && wanted.has(id)).map(({id}) => id)
     if (done.length === 0) continue
     const name = shellWord(branch)
-    const nextStep = `Run \`git merge ${name}\`, carry on with \`${cli} build --worktree --branch ${name}\`, or delete that branch.`
+    const nextStep = `Run \`${merge}\`, carry on with \`${cli} build --worktree --branch ${name}\`, or delete that branch.`
     throw new Problem(`The branch ${branch}, which is not merged, has already built ${someOf(done)}.`, nextStep)
   }
 }

@@ -8,13 +8,12 @@ import type {RunContext} from '../attempt/run-context'
 import {info, warning} from '../model/events'
 import {findTask} from '../model/plan'
 import {Problem} from '../model/problem'
-import {shellWord} from '../model/text'
 import {protectSecrets} from '../project/config-edit'
 import {fileNames, type Project} from '../project/locate'
 import {OurFiles} from '../project/our-files'
 import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
-import {noteWorkBranch} from '../project/work-branches'
+import {mergeCommand, noteWorkBranch} from '../project/work-branches'
 import {filesBelow} from '../system/files'
 import type {Loop} from './loop'
 
@@ -116,7 +115,7 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
       }
       await closeSite(moved, repository, branch)
       return end.reason === 'done'
-        ? {...end, nextStep: `Review ${branch}, then run \`git merge ${shellWord(branch)}\`.`}
+        ? {...end, nextStep: `Review ${branch}, then run \`${mergeCommand(run.project, branch)}\`.`}
         : end
     },
   }

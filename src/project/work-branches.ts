@@ -1,14 +1,17 @@
 import {join, relative} from 'node:path'
 import * as z from 'zod'
 import {isSettled, type Plan, type Task, tasksOf} from '../model/plan'
+import {shellWord} from '../model/text'
 import {readRecord, writeWhole} from '../system/files'
 import {gitOutput} from '../system/repository'
-import {type Project, pathOf} from './locate'
+import {type Project, pathOf, shown} from './locate'
 import {parsePlanShape} from './plan-store'
 
 /** A branch that a run built in a worktree, with its account of the tasks that are still pending here. */
 export interface WorkBranch {
   branch: string
+  /** The command that merges it. */
+  merge: string
   tasks: Task[]
 }
 
@@ -33,7 +36,7 @@ export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
       const tasks = tasksOn(repository.root, `refs/heads/${branch}:${file}`).filter(
         ({id, status}) => open.has(id) && status !== 'pending',
       )
-      return tasks.length > 0 ? {branch, tasks} : []
+      return tasks.length > 0 ? {branch, tasks, merge: mergeCommand(project, branch)} : []
     })
 }
 
@@ -52,4 +55,10 @@ function noted(project: Project): string[] {
 
 function listFile(project: Project): string {
   return join(project.state, 'work-branches.json')
+}
+
+/** Our files came along uncommitted, and git refuses to merge over those. The branch has them, and the stash keeps them too. */
+export function mergeCommand({dir, home}: Project, branch: string): string {
+  const isInTheWay = gitOutput(dir, ['--no-optional-locks', 'status', '--porcelain', '--', home]) !== ''
+  return `${isInTheWay ? `git stash -u -- ${shellWord(shown(home))} && ` : ''}git merge ${shellWord(branch)}`
 }

@@ -1,7 +1,7 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import {isSetAside, isSettled, type Status} from '../model/plan'
-import {cli, count, cut, nthTry, shellWord, someOf} from '../model/text'
+import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
 import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
@@ -101,8 +101,7 @@ function nextStep({run, counts, unmerged}: ProjectStatus): string | undefined {
   if (run?.state === 'crashed') return `\`${cli} ${run.mode}\` picks up where the run left off.`
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
-  if (unmerged[0])
-    return `\`git merge ${shellWord(unmerged[0].branch)}\`, or carry on with \`${cli} build --worktree\`.`
+  if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${cli} build --worktree\`.`
   if (run?.mode === 'loop') return undefined
   if (counts.total === 0) return `write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`
   if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`

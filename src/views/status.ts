@@ -62,7 +62,7 @@ export interface ProjectStatus {
   attempts: AttemptStatus[]
   struggle: string[]
   /** The tasks that are finished on a branch which is not merged yet. */
-  unmerged: {branch: string; taskIds: string[]}[]
+  unmerged: {branch: string; merge: string; taskIds: string[]}[]
   specs: {id: string; name: string; status: Status; counts: Counts; tasks: TaskStatus[]}[]
 }
 
@@ -116,8 +116,9 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
       tools: ended?.tools ?? {},
     })),
     struggle: signsOfStruggle(view),
-    unmerged: unmerged.map(({branch, tasks}) => ({
+    unmerged: unmerged.map(({branch, merge, tasks}) => ({
       branch,
+      merge,
       taskIds: tasks.filter(({status}) => status === 'completed').map(({id}) => id),
     })),
     specs: specs.map((spec) => ({

@@ -161,6 +161,15 @@ describe('--worktree', () => {
     expect(project.sh(leftBehind)).toBe('')
   })
 
+  it('gives a merge command that works on a plan that was never committed', async () => {
+    const project = plannedProject(['a']).write('.ralph-wiggum/config.local.json', {projectName: 'local'})
+    project.sh('git rm -qr --cached .ralph-wiggum; git commit -qm untrack')
+    await project.cli('build --worktree')
+    project.sh((await project.status()).unmerged[0].merge)
+    expect(await project.status()).toMatchObject({project: 'local', counts: {completed: 1}, unmerged: []})
+    expect(project.sh('git status --porcelain; cat a.txt')).toBe('work')
+  })
+
   it('recovers from a crash, and has its submodules', async () => {
     const project = plannedProject(['a'])
     project.sh('git config --global protocol.file.allow always; git clone -q . ../lib; git submodule -q add ../lib lib')
