@@ -5,7 +5,7 @@ import {join} from 'node:path'
 import {execa} from 'execa'
 import {bundle, checkout} from './bundle.js'
 
-const [tasks, seconds, workers, rounds] = [24, 3, 8, 3]
+const [tasks, seconds, workers, rounds] = [24, 3, 8, 5]
 
 async function timeBuild() {
   const root = mkdtempSync(join(tmpdir(), 'ralph-bench-'))
@@ -38,4 +38,4 @@ console.log(
   `${tasks} tasks of ${seconds} s, --parallel ${workers}, ${availableParallelism()} cores, Node ${process.version}`,
 )
 console.log(`Runs: ${times.map((time) => `${time.toFixed(1)} s`).join(', ')}`)
-console.log(`Median: ${median.toFixed(1)} s, ${((tasks * seconds) / median).toFixed(1)} times sooner than their sum`)
+console.log(`Median: ${median.toFixed(2)} s, ${((tasks * seconds) / median).toFixed(2)} times sooner than their sum`)

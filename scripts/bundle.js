@@ -19,8 +19,9 @@ export async function bundle(target) {
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
-    minify: true,
-    keepNames: true,
+    // Names stay: oclif goes by some, and restoring them at run time would slow every start.
+    minifyWhitespace: true,
+    minifySyntax: true,
     metafile: true,
     format: 'esm',
     platform: 'node',
@@ -28,7 +29,9 @@ export async function bundle(target) {
     mainFields: ['module', 'main'],
     external: ['typescript'],
     loader: {'.hbs': 'text', '.md': 'text'},
-    banner: {js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);"},
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
   })
   await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))
   await writeFile(join(target, 'oclif.manifest.json'), `${JSON.stringify(await manifest(target), null, 2)}\n`)

@@ -23,6 +23,8 @@ interface Destination {
   allowDirty: boolean
 }
 
+const workPrefix = 'ralph/work/'
+
 type Prepare = (run: RunContext) => Promise<Loop>
 
 /** Prepares a loop on another branch, or in a worktree of its own. If the loop is refused, all that is undone. */
@@ -34,7 +36,7 @@ export async function relocated(run: RunContext, to: Destination, prepare: Prepa
   const main = new Checkout(run, repository)
   const {git} = main
   const current = await git.run(['branch', '--show-current'])
-  const branch = to.branch ?? `ralph/work/${current || 'detached'}`
+  const branch = to.branch ?? workPrefix + (current || 'detached')
   if (!to.worktree && branch === current) return prepare(run)
   if ((await git.ask(['check-ref-format', '--branch', branch])) !== branch) {
     throw new Problem(`"${branch}" is not a valid branch name.`, 'Choose another, such as ralph/night.')
@@ -81,8 +83,15 @@ async function onBranch(
 
 async function inWorktree(main: Checkout, branch: string, existed: boolean, prepare: Prepare): Promise<Loop> {
   const {run, repository} = main
-  // A branch that has been merged starts afresh from where the user is.
-  const continues = existed && !(await main.git.isAncestor(`refs/heads/${branch}`, 'HEAD'))
+  if ((await main.git.attempt(['check-ignore', '--quiet', main.home + fileNames.plan], {literal: false})).ok) {
+    throw new Problem(
+      'Git ignores the plan, so its progress could not leave a worktree.',
+      'Stop ignoring .ralph-wiggum/, or leave out --worktree.',
+    )
+  }
+  // A branch of ours that has been merged starts afresh from where the user is. One of theirs is never moved.
+  const continues =
+    existed && !(branch.startsWith(workPrefix) && (await main.git.isAncestor(`refs/heads/${branch}`, 'HEAD')))
   const place = {branch, role: 'site'} as const
   for (const text of protectSecrets(run.project)) run.emit(warning(text))
   const site = await addWorktree(main, 'work', place, continues ? undefined : 'HEAD')
@@ -108,11 +117,6 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
     counts: () => loop.counts(),
     async go() {
       const end = await loop.go()
-      if (end.reason === 'cannot-park') {
-        moved.run.ourFiles.release()
-        run.trail.leave(root)
-        return {...end, message: `${end.message} Its worktree stays too: ${root}`}
-      }
       await closeSite(moved, repository, branch)
       return end.reason === 'done'
         ? {...end, nextStep: `Review ${branch}, then run \`${mergeCommand(run.project, branch)}\`.`}

@@ -3,7 +3,13 @@ import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {draftPrefix} from '../attempt/draft-tree'
 import {closeSite, recoverCheckout, recoverWorker, requireBranch} from '../attempt/git/recovery'
-import {openWorktree, removeWorktree, worktreeRepository} from '../attempt/git/worktrees'
+import {
+  holdsSubmoduleWork,
+  keepWorktree,
+  openWorktree,
+  removeWorktree,
+  worktreeRepository,
+} from '../attempt/git/worktrees'
 import type {RunContext} from '../attempt/run-context'
 import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
@@ -92,11 +98,11 @@ async function recoverGit(
   if (place?.repository && checkpoint) await recoverCheckout(run, place.repository, checkpoint)
   for (const worktree of standing(worktrees).toReversed()) {
     const checkout = openWorktree(run, main, worktree)
+    if (worktree.checkpoint && checkpoint) await recoverWorker(checkout, worktree.checkpoint, checkpoint.branch)
     if (worktree.role === 'site') await closeSite(checkout, main, worktree.branch)
-    else {
-      if (worktree.checkpoint && checkpoint) await recoverWorker(checkout, worktree.checkpoint, checkpoint.branch)
-      await removeWorktree(session, main, worktree)
-    }
+    else if (worktree.checkpoint?.phase === 'working' && (await holdsSubmoduleWork(checkout)))
+      keepWorktree(run, worktree.root)
+    else await removeWorktree(session, main, worktree)
   }
 }
 

@@ -13,7 +13,7 @@ export async function watchRun(project: Project, json: boolean): Promise<void> {
   const holder = activeRun(project)
   if (!holder) return showLastRun(project, json)
   const leaving = new AbortController()
-  const listener = watcherListener(json, {ask: steer, leave: () => leaving.abort()})
+  const listener = await watcherListener(json, {ask: steer, leave: () => leaving.abort()})
   const reader = new RunReader(project, holder.runId, 'output', (_, isOver) => !isOver)
   try {
     await follow(holder, reader, listener.onEvent, leaving)

@@ -6,6 +6,8 @@ interface Options {
   input?: string
   env?: NodeJS.ProcessEnv
   timeout?: number
+  /** False for the commands that refuse to take paths literally. */
+  literal?: boolean
 }
 
 interface Result {
@@ -43,8 +45,8 @@ export class Git {
     return ok ? stdout : undefined
   }
 
-  attempt(args: readonly string[], {env, ...options}: Options = {}): Promise<Result> {
-    const all = [...gitSettings, ...plumbingSettings, '--literal-pathspecs', ...args]
+  attempt(args: readonly string[], {env, literal = true, ...options}: Options = {}): Promise<Result> {
+    const all = [...gitSettings, ...plumbingSettings, ...(literal ? ['--literal-pathspecs'] : []), ...args]
     return spawnGit(all, this.root, {...options, env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...env}})
   }
 

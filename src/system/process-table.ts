@@ -15,10 +15,15 @@ export interface ProcessEntry extends ProcessId {
   cwd(): string | undefined
 }
 
-export function listProcesses(): ProcessEntry[] {
+/** With `fromPid`, a pid given out a moment ago, the processes from before it may be left out. */
+export function listProcesses(fromPid?: number): ProcessEntry[] {
   if (process.platform !== 'linux') return fromPs(['-ax'])
   const boot = bootId()
-  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && fromProc(Number(name), boot)) || [])
+  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger)
+  const lastPid = Number(ifReadable(() => readFileSync('/proc/sys/kernel/ns_last_pid', 'utf8')))
+  // If the counter has wrapped round, or cannot be read, any pid may be a new one.
+  const isNew = (pid: number): boolean => fromPid === undefined || !(lastPid >= fromPid) || pid >= fromPid
+  return pids.filter(isNew).flatMap((pid) => fromProc(pid, boot) ?? [])
 }
 
 export function identify(pid: number): ProcessId | undefined {

@@ -9,6 +9,8 @@ export interface Family {
   leaders: readonly ProcessId[]
   /** No member started before this one, so older processes need not be looked into. */
   eldest?: ProcessId
+  /** The eldest is too young for pids to have come full circle, so no member has a lower one. */
+  isBrief?: boolean
   /** Asked of a process in a session whose leader has gone, since the session's number may have been reused. */
   vouchFor?: (entry: ProcessEntry) => boolean
 }
@@ -34,8 +36,8 @@ export async function endFamily(family: Family, hurry?: AbortSignal): Promise<nu
   }
 }
 
-function membersOf({marks, leaders, eldest, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
-  const table = listProcesses()
+function membersOf({marks, leaders, eldest, isBrief, vouchFor}: Family, known: Map<number, string>): ProcessEntry[] {
+  const table = listProcesses(isBrief ? eldest?.pid : undefined)
   const byPid = new Map(table.map((entry) => [entry.pid, entry]))
   const inOurSession = (entry: ProcessEntry): boolean =>
     leaders.some(({pid, started}) => {

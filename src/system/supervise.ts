@@ -41,21 +41,25 @@ export interface Ending {
 
 const maxLineBytes = 4 * 2 ** 20
 const drainMs = 1000
+const briefMs = 500
 
 /** Runs a child in a session of its own. When this settles, neither it nor anything it started is left. */
 export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   if (watch.stop?.aborted) return {how: 'stopped', status: 'not started'}
+  const start = performance.now()
   const tag = randomUUID()
   const child = execa(launch.command, launch.args, {
     cwd: launch.cwd,
     env: {...launch.env, PWD: launch.cwd, RALPH_PROCESS: tag},
     extendEnv: false,
-    input: launch.stdin ?? '',
+    stdin: launch.stdin ? 'pipe' : 'ignore',
     detached: true,
     buffer: false,
     reject: false,
   })
   if (child.pid === undefined) return {how: 'not-started', status: (await child).originalMessage ?? 'unknown error'}
+  // A child may exit without having read it all, and is then judged by what it said.
+  child.stdin?.on('error', () => {}).end(launch.stdin)
   const leader = identify(child.pid) ?? {pid: child.pid, started: 'already gone'}
 
   const timers: AwakeTimer[] = []
@@ -91,9 +95,11 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   } finally {
     for (const timer of timers) timer.cancel()
     listening.abort()
-    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader}, watch.hurry)
+    const isBrief = performance.now() - start < briefMs
+    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader, isBrief}, watch.hurry)
     untrack?.()
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
+    child.stdin?.destroy()
     child.stdout.destroy()
     child.stderr.destroy()
     for (const lines of splitters) lines.end()

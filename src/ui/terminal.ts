@@ -3,7 +3,7 @@ import type {Ask} from '../model/requests'
 import {RunView} from '../views/run-view'
 import {Controls, type Remote} from './controls'
 import {lastingLines, outputLines, passingLines} from './event-lines'
-import {LiveView} from './live-view'
+import type {LiveView} from './live-view'
 import {isTerminal, type Line, print, printJson} from './print'
 
 export interface Display {
@@ -15,27 +15,33 @@ export interface Display {
 const watchedAttempts = 5
 
 /** For the run's own terminal. */
-export function terminalListener(display: Display, ask: Ask): Listener {
+export function terminalListener(display: Display, ask: Ask): Promise<Listener> {
   return listener(display, {ask}, 0)
 }
 
 /** For any other terminal. */
-export function watcherListener(json: boolean, remote: Remote): Listener {
+export function watcherListener(json: boolean, remote: Remote): Promise<Listener> {
   return listener({json, verbose: false}, remote, watchedAttempts)
 }
 
-function listener({json, verbose, beforeSummary}: Display, remote: Remote, pastAttempts: number): Listener {
+async function listener(
+  {json, verbose, beforeSummary}: Display,
+  remote: Remote,
+  pastAttempts: number,
+): Promise<Listener> {
   if (json) return {onEvent: (event) => void ((verbose || event.type !== 'agent-output') && printJson(event, 0))}
   const view = new RunView()
   const controls = new Controls(view, remote, verbose)
   // A terminal that reports no size, as in some containers, gets plain lines.
   const canDraw = isTerminal(process.stdout) && process.stdout.rows > 0
+  // Its libraries take a tenth of a second to load.
+  const drawing = canDraw ? await import('./live-view') : undefined
   let live: LiveView | undefined
   return {
     onEvent(event) {
       view.apply(event)
       // The keyboard is ours only while there is a run to steer.
-      if (event.type === 'run-started' && canDraw) live = new LiveView(view, controls, pastAttempts)
+      if (event.type === 'run-started' && drawing) live = new drawing.LiveView(view, controls, pastAttempts)
       if (event.type === 'run-ended') live?.close()
       const lines = [
         ...(controls.showsOutput || !live ? passingLines(event) : []),

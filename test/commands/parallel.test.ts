@@ -76,6 +76,24 @@ describe('--parallel', () => {
     expect(project.sh(`git ls-files "half*"; ${leftBehind}`)).toBe('half-a\nhalf-b')
   })
 
+  it('runs the gates again when the user commits while they run', async () => {
+    const project = plannedProject(free('a', 'b'))
+    const commit = `test -e mine || (cd "${project.dir}"; touch mine; git add mine; env -u GIT_REFLOG_ACTION git commit -qm mine)`
+    project.write('.ralph-wiggum/config.json', {
+      qualityGates: [`if test -e a && test -e b; then ls >> "$STAND_IN/judged"; ${commit}; fi`],
+    })
+    project.script({a: meet('b', 'touch a'), b: meet('a', `touch b; ${afterLanding}`)})
+    expect((await project.cli('build --parallel 2')).exitCode).toBe(0)
+    expect(project.log().slice(-2)).toEqual(['mine', 'feat: build b'])
+    expect(project.read('../judged')).toContain('mine')
+  })
+
+  it("keeps a worker's edit to our files in the logs", async () => {
+    const project = plannedProject(['a']).script({a: {sh: 'touch a; echo edited > .ralph-wiggum/specs/cart.md'}})
+    await project.cli('build --parallel 2')
+    expect(project.sh('cat .ralph-wiggum/logs/*/undone/specs/cart.md')).toBe('edited')
+  })
+
   it('starts no attempt past a cap', async () => {
     const project = plannedProject(free('a', 'b', 'c', 'd'))
     expect((await project.cli('build --parallel 4 -n 2')).exitCode).toBe(4)
@@ -168,6 +186,25 @@ describe('--worktree', () => {
     project.sh((await project.status()).unmerged[0].merge)
     expect(await project.status()).toMatchObject({project: 'local', counts: {completed: 1}, unmerged: []})
     expect(project.sh('git status --porcelain; cat a.txt')).toBe('work')
+  })
+
+  it("never moves a branch of the user's forward, and refuses a plan that git ignores", async () => {
+    const project = plannedProject(['a'])
+    project.sh('git branch release')
+    await project.commit('unreleased').cli('build --worktree --branch release')
+    expect(project.log('release')).toEqual(['start', 'feat: build a'])
+    project.sh('git rm -qr --cached .ralph-wiggum; echo .ralph-wiggum > .gitignore')
+    expect((await project.commit().cli('build --worktree')).stderr).toContain('Git ignores the plan')
+  })
+
+  it('keeps the worktree that holds a commit inside a submodule', async () => {
+    const project = plannedProject(['a'], {limits: {attemptsPerTask: 1}})
+    project.sh('git config --global protocol.file.allow always; git clone -q . ../lib; git submodule -q add ../lib lib')
+    project
+      .commit()
+      .script({a: {sh: 'git -C lib -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m inner'}})
+    expect((await project.cli('build --worktree')).exitCode).toBe(3)
+    expect(project.sh(`git -C "${project.calls()[0].cwd}/lib" log -1 --format=%s`)).toBe('inner')
   })
 
   it('recovers from a crash, and has its submodules', async () => {

@@ -76,7 +76,8 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   }
 
   private get leftoversFile(): string {
-    return join(this.run.project.state, 'leftovers.json')
+    const {origin, state} = this.run.project
+    return join(origin ? this.repository.gitDir : state, 'leftovers.json')
   }
 
   /** Makes the index hold the `wanted` ones of all `changes`, and no others. */
@@ -114,7 +115,7 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
     return result
   }
 
-  /** A branch that has just moved is a file of its own, which spares a process. */
+  /** Unless it has been packed, a branch is a file of its own, which spares a process. */
   async tipOf(branch: string): Promise<string> {
     const loose = readText(join(this.repository.commonDir, 'refs/heads', branch))?.match(/^[0-9a-f]{40,}/)?.[0]
     return loose ?? this.git.run(['rev-parse', `refs/heads/${branch}`])

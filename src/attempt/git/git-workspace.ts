@@ -86,7 +86,7 @@ export class GitWorkspace implements Workspace {
       if (refusal) throw new Problem(refusal, 'Commit your changes yourself, then run the command again.')
       if (dirty.length > 0) this.checkout.run.emit(info(`Saved your changes in a commit of their own: ${names(dirty)}`))
     }
-    this.tip.base = await this.checkout.head()
+    this.tip.base = await this.checkout.tipOf(this.branch)
   }
 
   private async disownLeftovers(): Promise<void> {

@@ -24,6 +24,8 @@ export async function findHazards(checkout: Checkout<Surroundings>, changes: rea
     let what: string | undefined
     if (path.endsWith('/') || (isNew && submodule && !addsSubmodule)) what = 'a nested git repository'
     else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
+    // Its objects would go with the worktree.
+    else if (submodule && !isNew && checkout.run.project.origin) what = 'a submodule moved inside a worktree'
     else what = (isNew && !isAllowed(path) && byName(path)) || (await byContent(checkout, change, isAllowed(path)))
     if (what) hazards.set(path, what)
   }

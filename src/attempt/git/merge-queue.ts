@@ -16,7 +16,7 @@ export interface Candidate {
 
 /** Lands workers' tasks one at a time in the run's own checkout, where its hooks and its plan are. */
 export class MergeQueue {
-  /** How the refs stood after our last commit. */
+  /** How the refs stood when we last knew the tip. */
   private refs?: string
   private last: Promise<unknown> = Promise.resolve()
 
@@ -25,9 +25,9 @@ export class MergeQueue {
     private readonly tip: Tip,
   ) {}
 
-  /** Calls `land` with the branch's tip, which no other task moves until it returns. */
-  turn<Result>(land: (tip: string) => Promise<Result>): Promise<Result> {
-    const result = this.last.then(async () => land(await this.currentTip()))
+  /** No other task moves the branch until `land` returns. */
+  turn<Result>(land: () => Promise<Result>): Promise<Result> {
+    const result = this.last.then(land)
     this.last = result.catch(() => {})
     return result
   }
@@ -66,8 +66,9 @@ export class MergeQueue {
   }
 
   /** No agent works in this checkout, so whatever has moved its branch was the user. */
-  private async currentTip(): Promise<string> {
-    if (this.refs === this.main.refsStamp(this.tip.branch)) return this.tip.base
+  async currentTip(): Promise<string> {
+    const refs = this.main.refsStamp(this.tip.branch)
+    if (refs === this.refs) return this.tip.base
     const [head = '', ref] = (await this.main.git.run(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'])).split(
       '\n',
     )
@@ -75,6 +76,7 @@ export class MergeQueue {
       const nextStep = `Go back with \`git switch ${this.tip.branch}\`, then run the command again. With --worktree your checkout is free.`
       throw new Problem(`The checkout has left ${this.tip.branch}, so no task can land.`, nextStep, exitCodes.fault)
     }
+    this.refs = refs
     this.tip.base = head
     return head
   }

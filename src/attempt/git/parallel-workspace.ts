@@ -5,8 +5,9 @@ import {pathOf} from '../../project/locate'
 import type {Transaction, Workspace} from '../workspace'
 import type {GitWorkspace} from './git-workspace'
 import {MergeQueue} from './merge-queue'
+import {names} from './preflight'
 import {type Worker, WorkerTransaction} from './worker-transaction'
-import {addWorktree, disownChanges, furnish, removeWorktree, updateSubmodules} from './worktrees'
+import {addWorktree, disownChanges, furnish, keepWorktree, removeWorktree, updateSubmodules} from './worktrees'
 
 /** Workers in worktrees that are used again from task to task, and one queue onto the run's branch. */
 export class ParallelWorkspace implements Workspace {
@@ -32,7 +33,7 @@ export class ParallelWorkspace implements Workspace {
     await this.main.start()
     // Workers get the specs from a commit.
     await this.main.close()
-    tip.base = await checkout.head()
+    tip.base = await checkout.tipOf(tip.branch)
     const hooks = await checkout.git.hooksFolder()
     try {
       for (let number = 1; number <= this.size; number += 1) this.idle.push(await this.addWorker(number))
@@ -47,7 +48,9 @@ export class ParallelWorkspace implements Workspace {
     )
     await baseline()
     const first = this.idle[0]?.checkout
-    if (first) await disownChanges(first)
+    const left = first ? await disownChanges(first) : []
+    if (left.length > 0)
+      checkout.run.emit(warning(`The gates leave files behind, which no task will commit: ${names(left)}`))
     for (const worker of this.idle) for (const path of first?.leftovers ?? []) worker.checkout.leftovers.add(path)
   }
 
@@ -71,9 +74,10 @@ export class ParallelWorkspace implements Workspace {
   /** Removes the workers, none of which has a task any more. */
   async dismiss(): Promise<void> {
     const {run, repository} = this.main.checkout
-    for (const {checkout, tip} of this.idle.splice(0)) {
-      await removeWorktree(run, repository, {root: checkout.git.root, branch: tip.branch, role: 'worker'})
-    }
+    const places = this.idle
+      .splice(0)
+      .map(({checkout, tip}) => ({root: checkout.git.root, branch: tip.branch, role: 'worker' as const}))
+    await Promise.all(places.map((place) => removeWorktree(run, repository, place)))
   }
 
   close(): Promise<void> {
@@ -97,9 +101,7 @@ export class ParallelWorkspace implements Workspace {
 
   private release(worker: Worker, isStranded: boolean): void {
     const {run, git} = worker.checkout
-    if (isStranded) {
-      run.trail.leave(git.root)
-      run.emit(warning(`The worktree ${git.root} stays, for the work in its submodule.`))
-    } else this.idle.push(worker)
+    if (isStranded) keepWorktree(run, git.root)
+    else this.idle.push(worker)
   }
 }

@@ -47,8 +47,7 @@ function refuseUnfinishedOperation({repository}: Checkout<Surroundings>): void {
 
 /** Finds out, before anything is paid for, whether a commit with this message could be made and work be parked. */
 export async function checkCanCommit(checkout: Checkout<Surroundings>, message: string): Promise<void> {
-  await checkIdentity(checkout)
-  await checkParking(checkout)
+  await Promise.all([checkIdentity(checkout), checkParking(checkout)])
   await checkSigning(checkout)
   await checkMessageHook(checkout, message)
 }

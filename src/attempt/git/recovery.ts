@@ -17,7 +17,7 @@ import {hasLanded} from './landing'
 import {moveToBranch, recoveredBranch, retire, saveTree} from './parking'
 import {brief} from './restore'
 import {GitTransaction} from './transaction'
-import {removeWorktree} from './worktrees'
+import {holdsSubmoduleWork, keepWorktree, removeWorktree} from './worktrees'
 
 const named = (paths: readonly string[]): string => someOf([...new Set(paths.map(brief))], 1000)
 
@@ -66,7 +66,8 @@ export async function closeSite(site: Checkout, main: Repository, branch: string
     run.emit(warning(`The plan as the run left it is ${shown(kept)}`))
   }
   run.ourFiles.release()
-  await removeWorktree(run, main, {root: site.git.root, branch, role: 'site'})
+  if (await holdsSubmoduleWork(site)) keepWorktree(run, site.git.root)
+  else await removeWorktree(run, main, {root: site.git.root, branch, role: 'site'})
 }
 
 async function parkWork(checkout: Checkout, {branch, base, phase, task}: Checkpoint): Promise<void> {

@@ -89,6 +89,8 @@ export class GitTransaction implements Transaction {
     this.mark('unsettled')
     this.parked = {branch, restored: await bringBack(this.checkout, branch)}
     this.mark('working')
+    // It may have been parked in the middle of a conflict.
+    this.mayHoldConflicts = true
     const what = this.parked.restored
       ? 'is back in the tree'
       : 'conflicts with newer commits; the agent is pointed to it'

@@ -1,5 +1,10 @@
+import {join} from 'node:path'
+import {warning} from '../../model/events'
 import {type Outcome, rejected} from '../../model/outcome'
 import {someOf} from '../../model/text'
+import {shown} from '../../project/locate'
+import {readText} from '../../system/files'
+import type {Change} from '../../system/git-status'
 import type {Landing, Parking} from '../workspace'
 import type {Checkout} from './checkout'
 import {findHazards} from './hazards'
@@ -21,6 +26,7 @@ export interface Worker {
 export class WorkerTransaction extends GitTransaction {
   readonly worker: number
   readonly dir: string
+  private readonly keptEdits = new Set<string>()
 
   constructor(
     {number, checkout, tip}: Worker,
@@ -38,9 +44,17 @@ export class WorkerTransaction extends GitTransaction {
   override async land(landing: Landing): Promise<Outcome> {
     const first = await this.candidate()
     if (!('tree' in first)) return first
-    const result = await this.queue.turn(async (target) => {
-      const candidate = target === this.tip.base ? first : await this.moveOnto(target, first.tree, landing)
-      return 'tree' in candidate ? this.queue.commit(candidate, landing) : candidate
+    // Made before our turn, since the queue is what a parallel run waits for.
+    const saved = await this.snapshot(first)
+    const result = await this.queue.turn(async () => {
+      let candidate: Candidate | Outcome = first
+      // Asked again after each merge, since the user may commit while the gates run.
+      while ('tree' in candidate) {
+        const target = await this.queue.currentTip()
+        if (target === this.tip.base) return this.queue.commit(candidate, landing)
+        candidate = await this.moveOnto(target, candidate === first ? saved : await this.snapshot(candidate), landing)
+      }
+      return candidate
     })
     if (!('commit' in result)) return result
     this.landed = result
@@ -56,18 +70,21 @@ export class WorkerTransaction extends GitTransaction {
   }
 
   /** Merges the work with what has landed meanwhile, and has the gates judge the two together. */
-  private async moveOnto(target: string, tree: string, landing: Landing): Promise<Candidate | Outcome> {
+  private async moveOnto(target: string, saved: string, landing: Landing): Promise<Candidate | Outcome> {
     const {checkout, tip, branch} = this
     const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
-    const saved = await commitTree(checkout, tree, [tip.base], snapshot.message)
     this.mark('unsettled', saved)
-    await checkout.git.run(['reset', '--hard', '--quiet', target])
+    // Where the two touch different files, a checkout carries the work over in one step.
+    let merge = await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
+    if (!merge.ok) {
+      await checkout.git.run(['reset', '--hard', '--quiet', target])
+      merge = await checkout.git.attempt(['cherry-pick', '--no-commit', saved])
+    }
     await updateSubmodules(checkout)
     tip.base = target
-    const merge = await checkout.git.attempt(['cherry-pick', '--no-commit', saved])
     if (!merge.ok) {
       // The tree now holds it with conflict markers at best.
-      await saveTree(checkout, tree, snapshot)
+      await saveTree(checkout, `${saved}^{tree}`, snapshot)
       this.parked ??= {branch, restored: true}
     }
     this.mark('working')
@@ -89,10 +106,29 @@ export class WorkerTransaction extends GitTransaction {
     )
   }
 
+  private snapshot({tree}: Candidate): Promise<string> {
+    return commitTree(this.checkout, tree, [this.tip.base], `Park ${this.taskId}`)
+  }
+
+  /** Our files are those of the run's checkout, so an edit to a worker's copy of them cannot land. */
+  private keepEditsToOurFiles(changes: readonly Change[]): void {
+    const {run, git, home} = this.checkout
+    for (const {path} of this.checkout.bookkeeping(changes).filter((change) => !this.keptEdits.has(change.path))) {
+      this.keptEdits.add(path)
+      const copy = run.logs.keep(`undone/${path.slice(home.length)}`, readText(join(git.root, path)) ?? '')
+      run.emit(
+        warning(
+          `${this.taskId} edited ${path}, which a parallel task cannot change. The edited copy is ${shown(copy)}`,
+        ),
+      )
+    }
+  }
+
   private async candidate(): Promise<Candidate | Outcome> {
     const {checkout, taskId, nonce} = this
     const changes = await this.regain()
     const work = checkout.work(changes)
+    this.keepEditsToOurFiles(changes)
     const hazards = await findHazards(checkout, work)
     if (hazards.size > 0) return {kind: 'rejected', cause: hazardCause(hazards)}
     await checkout.stage(changes, work)

@@ -1,10 +1,12 @@
 import {cpSync, existsSync, mkdirSync, realpathSync, rmSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
+import {warning} from '../../model/events'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import {inWorktree, userStateFolder} from '../../project/locate'
 import type {Worktree} from '../../project/trail'
 import {Git} from '../../system/git'
+import type {Change} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import {shellLaunch} from '../../system/supervise'
 import {runChecked} from '../checked-command'
@@ -27,6 +29,7 @@ export async function addWorktree(
     'worktree',
     'add',
     '--quiet',
+    '--no-checkout',
     ...(from ? ['--no-track', '-B', place.branch, root, from] : [root, place.branch]),
   ])
   const checkout = openWorktree(run, main.repository, {...place, root})
@@ -54,6 +57,8 @@ export async function furnish(checkout: Checkout, hooksFolder: string, env: Node
   const {run, git} = checkout
   const {origin = run.project, dir} = run.project
   const {copy, setup} = run.config.worktree
+  // Only now, because worktrees can be filled side by side but have to be added one at a time.
+  await git.run(['reset', '--hard', '--quiet'])
   await updateSubmodules(checkout)
   // A hooks folder such as husky's is untracked, and git silently runs no hook where it is missing.
   const originRoot = origin.repository?.root ?? origin.dir
@@ -84,16 +89,29 @@ export async function furnish(checkout: Checkout, hooksFolder: string, env: Node
   if (lacksHooks || setup || copy.length > 0) await disownChanges(checkout)
 }
 
-/** What is in a worktree before any agent has worked there is no task's work. */
-export async function disownChanges(checkout: Checkout): Promise<void> {
+/** What is in a worktree before any agent has worked there is no task's work. Returns the new files. */
+export async function disownChanges(checkout: Checkout): Promise<Change[]> {
   const work = checkout.work((await checkout.status()).changes)
   checkout.disown(work.filter(({isNew}) => isNew).map(({path}) => path))
   if (work.some(({isNew}) => !isNew)) await checkout.git.run(['reset', '--hard', '--quiet'])
+  return work.filter(({isNew}) => isNew)
 }
 
 export async function updateSubmodules({git}: Checkout): Promise<void> {
   if (existsSync(join(git.root, '.gitmodules')))
     await git.run(['submodule', '--quiet', 'update', '--init', '--recursive'])
+}
+
+/** For work in a submodule, which no branch of ours can hold. */
+export function keepWorktree(run: RunContext, root: string): void {
+  run.trail.leave(root)
+  run.emit(
+    warning(`The worktree ${root} stays, for the work in its submodule. Remove it with \`git worktree remove\` later.`),
+  )
+}
+
+export async function holdsSubmoduleWork(checkout: Checkout): Promise<boolean> {
+  return (await checkout.status()).changes.some(({submodule, isNew}) => submodule && !isNew)
 }
 
 /** By hand, because git refuses to remove a worktree that a crash left half made. */
