@@ -2,6 +2,7 @@ import {info, warning} from '../../model/events'
 import {parkedBranch} from '../../model/parked-branch'
 import {Problem} from '../../model/problem'
 import {parkedBranches} from '../../project/parked-work'
+import type {Checkpoint} from '../../project/trail'
 import type {Repository} from '../../system/repository'
 import type {RunContext} from '../run-context'
 import type {Transaction, Workspace} from '../workspace'
@@ -43,19 +44,19 @@ export class GitWorkspace implements Workspace {
 
   /** Makes the commit that the first task starts from. */
   async start(): Promise<void> {
-    this.checkout.mark({...this.tip, phase: 'idle'})
+    this.mark('idle')
     await this.saveUsersChanges()
   }
 
   async open(baseline: () => Promise<void>): Promise<void> {
-    const {trail, project, emit} = this.checkout.run
+    const {project, emit} = this.checkout.run
     await this.start()
-    trail.mark({...this.tip, phase: 'unsettled'})
+    this.mark('unsettled')
     if (!project.origin)
       emit(info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."))
     await baseline()
     await this.disownLeftovers()
-    trail.mark({...this.tip, phase: 'idle'})
+    this.mark('idle')
   }
 
   async begin(taskId: string): Promise<Transaction> {
@@ -66,8 +67,12 @@ export class GitWorkspace implements Workspace {
   }
 
   async close(): Promise<void> {
-    this.checkout.run.trail.mark({...this.tip, phase: 'idle'})
+    this.mark('idle')
     await commitBookkeeping(this.checkout)
+  }
+
+  private mark(phase: Checkpoint['phase']): void {
+    this.checkout.mark({...this.tip, phase})
   }
 
   /** Also makes the first commit of a new repository, since a task needs a checkpoint. */
@@ -110,7 +115,7 @@ export class GitWorkspace implements Workspace {
       await moveToBranch(checkout, {...move, changes: (await checkout.status()).changes})
       run.emit(warning(`${message} To bring that back: git cherry-pick ${move.branch}`))
     } else {
-      this.tip.base = await checkout.head()
+      this.tip.base = await checkout.tipOf(this.branch)
       run.emit(warning(`${message} That is now a commit of its own.`))
     }
   }
