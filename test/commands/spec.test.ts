@@ -90,11 +90,13 @@ describe('spec new', () => {
 
 describe.runIf(hasPty)('spec new on a terminal', () => {
   const questions = asks({question: 'Which currency?', suggestion: 'Euros'}, {question: 'Do they expire?'})
+  // The live view may show the agent writing the question, and would swallow an answer typed that early.
+  const firstQuestion = /The agent has \d question.*Which currency/s
 
   it('gives the answers to a fresh agent', async () => {
     const project = plannedProject().script({'*': [questions, drafts(spec)]})
     const dialogue = new Dialogue(project, 'spec new cards')
-    await dialogue.answer(/Which currency/)
+    await dialogue.answer(firstQuestion)
     await dialogue.answer(/Do they expire/, 'After a year')
     expect(await dialogue.exitCode(), dialogue.screen).toBe(0)
     expect(project.calls()[1].prompt).toMatch(/currency\?\n.*Euros\n\n.*expire\?\n.*After a year/)
@@ -105,7 +107,7 @@ describe.runIf(hasPty)('spec new on a terminal', () => {
     const turns = [{say: '<TASK_QUESTION>Which currency?</TASK_QUESTION>'}, {say: '<TASK_BLOCKED reason="No idea">'}]
     const project = plannedProject().script({'*': turns})
     const dialogue = new Dialogue(project, 'spec new cards')
-    await dialogue.answer(/1 question.*Which currency/s, 'Yen')
+    await dialogue.answer(firstQuestion, 'Yen')
     expect(await dialogue.exitCode()).toBe(3)
     expect(project.read(dialogue.screen.match(/--from (\S+)`/)[1])).toContain('Yen')
   })
@@ -115,8 +117,7 @@ describe.runIf(hasPty)('spec new on a terminal', () => {
       '*': [questions, {sh: 'touch "$STAND_IN/writing"', say: null, hang: true}],
     })
     const dialogue = new Dialogue(project, 'spec new cards')
-    await dialogue.see(/2 questions/)
-    await dialogue.answer(/Which currency/)
+    await dialogue.answer(firstQuestion)
     expect((await project.cli('stop')).stdout).toBe('No run is active.')
     await dialogue.answer(/Do they expire/)
     await project.waitFor('../writing')
@@ -127,7 +128,7 @@ describe.runIf(hasPty)('spec new on a terminal', () => {
   it('writes nothing after Ctrl+C at a question', async () => {
     const project = plannedProject().script({'*': questions})
     const dialogue = new Dialogue(project, 'spec new cards')
-    await dialogue.press(/2 questions.*Which currency/s, ctrlC)
+    await dialogue.press(firstQuestion, ctrlC)
     expect([await dialogue.exitCode(), project.sh('git status --short')]).toEqual([130, ''])
   })
 

@@ -171,7 +171,7 @@ describe.runIf(canMount)('a failing disk', () => {
     project.script({a: [{sh: 'echo half > half; cat /dev/zero > .git/filler; truncate -s -16K .git/filler'}, works]})
     const {all} = await onSmallDisk(
       project,
-      `node $RALPH build; echo "first $?"; git diff --exit-code ${planFile} && echo whole; rm .git/filler; node $RALPH build; echo "second $?"; git show HEAD:half`,
+      `node $RALPH build; echo "first $?"; git show HEAD:${planFile} | cmp - ${planFile} && echo whole; rm .git/filler; node $RALPH build; echo "second $?"; git show HEAD:half`,
     )
     expect(all).toMatch(/no space left[\s\S]*first 1\nwhole\n[\s\S]*second 0\nhalf$/i)
   })
