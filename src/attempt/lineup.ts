@@ -1,8 +1,8 @@
 import type {Agent, LaunchOptions} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import {type AgentEntry, parseEntry} from '../model/agent-entry'
-import type {Config} from '../model/config'
-import {type Emit, info, type Mode, warning} from '../model/events'
+import type {AgentSettings, Config} from '../model/config'
+import {type AgentMode, type Emit, info, warning} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {firstInstalledAgent, notInstalled, programOf} from '../project/installed-agents'
 import {versionOf} from '../system/programs'
@@ -33,11 +33,11 @@ export class Lineup {
 
   constructor(
     config: Config,
-    mode: Mode,
+    mode: AgentMode,
     projectDir: string,
     private readonly options: AgentOptions,
   ) {
-    const settings = config.agents[mode === 'loop' ? 'build' : mode]
+    const settings = settingsFor(config, mode)
     this.known = knownAgents(config, projectDir)
     const [rotation, fallback, escalation] = [
       this.parse('the rotation', settings.rotation),
@@ -118,6 +118,20 @@ export class Lineup {
     }
     this.all.push(runner)
     return runner
+  }
+}
+
+/** Until it names an agent of its own, a review is the builder's agent's, with whatever else it does name. */
+function settingsFor({agents}: Config, mode: AgentMode): AgentSettings {
+  const {build, review} = agents
+  if (mode !== 'review') return mode === 'plan' ? agents.plan : build
+  if (review.agent || review.rotation?.length) return review
+  return {
+    agent: build.agent,
+    model: review.model ?? build.model,
+    args: review.args.length > 0 ? review.args : build.args,
+    rotation: review.model ? undefined : build.rotation,
+    fallback: review.fallback ?? build.fallback,
   }
 }
 

@@ -1,4 +1,4 @@
-import type {Emit, Mode} from '../model/events'
+import type {AgentMode, Emit} from '../model/events'
 import type {Redact} from '../model/text'
 import type {LoadedConfig} from '../project/config'
 import type {Hints} from '../project/hints'
@@ -16,7 +16,7 @@ export type Surroundings = Pick<RunContext, 'project' | 'config' | 'emit' | 'red
 /** What a run hands to its loop, and the loop to each step. */
 export interface RunContext extends LoadedConfig {
   id: string
-  mode: Mode
+  mode: AgentMode
   project: Project
   emit: Emit
   redact: Redact

@@ -3,6 +3,7 @@ import {durationSchema} from './duration'
 import {formatVersion, gatesSchema} from './plan'
 
 const name = z.string().trim().min(1)
+const innerPath = name.regex(/^(?![/\\]|.*\.\.[/\\])/, "expected a path inside the project's folder")
 const positive = z.int().positive()
 const timeLimit = durationSchema.refine((ms) => ms > 0, 'expected a duration above zero')
 
@@ -30,6 +31,7 @@ const customAgentSchema = z.object({
 export const telegramEvents = [
   'run-started',
   'task-done',
+  'task-flagged',
   'task-blocked',
   'task-failed',
   'waiting',
@@ -58,6 +60,7 @@ const hook = z.string().trim().optional()
 const hooksSchema = z.object({
   'run-started': hook,
   'task-done': hook,
+  'task-flagged': hook,
   'task-blocked': hook,
   'task-failed': hook,
   waiting: hook,
@@ -71,11 +74,15 @@ export const configSchema = z.object({
   projectName: z.string().optional(),
   /** From the project's folder. */
   specsDir: name.optional(),
-  agents: z.object({plan: agentSettings.prefault({}), build: agentSettings.prefault({})}).prefault({}),
+  agents: z
+    .object({plan: agentSettings.prefault({}), build: agentSettings.prefault({}), review: agentSettings.prefault({})})
+    .prefault({}),
   customAgents: z
     .record(z.string().regex(/^[^:,\s]+$/, 'expected an id without spaces, colons or commas'), customAgentSchema)
     .default({}),
   qualityGates: gatesSchema.optional(),
+  tamper: z.enum(['flag', 'reject', 'off']).default('flag'),
+  protect: z.array(innerPath).default([]),
   commit: z.object({message: name.default('feat: {{title}}'), allow: z.array(name).default([])}).prefault({}),
   limits: z
     .object({
@@ -97,7 +104,7 @@ export const configSchema = z.object({
   worktree: z
     .object({
       setup: name.optional(),
-      copy: z.array(name.regex(/^(?![/\\]|.*\.\.[/\\])/, "expected a path inside the project's folder")).default([]),
+      copy: z.array(innerPath).default([]),
     })
     .prefault({}),
   keepAwake: z.boolean().default(true),
@@ -106,6 +113,7 @@ export const configSchema = z.object({
   hooks: hooksSchema.prefault({}),
 })
 
+export type AgentSettings = z.output<typeof agentSettings>
 export type Config = z.output<typeof configSchema>
 export type CustomAgent = z.output<typeof customAgentSchema>
 export type ConfigInput = z.input<typeof configSchema>

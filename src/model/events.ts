@@ -100,6 +100,8 @@ export const eventSchema = z.discriminatedUnion('type', [
 ])
 
 export type Mode = z.infer<typeof modeSchema>
+/** What an agent is started for, as RALPH_MODE tells it. A review is part of a build, and no run of its own. */
+export type AgentMode = Mode | 'review'
 export type RunEvent = z.infer<typeof eventSchema>
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, {type: Type}>
 

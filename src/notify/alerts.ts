@@ -1,6 +1,6 @@
 import type {telegramEvents} from '../model/config'
 import {formatDuration, formatLocalTime} from '../model/duration'
-import type {EventOf, Mode, RunEvent} from '../model/events'
+import type {AgentMode, EventOf, RunEvent} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
@@ -26,7 +26,7 @@ export interface Alert extends Message {
 
 export interface AlertContext {
   projectName: string
-  mode: Mode
+  mode: AgentMode
 }
 
 export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Alert | undefined {
@@ -113,7 +113,7 @@ function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>):
   return [`${mode} started, ${work}`, `With ${agent}${branch ? ` on ${branch}` : ''}`]
 }
 
-function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-failed'>, mode: Mode): string[] {
+function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-failed'>, mode: AgentMode): string[] {
   const id = shellWord(event.taskId)
   const retry = `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`
   const takesAnswer = mode === 'build' && event.type === 'task-blocked' && event.isQuestion
@@ -125,7 +125,7 @@ function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-faile
   ]
 }
 
-function endLines(how: string, event: EventOf<'run-ended'>, mode: Mode): (string | undefined)[] {
+function endLines(how: string, event: EventOf<'run-ended'>, mode: AgentMode): (string | undefined)[] {
   const {counts, usage} = event
   const others = {
     blocked: counts.blocked,

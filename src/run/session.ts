@@ -137,11 +137,11 @@ class Session {
   }
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
-    const {id, mode, project, config, emit} = run
-    const {prepare, agentOptions, display, detach} = this.request
+    const {id, project, config, emit} = run
+    const {mode, prepare, agentOptions, display, detach} = this.request
     const loop = await prepare(
       run,
-      (part = run) => new Roster(part, new Lineup(config, part.mode, project.dir, agentOptions)),
+      (part = run) => new Roster(part, new Lineup(config, part.mode, project.dir, optionsFor(part, agentOptions))),
     )
     const {lineup} = loop.roster
     run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
@@ -193,6 +193,11 @@ class Session {
     if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
     return loop.obey(redactDeep(request, this.bus.redact))
   }
+}
+
+/** What followed `--` was written for the agent that builds. */
+function optionsFor({mode, config}: RunContext, options: AgentOptions): AgentOptions {
+  return mode === 'review' && config.agents.review.agent ? {...options, extraArgs: []} : options
 }
 
 /** Sorts by time, and is unique enough to tell this run's processes from all others. */
