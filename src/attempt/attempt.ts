@@ -1,7 +1,8 @@
 import type {AgentEntry} from '../model/agent-entry'
+import type {Role} from '../model/events'
 import {learningsIn} from '../model/learnings'
 import type {Promises} from '../model/markers'
-import {type Cause, errorHash, type Outcome, reasonOf} from '../model/outcome'
+import {type Cause, errorHash, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
@@ -33,6 +34,7 @@ export interface Job {
   maxTries?: number
   promises?: Promises
   worker?: number
+  role?: Role
   /** For the agent and for whatever checks its work. */
   env?: NodeJS.ProcessEnv
   prompt(briefing: Briefing): string
@@ -56,8 +58,8 @@ export async function attempt(
   const start = performance.now()
   const {limits} = run.config
   const iteration = run.budget.startIteration()
-  const which = {taskId: job.id, title: job.title, iteration}
-  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}`
+  const which = {taskId: job.id, title: job.title, iteration, role: job.role}
+  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}${job.role ? `-${job.role}` : ''}`
   const who = {agent: runner.agent.id, model: runner.model}
   run.emit({
     type: 'attempt-started',
@@ -72,12 +74,13 @@ export async function attempt(
   const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
   const env = {
     ...run.env,
-    ...job.env,
     RALPH_TASK_ID: job.id,
     RALPH_ATTEMPT: String(number),
     RALPH_ARTIFACTS_DIR: artifacts,
+    ...job.env,
   }
-  const hints = run.hints.lend(job.id)
+  // Hints are for those who build.
+  const hints = job.role ? [] : run.hints.lend(job.id)
   const prompt = run.redact(
     job.prompt({failure, hints: hints.map(({text}) => text), iteration, attempt: number}) +
       referencesSection(run.references),
@@ -88,15 +91,18 @@ export async function attempt(
 
   const {changed, cause: disorder} = await job.tidy()
   const judged = redactDeep(judge(agentRun, runner, limits, job.promises), run.redact)
-  const ranItsCourse = !['limited', 'unavailable', 'interrupted'].includes(judged.kind)
-  run.hints.takeBack(hints, ranItsCourse && (active || Boolean(final)))
-  if (ranItsCourse) {
+  run.hints.takeBack(hints, ranItsCourse(judged) && (active || Boolean(final)))
+  if (ranItsCourse(judged)) {
     run.budget.noteAttempt(changed || judged.kind !== 'rejected')
     job.onLearnings?.(learningsIn(run.redact(final ?? '')))
   }
   const check = async (claim: Claim): Promise<Outcome> =>
     disorder ? {kind: 'rejected', cause: disorder} : job.verify(claim, env)
-  const checked = withDenials(judged.kind === 'claim' ? await check(judged) : judged, agentRun, runner)
+  const checked = withDenials(
+    judged.kind === 'claim' ? await check(judged) : withDisorder(judged, disorder),
+    agentRun,
+    runner,
+  )
   const outcome = (await job.conclude?.(checked)) ?? checked
 
   const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
@@ -114,4 +120,10 @@ export async function attempt(
     usage,
   })
   return outcome
+}
+
+/** A try that failed anyway must still tell the next what was wrong with the tree. */
+function withDisorder(outcome: Outcome, disorder: Cause | undefined): Outcome {
+  if (outcome.kind !== 'rejected' || !disorder) return outcome
+  return {kind: 'rejected', cause: {...outcome.cause, summary: `${outcome.cause.summary} ${disorder.summary}`}}
 }

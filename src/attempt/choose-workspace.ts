@@ -1,8 +1,11 @@
+import {warning} from '../model/events'
 import {Problem} from '../model/problem'
+import {someOf} from '../model/text'
 import {GitWorkspace} from './git/git-workspace'
 import {ParallelWorkspace} from './git/parallel-workspace'
 import {PlainWorkspace} from './plain-workspace'
 import type {RunContext} from './run-context'
+import {idlePatterns} from './trust/protection'
 import type {Workspace} from './workspace'
 
 export interface WorkspaceOptions {
@@ -20,6 +23,12 @@ export async function chooseWorkspace(
 ): Promise<Workspace> {
   const {repository} = run.project
   const {parallel = 1} = options
+  if (run.config.protect.length > 0) requireGit(run, '"protect"')
+  if (run.config.tamper === 'reject') requireGit(run, '"tamper": "reject"')
+  const idle = await idlePatterns(run)
+  if (idle.length > 0)
+    run.emit(warning(`"protect" matches no file that git sees with ${someOf(idle)}. Ignored files are not protected.`))
+
   if (repository && options.commit) {
     // A worktree of ours holds no changes but the specs that came along.
     const allowDirty = options.allowDirty || run.project.origin !== undefined
@@ -32,4 +41,9 @@ export async function chooseWorkspace(
       'Leave out --parallel or --no-commit.',
     )
   return new PlainWorkspace(run)
+}
+
+export function requireGit({project}: RunContext, feature: string): void {
+  if (!project.repository)
+    throw new Problem(`${feature} needs git, to tell what an agent has changed.`, 'Run `git init`, or do without it.')
 }

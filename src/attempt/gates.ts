@@ -8,6 +8,8 @@ interface Place {
   dir: string
   env: NodeJS.ProcessEnv
   taskId?: string
+  /** The task's own commands, which follow the project's. */
+  verify?: readonly string[]
   /** The task's own, where it can be stopped apart from the run. */
   oversight?: Oversight
 }
@@ -59,9 +61,11 @@ export class Gates {
 
   /** Stops at the first gate that fails and binds. Adds the ones that pass to `passed`. */
   async check(place: Place, passed: string[] = []): Promise<Outcome> {
-    for (const command of this.commands) {
+    const {verify = []} = place
+    for (const command of new Set([...this.commands, ...verify])) {
       const outcome = await this.runOne(command, place)
-      const excused = outcome.kind === 'rejected' && this.allowRed && this.neverPassed.has(command)
+      const excused =
+        outcome.kind === 'rejected' && this.allowRed && this.neverPassed.has(command) && !verify.includes(command)
       if (outcome.kind === 'verified') passed.push(command)
       else if (!excused) return outcome
     }

@@ -14,6 +14,8 @@ export interface Claim {
   kind: 'claim'
   /** The final message without its marker. */
   summary: string
+  /** The same in full. */
+  message: string
   /** False too when a tool call was or may have been denied, since the agent may then only believe that it did the work. */
   usedTools: boolean
 }
@@ -46,7 +48,7 @@ export function judge(
       '',
     )
     const usedTools = Object.keys(reading.tools).length > 0 && reading.denied.length === 0 && runner.allowAll
-    return {kind: 'claim', summary: oneLine(tail(summary, 4000)), usedTools}
+    return {kind: 'claim', summary: oneLine(tail(summary, 4000)), message: summary, usedTools}
   }
   if (signal) return signal
   const endedCleanly = !reading.error && (ending.exitCode === 0 || (reading.ended && reading.final !== undefined))

@@ -4,6 +4,9 @@ import {homeName} from '../project/locate'
 import {filesBelow, stampOf} from '../system/files'
 import {Git} from '../system/git'
 import {treeStatus} from '../system/git-status'
+import {Checkout} from './git/checkout'
+import {findHazards} from './git/hazards'
+import {TaskWork} from './git/task-work'
 import type {RunContext} from './run-context'
 import type {Transaction, Workspace} from './workspace'
 
@@ -22,14 +25,21 @@ export class PlainWorkspace implements Workspace {
   }
 
   async begin(): Promise<Transaction> {
+    const work = await this.checkpoint()
     const before = await this.fingerprint()
     let latest = before
     return {
+      work,
+      undo: async (tree, unwanted) => work?.undo(tree, unwanted) ?? [],
       inspect: async () => {
         this.run.ourFiles.check()
         const found = latest
         latest = await this.fingerprint()
-        return {hasWork: latest !== before, changed: latest !== found}
+        return {
+          hasWork: latest !== before,
+          changed: latest !== found,
+          paths: (await work?.changedSince(work.base)) ?? [],
+        }
       },
       land: async (landing) => {
         landing.record()
@@ -40,6 +50,18 @@ export class PlainWorkspace implements Workspace {
   }
 
   async close(): Promise<void> {}
+
+  /** With no commit to measure a task from, a snapshot of the tree stands in. */
+  private async checkpoint(): Promise<TaskWork | undefined> {
+    const {repository} = this.run.project
+    if (!repository) return undefined
+    const checkout = new Checkout(this.run, repository)
+    const {head, changes} = await checkout.status()
+    const hazards = await findHazards(checkout, checkout.work(changes))
+    for (const path of hazards.keys()) checkout.leftovers.add(path)
+    const base = await new TaskWork(checkout, {base: head ?? (await checkout.git.run(['mktree']))}).snapshot()
+    return new TaskWork(checkout, {base})
+  }
 
   private async fingerprint(): Promise<string> {
     const root = this.run.project.repository?.root

@@ -6,7 +6,15 @@ import type {RunContext} from './run-context'
 
 export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
 
+/** Takes a job to its verdict, which counts towards the circuit breaker. */
 export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
+  const verdict = await keepTrying(run, roster, job)
+  if (verdict.kind === 'complete') run.hints.remove(({taskId}) => taskId === job.id)
+  if (verdict.kind !== 'leave') run.budget.noteTask(verdict.kind === 'fail')
+  return verdict
+}
+
+export async function keepTrying(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
   const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
   let spent = job.triesSpent
   let cause: Cause | undefined
@@ -34,13 +42,14 @@ export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job)
         spent += 1
         job.onFailedTry?.(spent)
         break
+      case 'improve':
+        cause = undefined
+        break
       case 'change-agent':
         break
       case 'leave':
-        return {kind: 'leave', end: stoppedByUser}
+        return {kind: 'leave', end: step.end ?? stoppedByUser}
       default:
-        if (step.kind === 'complete') run.hints.remove(({taskId}) => taskId === job.id)
-        run.budget.noteTask(step.kind === 'fail')
         return step
     }
   }

@@ -1,5 +1,7 @@
 import type {Cause, Outcome} from '../model/outcome'
+import type {Trailers} from '../templates/commit-message'
 import type {ParkedWork} from '../templates/prompts'
+import type {TaskWork} from './git/task-work'
 
 /** Where tasks are built, and what becomes of their work. */
 export interface Workspace {
@@ -21,6 +23,10 @@ export interface Transaction {
   readonly dir?: string
   readonly parked?: ParkedWork
   readonly env?: NodeJS.ProcessEnv
+  /** Missing outside git. */
+  readonly work?: TaskWork
+  /** Makes the `unwanted` paths what they are in a git tree. Returns the ones that differed. */
+  undo(tree: string, unwanted: (path: string) => boolean): Promise<string[]>
   /** Takes the tree back from an agent. */
   inspect(): Promise<Inspection>
   land(landing: Landing): Promise<Outcome>
@@ -45,13 +51,15 @@ export interface Parking {
 export interface Inspection {
   /** Whether the tree differs from the checkpoint. */
   hasWork: boolean
+  /** Where it does, from the repository's root. Empty outside git. */
+  paths: string[]
   /** Whether it differs from what the attempt found. */
   changed: boolean
   cause?: Cause
 }
 
 export interface Landing {
-  message(trailers: Record<string, string>): string
+  message(trailers: Trailers): string
   /** Marks the task as done in our files, which go into the same commit. */
   record(): void
   unrecord(): void

@@ -44,6 +44,18 @@ export default class Build extends Command {
       default: 1,
       helpValue: 'N',
     }),
+    review: Flags.boolean({summary: 'Land a task only once a second, fresh agent approves it', default: false}),
+    audit: Flags.boolean({
+      summary: "Check each finished spec's criteria against the code, and add tasks for what is missing",
+      default: false,
+      exclusive: ['once', 'task'],
+    }),
+    'task-min-iterations': Flags.integer({
+      summary: 'Give each task at least this many attempts; later ones check and improve',
+      min: 1,
+      default: 1,
+      helpValue: 'N',
+    }),
     ...templateFlag,
     ...commitFlags,
     push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
@@ -66,6 +78,7 @@ export default class Build extends Command {
       commit: !flags['no-commit'],
       allowDirty: flags['allow-dirty'],
       allowRedGates: flags['allow-red-gates'],
+      minIterations: flags['task-min-iterations'],
       specAsTask: flags['spec-as-task'],
       template: loadTemplate(flags['prompt-template']),
     }

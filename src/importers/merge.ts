@@ -124,6 +124,8 @@ function taskOf(id: string, {title, description, acceptanceCriteria, status, ext
     status,
     // Keys such as `agent` and `model` mean something to us, and another tool's must not steer a run.
     ...Object.fromEntries(Object.entries(extra).filter(([key]) => !taskKeys.includes(key))),
+    // Under this name it reaches the prompt, and is not run.
+    howToVerify: extra.verify,
   }
 }
 

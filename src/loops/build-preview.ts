@@ -34,7 +34,7 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
       gates: gatesOf(config, plan),
       redGates: [],
       template: scope.template,
-      maxIterations: config.limits.maxIterations,
+      config,
       iteration: 1,
       attempt: 1,
       parked,

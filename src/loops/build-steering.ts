@@ -1,5 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {whyBeginNothing} from '../attempt/tries'
+import type {EventOf} from '../model/events'
 import {warning} from '../model/events'
 import {findTask, tasksOf, titleOf} from '../model/plan'
 import {messageOf} from '../model/problem'
@@ -38,8 +39,18 @@ export class BuildSteering {
         message: `Ending the attempt at ${request.taskId} and parking its work; "${request.type}" follows at once.`,
       }
     }
+    if (request.type === 'add') return this.add(request, 'user')
     const receipt = this.desk.apply(request)
-    if (request.type === 'add' && receipt.taskId) this.announce(receipt.taskId, request.text, 'user')
+    this.recount()
+    return receipt
+  }
+
+  add(request: Extract<DeskRequest, {type: 'add'}>, source: EventOf<'task-added'>['source']): Required<Receipt> {
+    const receipt = this.desk.add(request, source)
+    const {taskId} = receipt
+    const {text} = request
+    const title = titleOf({id: taskId, description: text, status: 'pending'})
+    this.tools.run.emit({type: 'task-added', taskId, title, text, source})
     this.recount()
     return receipt
   }
@@ -78,12 +89,7 @@ export class BuildSteering {
     }
     // It is in the plan already if a crash came between the two writes.
     if (!tasksOf(store.plan).some((task) => task.description === text && task.status === 'pending')) {
-      this.announce(
-        this.desk.add({type: 'add', text, spec: this.scope.spec, first: true}, 'steering').taskId,
-        text,
-        'steering',
-      )
-      this.recount()
+      this.add({type: 'add', text, spec: this.scope.spec, first: true}, 'steering')
     }
     emptySteering(run.project, text, run.ourFiles.save)
   }
@@ -103,16 +109,6 @@ export class BuildSteering {
       this.takeSteeringFile()
     }
     return whyBeginNothing(run)
-  }
-
-  private announce(taskId: string, text: string, source: 'user' | 'steering'): void {
-    this.tools.run.emit({
-      type: 'task-added',
-      taskId,
-      title: titleOf({id: taskId, description: text, status: 'pending'}),
-      text,
-      source,
-    })
   }
 
   private recount(): void {

@@ -16,15 +16,19 @@ import {Progress} from '../project/progress'
 import {steeringText} from '../project/steering-file'
 import {unmergedWork} from '../project/work-branches'
 import type {UserTemplate} from '../templates/user-template'
+import {Audits} from './audits'
 import {type BuildScope, checkScope, endOfWork, progressOf, refusePayingTwice, tasksToRetry} from './build-scope'
 import {BuildSteering} from './build-steering'
-import type {Loop} from './loop'
+import type {Hire, Loop} from './loop'
+import type {ReviewOptions} from './review'
+import {hireReviewer} from './review'
 import {type BuildTools, sampleCommitMessage, TaskJob} from './task-job'
 import {TaskPool} from './task-pool'
 import {gatesOf} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
-export interface BuildOptions extends BuildScope, WorkspaceOptions {
+export interface BuildOptions extends BuildScope, WorkspaceOptions, ReviewOptions {
+  minIterations: number
   once: boolean
   parallel: number
   wait: boolean
@@ -32,7 +36,7 @@ export interface BuildOptions extends BuildScope, WorkspaceOptions {
   allowRedGates: boolean
 }
 
-export async function prepareBuild(run: RunContext, hire: () => Roster, asked: BuildOptions): Promise<Loop> {
+export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
   const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, asked))
@@ -44,6 +48,7 @@ export async function prepareBuild(run: RunContext, hire: () => Roster, asked: B
   if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
   const roster = hire()
   for (const {task} of open) roster.lineup.own(task, `the task ${task.id}`)
+  const reviewer = hireReviewer(run, hire, options)
   const workspace = await chooseWorkspace(
     run,
     options,
@@ -52,22 +57,42 @@ export async function prepareBuild(run: RunContext, hire: () => Roster, asked: B
   if (due) run.emit(warning(due))
 
   const gates = new Gates(run, gatesOf(config, plan), options.allowRedGates)
-  const tools = {run, roster, store, gates, progress: new Progress(project, ourFiles.save), template: options.template}
-  return new Builder(tools, workspace, options, progressOf(plan, options))
+  const {template, minIterations} = options
+  const progress = new Progress(project, ourFiles.save)
+  const tools = {
+    run,
+    roster,
+    store,
+    gates,
+    progress,
+    template,
+    minIterations,
+    reviewer: options.review ? reviewer : undefined,
+  }
+  return new Builder(tools, workspace, options, progressOf(plan, options), reviewer)
+}
+
+/** A task or an audit. `start` returns why the run ends there, if it does. */
+interface Piece {
+  id: string
+  start(faulted: AbortSignal): Promise<RunEnd | undefined>
 }
 
 class Builder implements Loop {
   readonly opening: Loop['opening']
   readonly roster: Roster
   private readonly steering: BuildSteering
+  private readonly audits?: Audits
 
   constructor(
     private readonly tools: BuildTools,
     private readonly workspace: Workspace,
     private readonly options: BuildOptions,
     tally: {done: number; total: number},
+    private readonly reviewer?: Roster,
   ) {
     this.steering = new BuildSteering(tools, options)
+    if (options.audit && reviewer) this.audits = new Audits(tools, reviewer, workspace, this.steering)
     this.roster = tools.roster
     this.opening = {branch: workspace.branch, ...tally}
   }
@@ -87,15 +112,18 @@ class Builder implements Loop {
     for (const id of tasksToRetry(store.plan, this.options))
       store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
     this.steering.takeSteeringFile()
-    if (!nextTask(store.plan, this.options) && !this.waitsForAnswers()) return endOfWork(store.plan, this.options)
+    if (!this.hasWork() && !this.waitsForAnswers()) return endOfWork(store.plan, this.options)
 
+    // What there is to say about the builder's agent has been said.
+    await this.reviewer?.lineup.introduce(run.config.agents.review.agent ? run.emit : () => {}, run.env)
     await this.workspace.open(() => gates.baseline(this.workspace.dir))
     const end = await this.buildTasks()
     await this.workspace.dismiss?.()
     run.ourFiles.check()
     // A run whose agent never got to work leaves the repository as it found it.
     if (end.reason !== 'agent-unavailable' || run.ourFiles.written) await this.workspace.close()
-    return end.reason === 'done' && gates.red.length > 0 ? stillRed(gates, 'never passed') : end
+    if (end.reason !== 'done') return end
+    return gates.red.length > 0 ? stillRed(gates, 'never passed') : (this.audits?.shortfall() ?? end)
   }
 
   private async buildTasks(): Promise<RunEnd> {
@@ -108,22 +136,28 @@ class Builder implements Loop {
       if (pool.faulted.aborted) await pool.wait(false)
       if (next) {
         pool.close(whyBeginNothing(run))
-        if (!pool.end) pool.start(next.task.id, this.build(next, pool.faulted))
+        if (!pool.end) pool.start(next.id, next.start(pool.faulted))
       } else if (pool.ids.size > 0) await pool.wait(hasRoom)
       else if (pool.end) return pool.end
-      else if (nextTask(store.plan, this.options)) continue
+      else if (this.hasWork()) continue
       else if (this.waitsForAnswers()) pool.close(await this.steering.awaitAnswers())
       else return endOfWork(store.plan, this.options)
     }
   }
 
-  private async pick(running: ReadonlySet<string>): Promise<PlacedTask | undefined> {
+  private async pick(running: ReadonlySet<string>): Promise<Piece | undefined> {
     const {run, store} = this.tools
     await run.control.whilePaused()
     this.steering.takeSteeringFile()
-    return this.options.parallel > 1
-      ? nextParallelTask(store.plan, this.options, running)
-      : nextTask(store.plan, this.options)
+    const {audits, options} = this
+    const spec = audits?.next(options, running)
+    if (audits && spec) return {id: spec.id, start: (faulted) => audits.conduct(spec, faulted)}
+    const placed = options.parallel > 1 ? nextParallelTask(store.plan, options, running) : nextTask(store.plan, options)
+    return placed && {id: placed.task.id, start: (faulted) => this.build(placed, faulted)}
+  }
+
+  private hasWork(): boolean {
+    return Boolean(nextTask(this.tools.store.plan, this.options) ?? this.audits?.next(this.options))
   }
 
   /** Takes one task to its verdict. Returns why the run ends there, if it does. */

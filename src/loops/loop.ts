@@ -1,4 +1,5 @@
 import type {Roster} from '../attempt/roster'
+import type {RunContext} from '../attempt/run-context'
 import type {Counts} from '../model/plan'
 import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
@@ -11,3 +12,6 @@ export interface Loop {
   obey(request: DeskRequest): Receipt
   counts(): Counts
 }
+
+/** Who runs the attempts of the run, or of a part of it that has another mode. */
+export type Hire = (part?: RunContext) => Roster

@@ -2,14 +2,18 @@ import {createHash} from 'node:crypto'
 import type {Briefing, Job} from '../attempt/attempt'
 import type {Gates} from '../attempt/gates'
 import type {RunContext} from '../attempt/run-context'
+import {inspectProtected, recheckProtected} from '../attempt/trust/protection'
+import type {FlaggedInspection} from '../attempt/trust/tamper-flags'
+import {flagTampering, flagTrailers} from '../attempt/trust/tamper-flags'
 import type {Inspection, Transaction, Workspace} from '../attempt/workspace'
 import type {Config} from '../model/config'
 import {info} from '../model/events'
 import type {Promises} from '../model/markers'
-import {type Outcome, rejected} from '../model/outcome'
+import {type Outcome, ranItsCourse, rejected} from '../model/outcome'
 import {cut, oneLine} from '../model/text'
 import {type Project, pathOf} from '../project/locate'
 import {readText} from '../system/files'
+import type {Trailers} from '../templates/commit-message'
 import {commitMessage} from '../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../templates/prompts'
 import type {UserTemplate} from '../templates/user-template'
@@ -27,7 +31,7 @@ export function nameOfRequest(request: string): {id: string; title: string} {
   return {id, title: cut(oneLine(request.trim().split('\n')[0] ?? '').replace(/^#+ /, ''), 100)}
 }
 
-export function iterationMessage(config: Config, request: string, trailers: Record<string, string>): string {
+export function iterationMessage(config: Config, request: string, trailers: Trailers): string {
   return commitMessage(config.commit.message, {...nameOfRequest(request), spec: 'loop'}, trailers)
 }
 
@@ -64,7 +68,7 @@ export class PromptJob implements Job {
   readonly files = new Set<string>()
   lastCommit?: string
   private iterations = 1
-  private inspection?: Inspection
+  private inspection?: FlaggedInspection
 
   constructor(
     private readonly run: RunContext,
@@ -87,7 +91,13 @@ export class PromptJob implements Job {
   }
 
   async tidy(): Promise<Inspection> {
-    this.inspection = await this.transaction.inspect()
+    const {run, transaction} = this
+    this.inspection = await flagTampering(
+      run,
+      transaction,
+      await inspectProtected(run, transaction),
+      this.gates.commands,
+    )
     return this.inspection
   }
 
@@ -96,11 +106,13 @@ export class PromptJob implements Job {
     if (this.iterations < minIterations) {
       return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
     }
-    return this.gates.check({dir: this.dir, env, taskId: this.id})
+    const outcome = await this.gates.check({dir: this.dir, env, taskId: this.id})
+    const protection = await recheckProtected(this.run, this.transaction)
+    return protection.kind === 'verified' ? outcome : protection
   }
 
   async conclude(outcome: Outcome): Promise<Outcome> {
-    if (['limited', 'unavailable', 'interrupted'].includes(outcome.kind)) return outcome
+    if (!ranItsCourse(outcome)) return outcome
     const refusal = await this.commit()
     this.iterations += 1
     if (refusal && (outcome.kind === 'verified' || outcome.kind === 'rejected')) return refusal
@@ -116,7 +128,11 @@ export class PromptJob implements Job {
     const outcome = await this.transaction.land({
       message: (trailers) =>
         run.redact(
-          iterationMessage(run.config, options.request, {'Ralph-Iteration': String(this.iterations), ...trailers}),
+          iterationMessage(run.config, options.request, {
+            'Ralph-Iteration': String(this.iterations),
+            ...flagTrailers(inspection.flags),
+            ...trailers,
+          }),
         ),
       record: () => {},
       unrecord: () => {},
@@ -125,6 +141,9 @@ export class PromptJob implements Job {
     if (outcome.kind !== 'verified') return outcome
     const {landed} = this.transaction
     if (landed) run.emit(info(`Committed iteration ${this.iterations} as ${landed.commit.slice(0, 7)}.`))
+    const {flags} = inspection
+    if (flags.length > 0)
+      run.emit({type: 'task-flagged', taskId: this.id, title: this.title, commit: landed?.commit, flags})
     this.lastCommit = landed?.commit
     for (const file of landed?.files ?? []) this.files.add(file)
     this.transaction = await this.workspace.begin(this.id)

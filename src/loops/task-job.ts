@@ -4,10 +4,12 @@ import type {Claim} from '../attempt/judge'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import type {Verdict} from '../attempt/tries'
+import {inspectProtected, recheckProtected} from '../attempt/trust/protection'
+import {flagTampering, flagTrailers} from '../attempt/trust/tamper-flags'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
 import {issueOfSpec, withoutClosingWords} from '../model/issue-spec'
-import {type Outcome, rejected} from '../model/outcome'
+import {type Outcome, ranItsCourse, rejected} from '../model/outcome'
 import {isSettled, type PlacedTask, titleOf} from '../model/plan'
 import type {RunEnd} from '../model/run-end'
 import {cut, someOf} from '../model/text'
@@ -16,8 +18,10 @@ import {keepLearnings} from '../project/learnings'
 import type {PlanStore} from '../project/plan-store'
 import {type Progress, progressEntry} from '../project/progress'
 import {hashOfSpec} from '../project/specs'
+import type {Trailers} from '../templates/commit-message'
 import {commitMessage} from '../templates/commit-message'
 import type {UserTemplate} from '../templates/user-template'
+import {review} from './review'
 import {taskPrompt} from './task-prompt'
 
 export interface BuildTools {
@@ -27,9 +31,12 @@ export interface BuildTools {
   progress: Progress
   gates: Gates
   template?: UserTemplate
+  /** With `--review`. */
+  reviewer?: Roster
+  minIterations: number
 }
 
-function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Record<string, string> = {}): string {
+function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Trailers = {}): string {
   const issue = issueOfSpec(spec.id)
   const isLast = spec.tasks.every((other) => other.id === task.id || isSettled(other))
   return commitMessage(
@@ -58,6 +65,10 @@ export class TaskJob implements Job {
   readonly env?: NodeJS.ProcessEnv
   readonly worker?: number
   private hasWork = false
+  private flags: string[] = []
+  /** This run's attempts at it, the current one included. */
+  private pass = 1
+  private improving = false
 
   constructor(
     private readonly tools: BuildTools,
@@ -76,22 +87,33 @@ export class TaskJob implements Job {
   }
 
   prompt(briefing: Briefing): string {
-    const {run, gates, template} = this.tools
-    const {maxIterations} = run.config.limits
+    const {run, gates, template, minIterations} = this.tools
+    const {pass, improving} = this
     const {parked} = this.transaction
+    const checks = {gates: gates.commands, redGates: gates.duty}
     return taskPrompt(run.project, this.placed, {
-      gates: gates.commands,
-      redGates: gates.duty,
+      ...checks,
+      ...briefing,
+      config: run.config,
       parked,
       template,
-      maxIterations,
-      ...briefing,
+      minIterations,
+      pass,
+      improving,
     })
   }
 
   async tidy(): Promise<Inspection> {
-    const inspection = await this.transaction.inspect()
+    const {run, gates} = this.tools
+    const commands = [...gates.commands, ...(this.placed.task.verify ?? [])]
+    const inspection = await flagTampering(
+      run,
+      this.transaction,
+      await inspectProtected(run, this.transaction),
+      commands,
+    )
     this.hasWork = inspection.hasWork
+    this.flags = inspection.flags
     return inspection
   }
 
@@ -99,10 +121,27 @@ export class TaskJob implements Job {
     if (!this.hasWork && !usedTools) {
       return rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
     }
-    const {gates, run} = this.tools
-    const place = {dir: this.dir, env, taskId: this.id, oversight: run.oversight}
-    const recheck = (): Promise<Outcome> => gates.check(place)
-    return gates.guard(place, () => this.transaction.land({...this.landing(summary), recheck}))
+    const {gates, run, reviewer, minIterations} = this.tools
+    const {transaction, placed, flags} = this
+    const place = {dir: this.dir, env, taskId: this.id, verify: placed.task.verify, oversight: run.oversight}
+    const unharmed = (): Promise<Outcome> => recheckProtected(run, transaction)
+    const recheck = (): Promise<Outcome> => untilOneFails([() => gates.check(place), unharmed])
+    return gates.guard(place, () =>
+      untilOneFails([
+        unharmed,
+        async () => ({kind: this.pass < minIterations ? 'provisional' : 'verified'}),
+        reviewer && (() => review(run, reviewer, transaction, {placed, flags, env})),
+        () => transaction.land({...this.landing(summary), recheck}),
+      ]),
+    )
+  }
+
+  async conclude(outcome: Outcome): Promise<Outcome> {
+    if (ranItsCourse(outcome)) {
+      this.pass += 1
+      this.improving = outcome.kind === 'provisional'
+    }
+    return outcome
   }
 
   onLearnings(learnings: string[]): void {
@@ -120,6 +159,8 @@ export class TaskJob implements Job {
     const which = {taskId: this.id, title: this.title}
     if (verdict.kind === 'complete') {
       run.emit({type: 'task-done', ...which, files: [], ...this.transaction.landed, ...tally})
+      const {flags} = this
+      if (flags.length > 0) run.emit({type: 'task-flagged', ...which, commit: this.transaction.landed?.commit, flags})
       return verdict
     }
     const reason = cut(reasonFor(verdict), 2000)
@@ -151,12 +192,16 @@ export class TaskJob implements Job {
     const {spec} = this.placed
     const entry = progressEntry('done', this.id, this.title, summary)
     return {
-      message: (trailers) => run.redact(taskCommitMessage(run.config.commit.message, this.placed, trailers)),
+      message: (trailers) =>
+        run.redact(
+          taskCommitMessage(run.config.commit.message, this.placed, {...flagTrailers(this.flags), ...trailers}),
+        ),
       record: () => {
         const done = {
           status: 'completed',
           blockedReason: undefined,
           question: undefined,
+          tamperFlags: this.flags.length > 0 ? this.flags : undefined,
           completedAt: new Date().toISOString(),
         } as const
         store.updateTask(this.id, done, {sourceHash: spec.sourceHash ?? hashOfSpec(run.project, spec)})
@@ -164,10 +209,18 @@ export class TaskJob implements Job {
       },
       unrecord: () => {
         progress.removeDone(this.id)
-        store.updateTask(this.id, {status: 'pending', completedAt: undefined})
+        store.updateTask(this.id, {status: 'pending', completedAt: undefined, tamperFlags: undefined})
       },
     }
   }
+}
+
+async function untilOneFails(steps: ((() => Promise<Outcome>) | undefined)[]): Promise<Outcome> {
+  for (const step of steps) {
+    const outcome = await step?.()
+    if (outcome && outcome.kind !== 'verified') return outcome
+  }
+  return {kind: 'verified'}
 }
 
 function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {

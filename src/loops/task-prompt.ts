@@ -7,12 +7,12 @@ import {readDocument} from '../project/documents'
 import {latestLearnings} from '../project/learnings'
 import type {Project} from '../project/locate'
 import {Progress} from '../project/progress'
-import {specPath} from '../project/specs'
+import {specPathFrom} from '../project/specs'
 import {type BuildPrompt, buildPrompt, ownPrompt} from '../templates/prompts'
 import type {UserTemplate} from '../templates/user-template'
 
-type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked'> &
-  Briefing & {template?: UserTemplate; maxIterations?: number}
+type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked' | 'improving'> &
+  Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number}
 
 const listedTasks = 50
 
@@ -22,34 +22,37 @@ export function gatesOf(config: Config, plan: Plan): string[] {
 
 /** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
 export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
-  const path = specPath(project, placed.spec)
+  const {template, iteration, attempt, config, gates, minIterations = 1, pass = 1} = circumstances
   const prompt = buildPrompt({
     placed,
-    specPath: path && relative(project.dir, path),
+    specPath: specPathFrom(project, placed.spec),
     guardrails: readDocument(project, 'guardrails'),
     progress: new Progress(project).recent(3),
     learnings: latestLearnings(project),
     agentsFile: agentsFile(project),
+    protect: config.protect.join(', '),
     ...circumstances,
   })
-  const {template, iteration, attempt, maxIterations, gates} = circumstances
   if (!template) return prompt
   const {spec, task} = placed
   const near = spec.tasks.slice(Math.max(0, spec.tasks.indexOf(task) - listedTasks / 2)).slice(0, listedTasks)
   const variables = {
     prompt,
     iteration,
-    max_iterations: maxIterations || undefined,
+    max_iterations: config.limits.maxIterations || undefined,
     task_id: task.id,
     task_text: [task.title, task.description, ...(task.acceptanceCriteria ?? []).map((criterion) => `- ${criterion}`)]
       .filter(Boolean)
       .join('\n'),
-    task_attempt: attempt,
+    task_attempt: Math.max(attempt, pass),
+    task_min_iterations: minIterations,
+    task_min_required: minIterations,
+    task_can_complete: pass >= minIterations,
     task_gate_instruction: `When the task is done${gates.length > 0 ? ' and the gates pass' : ''}, end with \`<promise>DONE</promise>\` on a line of its own.`,
     tasks: near
       .map((other) => `- [${other === task ? '/' : isSettled(other) ? 'x' : ' '}] ${titleOf(other)}`)
       .join('\n'),
-    gates: gates.join('\n'),
+    gates: [...gates, ...(task.verify ?? [])].join('\n'),
   }
   return ownPrompt(template, variables, {...circumstances, alreadyTold: template.uses('prompt')})
 }

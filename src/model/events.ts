@@ -1,8 +1,13 @@
 import * as z from 'zod'
+import {judgementSchema} from './audit'
 import {countsSchema} from './plan'
 import {usageSchema} from './usage'
 
 export const modeSchema = z.enum(['plan', 'build', 'loop'])
+/** An attempt with a role judges work and builds none. An audit's "task" is the spec. */
+const roleSchema = z.enum(['review', 'audit'])
+export type Role = z.infer<typeof roleSchema>
+
 /** While planning, the "task" of an event is the spec. */
 const task = {taskId: z.string(), title: z.string()}
 const setAside = {...task, reason: z.string(), branch: z.string().optional()}
@@ -32,6 +37,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     maxAttempts: z.number(),
     agent: z.string(),
     model: z.string().optional(),
+    role: roleSchema.optional(),
     worker: z.number().optional(),
     log: z.string().optional(),
   }),
@@ -60,6 +66,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('attempt-ended', {
     ...task,
     iteration: z.number(),
+    role: roleSchema.optional(),
     outcome: z.string(),
     cause: z.string().optional(),
     reason: z.string().optional(),
@@ -77,15 +84,23 @@ export const eventSchema = z.discriminatedUnion('type', [
     done: z.number(),
     total: z.number(),
   }),
+  event('task-flagged', {...task, commit: z.string().optional(), flags: z.array(z.string())}),
   event('task-blocked', {...setAside, isQuestion: z.boolean()}),
   event('task-failed', setAside),
   event('task-parked', {...task, branch: z.string()}),
-  event('task-added', {...task, text: z.string(), source: z.enum(['user', 'steering'])}),
+  event('task-added', {...task, text: z.string(), source: z.enum(['user', 'steering', 'audit'])}),
   event('plan-changed', {done: z.number(), total: z.number()}),
   event('paused', {}),
   event('resumed', {}),
   event('awaiting-answers', {taskIds: z.array(z.string())}),
   event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
+  event('spec-audited', {
+    specId: z.string(),
+    title: z.string(),
+    round: z.number(),
+    criteria: z.array(judgementSchema),
+    added: z.array(z.string()),
+  }),
   event('pull-request', {url: z.string()}),
   event('run-ended', {
     reason: z.string(),

@@ -1,6 +1,7 @@
 import {createHash} from 'node:crypto'
 import type {Reset} from './limit-wait'
 import type {Signal} from './markers'
+import type {RunEnd} from './run-end'
 
 /** Why a try failed. `summary` is one line for people; `detail` is what the next prompt quotes. */
 export interface Cause {
@@ -17,6 +18,9 @@ export interface Cause {
     | 'denied'
     | 'merge'
     | 'unfinished'
+    | 'protected'
+    | 'tamper'
+    | 'review'
   summary: string
   detail?: string
 }
@@ -27,18 +31,22 @@ export type Setback =
 
 export type Outcome =
   | {kind: 'verified'}
+  /** Good so far, but the task is owed more attempts before it lands. */
+  | {kind: 'provisional'}
   | {kind: 'rejected'; cause: Cause}
   | Exclude<Signal, {kind: 'done'}>
   | Setback
-  | {kind: 'interrupted'}
+  /** Without an `end`, by the user. */
+  | {kind: 'interrupted'; end?: RunEnd}
 
 export type Step =
   | {kind: 'complete'}
+  | {kind: 'improve'}
   | {kind: 'retry'; cause: Cause}
   | {kind: 'fail'; cause: Cause}
   | {kind: 'block'; reason: string; isQuestion: boolean}
   | {kind: 'change-agent'; setback: Setback}
-  | {kind: 'leave'}
+  | {kind: 'leave'; end?: RunEnd}
 
 export function rejected(kind: Cause['kind'], summary: string, detail?: string): Outcome {
   return {kind: 'rejected', cause: {kind, summary, detail}}
@@ -49,6 +57,8 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
   switch (outcome.kind) {
     case 'verified':
       return {kind: 'complete'}
+    case 'provisional':
+      return {kind: 'improve'}
     case 'rejected':
       return {kind: triesLeft > 0 ? 'retry' : 'fail', cause: outcome.cause}
     case 'blocked':
@@ -58,8 +68,13 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
     case 'unavailable':
       return {kind: 'change-agent', setback: outcome}
     case 'interrupted':
-      return {kind: 'leave'}
+      return {kind: 'leave', end: outcome.end}
   }
+}
+
+/** False where the agent could not work, or was not allowed to finish. */
+export function ranItsCourse({kind}: {kind: string}): boolean {
+  return !['limited', 'unavailable', 'interrupted'].includes(kind)
 }
 
 export function reasonOf(outcome: Outcome): string | undefined {

@@ -1,7 +1,7 @@
 import {isSetAside, isSettled, type PlacedTask, type Plan, type Task} from './plan'
 import {type Selection, selectedTasks, unmetDependencies} from './schedule'
 
-/** The best task to begin beside the ones that are `running`. */
+/** The best task to begin beside the ones that are `running`, among which a spec's id stands for its audit. */
 export function nextParallelTask(
   plan: Plan,
   selection: Selection,
@@ -10,7 +10,7 @@ export function nextParallelTask(
   const selected = selectedTasks(plan, selection)
   const unmet = unmetDependencies(plan)
   // The plan calls a task completed a moment before its commit is made.
-  const landing = selected.filter(({task}) => running.has(task.id)).flatMap(({spec, task}) => [spec.id, task.id])
+  const landing = [...running, ...selected.filter(({task}) => running.has(task.id)).map(({spec}) => spec.id)]
   const waitsForRunning = ({spec, task}: PlacedTask): boolean =>
     [...(spec.dependsOn ?? []), ...(task.dependsOn ?? [])].some((id) => landing.includes(id))
 

@@ -16,6 +16,10 @@ const criteria = z.union([z.array(z.string()), z.string().transform((one) => [on
 })
 export const gatesSchema = z.array(z.string().trim().min(1, 'expected a shell command'))
 
+const commands = z.union([gatesSchema, z.string().transform((one) => (one.trim() ? [one] : []))], {
+  error: 'expected a list of shell commands',
+})
+
 const taskSchema = z
   .looseObject({
     id,
@@ -27,6 +31,9 @@ const taskSchema = z
     blockedReason: z.string().optional(),
     retryCount: z.int().nonnegative().optional(),
     completedAt: z.string().optional(),
+    /** Extra gates, for this task alone. */
+    verify: commands.optional(),
+    tamperFlags: z.array(z.string()).optional(),
     agent: z.string().optional(),
     model: z.string().optional(),
     addedBy: z.string().optional(),
@@ -54,6 +61,8 @@ const specSchema = z.looseObject({
   sourceHash: z.string().optional(),
   plannedIds: z.array(id).optional(),
   imported: z.object({from: z.string(), hash: z.string(), ids: z.record(z.string(), id).optional()}).optional(),
+  /** How many audits it has had, and how many of its tasks the last one saw. */
+  audited: z.object({rounds: z.int(), tasks: z.int()}).optional(),
   tasks: z.array(taskSchema).default([]),
 })
 

@@ -52,6 +52,7 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
     file: current.file,
     status: current.status,
     sourceHash: current.sourceHash,
+    audited: undefined,
     plannedIds: [...new Set([...plannedIdsOf(current), ...planned.map(({id}) => id)])],
     tasks: [...fixed.filter((task) => !tasks.includes(task)), ...tasks],
   }
@@ -69,6 +70,13 @@ function isSameTask(before: Task, drafted: Task): boolean {
   return same('description') || same('title') || (before.status !== 'pending' && before.status === drafted.status)
 }
 
-function asNewWork({blockedReason: _reason, retryCount: _tries, completedAt: _at, addedBy: _by, ...task}: Task): Task {
+function asNewWork({
+  blockedReason: _reason,
+  retryCount: _tries,
+  completedAt: _at,
+  addedBy: _by,
+  tamperFlags: _flags,
+  ...task
+}: Task): Task {
   return {...task, status: 'pending'}
 }

@@ -5,6 +5,7 @@ import {exitCodes} from '../model/run-end'
 import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
+import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
 
 export const longestMessage = 4096
 const longestReason = 3000
@@ -40,6 +41,14 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
       return alert(event.type, '▶️', startLines(event))
     case 'task-done':
       return alert(event.type, '✅', [`${event.done} of ${event.total} done: ${titleIn(event)}`])
+    case 'task-flagged':
+      return alert(event.type, '🚩', [
+        `landed, but flagged: ${titleIn(event)}`,
+        ...event.flags,
+        event.commit && `git show ${event.commit.slice(0, 7)}`,
+      ])
+    case 'spec-audited':
+      return alert('task-done', '🔎', [auditHeadline(event), ...unmetLines(event)])
     case 'spec-planned':
       return alert('task-done', '📝', [
         `${event.done} of ${event.total} planned: ${titleIn(event)}`,
@@ -62,7 +71,7 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
     case 'task-added': {
       // An agent could have written to that file too, so the user must see what it said.
       const isSteering = event.source === 'steering'
-      const heading = `task ${event.taskId} added${isSteering ? ' from STEERING.md' : ''}`
+      const heading = `task ${event.taskId} added${originOf(event)}`
       return alert(event.type, '➕', [heading, event.text], isSteering)
     }
     case 'agent-out':
@@ -97,7 +106,7 @@ export function digestOf(alerts: readonly Message[]): Message | undefined {
 }
 
 export function isVital(alert: Message): boolean {
-  return alert.rings || alert.kind === 'run-ended' || alert.kind === 'pull-request'
+  return alert.rings || ['run-ended', 'pull-request', 'task-flagged'].includes(alert.kind ?? '')
 }
 
 export function testMessage(projectName: string | undefined): string {

@@ -1,3 +1,4 @@
+import type {EventOf} from '../model/events'
 import {didYouMean} from '../model/nearest'
 import {
   findTask,
@@ -53,7 +54,10 @@ export class Desk {
     return {message: request.type === 'answer' ? this.answer(placed.task, request.text) : this[request.type](placed)}
   }
 
-  add({text, spec: asked = addedSpec, first, criteria}: Of<'add'>, addedBy: 'user' | 'steering'): Required<Receipt> {
+  add(
+    {text, spec: asked = addedSpec, first, criteria}: Of<'add'>,
+    addedBy: EventOf<'task-added'>['source'],
+  ): Required<Receipt> {
     const {plan} = this.store
     const known = plan.specs.map(({id}) => id)
     const specId = asked === addedSpec && !known.includes(asked) ? unarchivedId(plan, asked) : asked

@@ -55,6 +55,21 @@ export class OurFiles {
     this.reconcile([...new Set([...this.stamps.keys(), ...this.present()])], undoAll)
   }
 
+  /** Undoes the edits that `check` would keep, to the files that are `unwanted`. Returns their names. */
+  undoEdits(unwanted: (name: string) => boolean): string[] {
+    const names = [...new Set([...this.stamps.keys(), ...this.present()])].filter(
+      (name) => unwanted(name) && this.differs(name),
+    )
+    for (const name of names) this.undo(name)
+    return names
+  }
+
+  private differs(name: string): boolean {
+    const [stamp, known] = [stampOf(this.file(name)), this.stamps.get(name)]
+    if (stamp === known) return false
+    return !stamp || !known || !readFileSync(this.file(name)).equals(readFileSync(join(this.copies, name)))
+  }
+
   private reconcile(names: string[], undoAll = false): void {
     const deleted: string[] = []
     const kept: string[] = []
@@ -65,7 +80,7 @@ export class OurFiles {
       if (!stamp) {
         this.restore(name)
         deleted.push(name)
-      } else if (known && readFileSync(this.file(name)).equals(readFileSync(join(this.copies, name)))) {
+      } else if (!this.differs(name)) {
         this.stamps.set(name, stamp)
       } else if (ours.includes(name) || (known && (undoAll || this.lostProgress(name)))) {
         this.undo(name)

@@ -60,6 +60,12 @@ export function specPath(project: Project, spec: Spec): string | undefined {
   return existsSync(join(path, 'spec.md')) ? join(path, 'spec.md') : path
 }
 
+/** As an agent, which works in the project's folder, is to be told it. */
+export function specPathFrom(project: Project, spec: Spec): string | undefined {
+  const path = specPath(project, spec)
+  return path && relative(project.dir, path)
+}
+
 export function hashOfSpec(project: Project, spec: Spec): string | undefined {
   const path = specPath(project, spec)
   return path && isFile(path) ? hashOf(readText(path) ?? '') : undefined

@@ -8,21 +8,21 @@ interface Subject {
   spec: string
 }
 
+/** A list gives one trailer for each entry. */
+export type Trailers = Record<string, string | readonly string[]>
+
 const maxHeader = 72
 const conventional = /^(\w+(?:\([^)]*\))?!?: )(.*)$/
 
 /** The user's `commit.message`, filled in, then cut and cased to pass commitlint's conventional rules. */
-export function commitMessage(
-  source: string,
-  subject: Subject,
-  trailers: Record<string, string> = {},
-  closes?: string,
-): string {
+export function commitMessage(source: string, subject: Subject, trailers: Trailers = {}, closes?: string): string {
   const [first = '', ...body] = render(source, subject).trim().split('\n')
   const header = shorten(
     oneLine(first).replace(conventional, (_, type: string, text: string) => type + lowerStart(text)),
   )
-  const footer = Object.entries(trailers).map(([key, value]) => `${key}: ${oneLine(value)}`)
+  const footer = Object.entries(trailers).flatMap(([key, values]) =>
+    [values].flat().map((value) => `${key}: ${oneLine(value)}`),
+  )
   // A paragraph of its own: among the trailers, a line with no colon would stop git from reading them.
   const closing = closes && `Closes #${closes}`
   return `${[header, body.join('\n').trim(), closing, footer.join('\n')].filter(Boolean).join('\n\n')}\n`

@@ -27,6 +27,9 @@ export interface BuildPrompt {
   hints?: readonly string[]
   agentsFile?: string
   parked?: ParkedWork
+  /** An earlier attempt has done the task, and this one is to check and improve that. */
+  improving?: boolean
+  protect?: string
   failure?: Cause
 }
 
@@ -76,21 +79,15 @@ const renderBuild = template<object>(buildSource)
 const renderPlan = template<object>(planSource)
 const mostNames = 60
 
-export function buildPrompt({placed, specPath, guardrails, redGates, failure, ...rest}: BuildPrompt): string {
+export function buildPrompt({placed, specPath, guardrails, gates, redGates, failure, ...rest}: BuildPrompt): string {
   const {spec, task} = placed
   const extra = extraKeys(placed)
   return quoteMarkers(
     renderBuild({
       ...rest,
       guardrails: guardrails.trim(),
-      task: {
-        id: task.id,
-        title: titleOf(task),
-        description: task.description === titleOf(task) ? '' : task.description,
-        criteria: task.acceptanceCriteria,
-        answers: task.answers,
-        extra: extra.task.map(keyLine),
-      },
+      task: {...describeTask(placed), extra: extra.task.map(keyLine)},
+      gates: [...new Set([...gates, ...(task.verify ?? [])])],
       spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
       redGates: redGates.map(quoted),
       failure,
@@ -156,7 +153,13 @@ export function ownPrompt(
   return quoteMarkers([text, notes.alreadyTold ? '' : briefingSection(untold)].filter(Boolean).join('\n'), promises)
 }
 
-function briefingSection({hints, failure}: Notes): string {
+export function describeTask({task}: PlacedTask): object {
+  const title = titleOf(task)
+  const description = task.description === title ? '' : task.description
+  return {id: task.id, title, description, criteria: task.acceptanceCriteria, answers: task.answers}
+}
+
+export function briefingSection({hints, failure}: Notes): string {
   return renderBriefing({hints, failure: failure && quoted(failure)}).trim()
 }
 
@@ -164,9 +167,13 @@ function keyLine([key, value]: [string, unknown]): string {
   return `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`
 }
 
-/** Output goes in a fence longer than any that it holds. */
-function quoted({summary, detail}: Cause): {summary: string; detail: string} {
-  const longest = (detail?.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+function quoted({summary, detail = ''}: Cause): {summary: string; detail: string} {
+  return {summary, detail: fenced(detail)}
+}
+
+/** In a fence longer than any that it holds. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
   const fence = '`'.repeat(longest + 1)
-  return {summary, detail: detail?.trim() ? `${fence}\n${detail.trimEnd()}\n${fence}` : ''}
+  return text.trim() ? `${fence}\n${text.trimEnd()}\n${fence}` : ''
 }

@@ -4,7 +4,8 @@ import type {EventOf, RunEvent} from '../model/events'
 import {cli, count, nthTry, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
-import {countdown, dotted, spending, tally} from './figures'
+import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
+import {countdown, dotted, flagLines, spending, tally} from './figures'
 import {type Line, toned, warningLine} from './print'
 
 /** The lines that stay on the screen for an event. */
@@ -24,13 +25,17 @@ export function lastingLines(event: RunEvent): Line[] {
     case 'notice':
       return [event.level === 'warning' ? warningLine(event.text) : toned('faint', event.text)]
     case 'attempt-ended':
-      return event.outcome === 'rejected' ? [[toned('caution', '↻ '), `${event.taskId}: ${event.reason}`]] : []
+      if (event.outcome === 'provisional')
+        return [toned('faint', `↻ ${event.taskId}: passed; a fresh agent checks and improves it`)]
+      return event.outcome === 'rejected'
+        ? [[toned('caution', '↻ '), `${event.role ? `${event.role} of ` : ''}${event.taskId}: ${event.reason}`]]
+        : []
     case 'waiting':
       return [[toned('caution', '… '), `${event.reason} ${countdown(event.agent, event.until)}.`]]
     case 'agent-out':
       return [[toned('caution', '⇄ '), event.reason], ...agentOutLines(event).map((line) => `    ${line}`)]
     case 'task-added':
-      return [`+ ${named(event)}${event.source === 'steering' ? ' (from STEERING.md)' : ''}`]
+      return [`+ ${named(event)}${event.source === 'user' ? '' : ` (${originOf(event).trim()})`}`]
     case 'paused':
       return [toned('caution', `Paused. \`${cli} resume\` lets the run go on.`)]
     case 'pull-request':
@@ -46,6 +51,13 @@ export function lastingLines(event: RunEvent): Line[] {
           named(event),
           toned('faint', `  ${dotted(event.commit?.slice(0, 7), `${event.done} of ${event.total}`)}`),
         ],
+      ]
+    case 'task-flagged':
+      return flagLines(event.flags)
+    case 'spec-audited':
+      return [
+        [toned('strong', '§ '), auditHeadline(event)],
+        ...unmetLines(event).map((line) => toned('caution', `    ${line}`)),
       ]
     case 'spec-planned':
       return [[toned('good', '✓ '), named(event), toned('faint', `  ${count(event.tasks, 'task')}`)]]
@@ -112,8 +124,8 @@ export function setAsideLines(
   ]
 }
 
-export function tryOf({attempt, maxAttempts, agent, model}: EventOf<'attempt-started'>): string {
-  return `${nthTry(attempt, maxAttempts)}, ${formatEntry({agent, model})}`
+export function tryOf({attempt, maxAttempts, agent, model, role}: EventOf<'attempt-started'>): string {
+  return `${role ?? nthTry(attempt, maxAttempts)}, ${formatEntry({agent, model})}`
 }
 
 function named({taskId, title}: {taskId: string; title: string}): string {

@@ -1,4 +1,5 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
+import type {Role} from '../model/events'
 import type {Counts} from '../model/plan'
 import {count, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
@@ -35,9 +36,22 @@ export function struggleLines(signs: readonly string[]): Span[] {
   return signs.length > 0 ? [toned('caution', `Struggling: ${signs.join(', ')}`)] : []
 }
 
-export function outcomeWords(outcome: string | null): string {
-  if (outcome === null) return 'not ended'
-  return {verified: 'done', gate: 'gate failed', hook: 'hook failed'}[outcome] ?? outcome.replace('-', ' ')
+export function outcomeWords(outcome: string | null, role?: Role | null): string {
+  if (outcome === null) return role ?? 'not ended'
+  if (role === 'review')
+    return (
+      {verified: 'approved', blocked: 'objected', question: 'objected'}[outcome] ?? `review: ${outcomeWords(outcome)}`
+    )
+  if (role === 'audit') return `audit: ${outcomeWords(outcome)}`
+  return (
+    {
+      verified: 'done',
+      gate: 'gate failed',
+      hook: 'hook failed',
+      review: 'not approved',
+      protected: 'protected file changed',
+    }[outcome] ?? outcome.replace('-', ' ')
+  )
 }
 
 /** The most used first. */
@@ -46,4 +60,8 @@ export function toolTally(tools: Record<string, number>): string {
     .sort(([, a], [, b]) => b - a)
     .map(([name, uses]) => `${oneLine(name)} ${uses}`)
     .join(', ')
+}
+
+export function flagLines(flags: readonly string[]): Span[] {
+  return flags.map((flag) => toned('caution', `    ⚑ ${flag}`))
 }

@@ -20,7 +20,10 @@ export function liveLines(view: RunView, width: number, now: number): Line[] {
   )
   return [
     [...progressBar(view.done, view.total, Math.max(0, Math.min(24, width - 48))), figures],
-    ...view.open.flatMap((attempt) => openLines(attempt, width, now)),
+    // A task under review has the reviewer's row.
+    ...[...new Map(view.open.map((attempt) => [attempt.started.taskId, attempt])).values()].flatMap((attempt) =>
+      openLines(attempt, width, now),
+    ),
     ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
     ...(view.hold ? [toned('caution', holdWords[view.hold])] : []),
     ...struggleLines(signsOfStruggle(view)),
@@ -36,7 +39,7 @@ export function pastLines(view: RunView, most: number): Line[] {
       task: cut(oneLine(started.taskId), 24),
       agent: cut(oneLine(formatEntry(started)), 24),
       time: formatDuration(ended.durationMs),
-      outcome: outcomeWords(ended.cause ?? ended.outcome),
+      outcome: outcomeWords(ended.cause ?? ended.outcome, ended.role),
       ended,
     }))
   if (rows.length === 0 || most < 1) return []
@@ -54,7 +57,8 @@ export function pastLines(view: RunView, most: number): Line[] {
 }
 
 export function titleOfRun({done, total, open, waiting, hold, started}: RunView): string {
-  const state = open.map((attempt) => attempt.started.taskId).join(', ') || (hold === 'paused' && 'paused')
+  const state =
+    [...new Set(open.map((attempt) => attempt.started.taskId))].join(', ') || (hold === 'paused' && 'paused')
   return cut(oneLine(dotted(`${done}/${total}`, state || ((waiting || hold) && 'waiting'), started?.project)), 100)
 }
 

@@ -31,6 +31,14 @@ export function reportPage(report: Report, findImage: ImageFinder): object {
     ...timelineOf(report),
     tasksHeading: run.mode === 'plan' ? 'Specs' : 'Tasks',
     tasks: tasks.map((task) => taskCard(report, task, findImage)),
+    flagged: tasks
+      .filter(({flags}) => flags.length > 0)
+      .map((task) => ({...task, commit: task.commit?.slice(0, 7) ?? null})),
+    audits: report.audits.map((audit) => ({
+      ...audit,
+      added: audit.added.join(', '),
+      criteria: audit.criteria.map((judgement) => ({...judgement, tone: toneOf(judgement.verdict)})),
+    })),
     warnings,
     footer: dotted(`Run ${run.id}`, run.message),
   }
@@ -40,11 +48,17 @@ function headline({run, tasks, needs}: Report): string {
   const settled = tasks.filter(({result}) => result === 'done' || result === 'planned').length
   const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
   const soFar = run.state === 'running' ? ' so far' : ''
-  return work + soFar + (needs.length > 0 ? `, ${count(needs.length, 'thing needs', 'things need')} you` : '')
+  const flagged = tasks.filter(({flags}) => flags.length > 0).length
+  return (
+    work +
+    soFar +
+    (flagged > 0 ? `, ${flagged} flagged` : '') +
+    (needs.length > 0 ? `, ${count(needs.length, 'thing needs', 'things need')} you` : '')
+  )
 }
 
 function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): object {
-  const attempts = report.attempts.filter(({taskId}) => taskId === task.id)
+  const attempts = report.attempts.filter(({taskId, role}) => taskId === task.id && role !== 'audit')
   return {
     ...task,
     anchor: anchorOf(report, task.id),

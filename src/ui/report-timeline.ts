@@ -1,7 +1,7 @@
 import {formatDuration} from '../model/duration'
 import type {Report} from '../views/report'
 import type {TimedAttempt} from '../views/timeline'
-import {dotted} from './figures'
+import {dotted, outcomeWords} from './figures'
 
 const legend = [
   {tone: 'good', label: 'Verified'},
@@ -12,14 +12,14 @@ const legend = [
 ]
 
 export function toneOf(outcome: string | null): string {
-  if (['verified', 'done', 'planned'].includes(outcome ?? '')) return 'good'
-  if (outcome === 'rejected' || outcome === 'failed') return 'bad'
-  return outcome === 'blocked' || outcome === 'question' ? 'caution' : 'idle'
+  if (['verified', 'provisional', 'done', 'planned', 'met'].includes(outcome ?? '')) return 'good'
+  if (['rejected', 'failed', 'missing'].includes(outcome ?? '')) return 'bad'
+  return ['blocked', 'question', 'unclear'].includes(outcome ?? '') ? 'caution' : 'idle'
 }
 
-export function verdictOf({outcome, cause}: TimedAttempt): string {
-  if (cause === 'gate' || cause === 'hook') return `${cause} failed`
-  return (cause ?? outcome ?? 'not ended').replace('-', ' ')
+export function verdictOf({outcome, cause, role}: TimedAttempt): string {
+  const word = cause ?? outcome
+  return word === 'verified' && !role ? word : outcomeWords(word, role)
 }
 
 /** By position, because an id may hold anything. */
@@ -42,8 +42,8 @@ export function timelineOf(report: Report): object {
       ...attempt,
       lane: attempt.worker ?? 1,
       tone: toneOf(attempt.outcome),
-      anchor: anchorOf(report, attempt.taskId),
-      label: attempt.taskId,
+      anchor: attempt.role === 'audit' ? 'audits' : anchorOf(report, attempt.taskId),
+      label: attempt.role ? `${attempt.role} of ${attempt.taskId}` : attempt.taskId,
       verdict: verdictOf(attempt),
     })),
   ]

@@ -4,10 +4,11 @@ import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
-import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
+import {countdown, dotted, flagLines, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
 import {type Line, type Span, toned} from './print'
 
 const shownAttempts = 10
+const shownFlagged = 20
 
 const statusMarks: Record<Status, Span> = {
   pending: toned('faint', '○ '),
@@ -33,6 +34,7 @@ export function statusLines(status: ProjectStatus): Line[] {
       `Finished on ${branch}, which is not merged yet: ${someOf(taskIds) || 'none'}`,
     ]),
     ...attemptLines(status.attempts),
+    ...flaggedLines(status),
     ...needAttention.flatMap((task) => [
       '',
       [...taskLine(task), `: ${task.status}`],
@@ -50,7 +52,12 @@ export function planLines({specs}: ProjectStatus): Line[] {
       toned('strong', spec.name),
       toned('faint', `  ${dotted(spec.id, count(spec.tasks.length, 'task'), isSettled(spec) && spec.status)}`),
     ],
-    ...(isSettled(spec) ? [] : spec.tasks.map((task) => ['  ', ...taskLine(task)])),
+    ...(isSettled(spec)
+      ? []
+      : spec.tasks.flatMap((task) => [
+          ['  ', ...taskLine(task)],
+          ...task.verify.map((command) => toned('faint', `      verify: ${command}`)),
+        ])),
   ])
 }
 
@@ -76,12 +83,22 @@ function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
   const lines = attempts.slice(-shownAttempts).map(({iteration, taskId, outcome, durationMs, ...entry}) => {
     const facts = dotted(
       formatEntry({agent: entry.agent, model: entry.model ?? undefined}),
-      outcomeWords(outcome),
+      outcomeWords(outcome, entry.role),
       durationMs !== null && formatDuration(durationMs),
     )
     return toned('faint', `${String(iteration).padStart(3)}. ${taskId}  ${facts}`)
   })
   return lines.length > 0 ? ['', attempts.length > shownAttempts ? 'Last attempts' : 'Attempts', ...lines] : []
+}
+
+function flaggedLines({specs}: ProjectStatus): Line[] {
+  const flagged = specs.flatMap(({tasks}) => tasks).filter(({flags}) => flags.length > 0)
+  const lines = flagged.slice(-shownFlagged).flatMap((task) => [taskLine(task), ...flagLines(task.flags)])
+  const heading =
+    flagged.length > shownFlagged
+      ? `Flagged (the last ${shownFlagged} of ${flagged.length}; --json has all)`
+      : 'Flagged'
+  return lines.length > 0 ? ['', heading, ...lines] : []
 }
 
 function specLines({specs}: ProjectStatus): Line[] {

@@ -4,7 +4,7 @@ import {formatCost, formatTokens} from '../model/usage'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
 import {setAsideLines} from './event-lines'
-import {dotted, outcomeWords} from './figures'
+import {dotted, flagLines, outcomeWords} from './figures'
 import {type Line, toned} from './print'
 import {taskLine} from './status-lines'
 
@@ -33,10 +33,15 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       task.costUsd !== null && formatCost(task.costUsd),
     ),
     ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
+    ...flagLines(task.flags),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),
     ...section(
       'Criteria',
       task.acceptanceCriteria.map((criterion) => `  - ${criterion}`),
+    ),
+    ...section(
+      'Verified by',
+      task.verify.map((command) => `  ${command}`),
     ),
     ...section(
       'Depends on',

@@ -1,3 +1,4 @@
+import type {Judgement} from '../model/audit'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import type {Counts} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
@@ -18,6 +19,18 @@ export interface ReportedTask extends Spending {
   result: 'done' | 'planned' | 'question' | 'blocked' | 'failed' | 'unfinished'
   commit: string | null
   files: string[]
+  /** Signs that it has weakened the checks. */
+  flags: string[]
+}
+
+/** A model's judgement of a finished spec. */
+interface ReportedAudit {
+  specId: string
+  title: string
+  round: number
+  criteria: Judgement[]
+  /** The ids of the tasks that it added. */
+  added: string[]
 }
 
 interface ReportedRun extends Spending {
@@ -39,6 +52,7 @@ export interface Report {
   attempts: TimedAttempt[]
   waits: Wait[]
   tasks: ReportedTask[]
+  audits: ReportedAudit[]
   warnings: string[]
 }
 
@@ -56,6 +70,7 @@ export function runReport({status, started, events, now}: Facts): Report {
   const began = Date.parse(started.at)
   const until = alive ? now : Date.parse((events.at(-1) ?? started).at)
   const attempts = attemptsOf(events, began, until)
+  const atTasks = attempts.filter(({role}) => role !== 'audit')
   return {
     project: status.project,
     run: {
@@ -73,12 +88,14 @@ export function runReport({status, started, events, now}: Facts): Report {
     needs: needsOf(status, isLatest ? ended?.nextStep : undefined),
     attempts,
     waits: waitsOf(events, began, until),
-    tasks: [...new Map(attempts.map(({taskId, title}) => [taskId, title]))].map(([id, title]) => ({
+    tasks: [...new Map(atTasks.map(({taskId, title}) => [taskId, title]))].map(([id, title]) => ({
       id,
       title,
       ...resultOf(events.filter((event) => 'taskId' in event && event.taskId === id)),
-      ...spendingOf(attempts.filter(({taskId}) => taskId === id)),
+      flags: events.flatMap((event) => (event.type === 'task-flagged' && event.taskId === id ? event.flags : [])),
+      ...spendingOf(atTasks.filter(({taskId}) => taskId === id)),
     })),
+    audits: events.filter((event) => event.type === 'spec-audited').map(({type: _type, at: _at, ...audit}) => audit),
     warnings: [...new Set(events.flatMap(warningOf))],
   }
 }
@@ -86,7 +103,7 @@ export function runReport({status, started, events, now}: Facts): Report {
 function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'commit' | 'files'> {
   const nothing = {commit: null, files: []}
   for (const event of events.toReversed()) {
-    if (event.type === 'attempt-started') break
+    if (event.type === 'attempt-started' && !event.role) break
     if (event.type === 'task-done') return {result: 'done', commit: event.commit ?? null, files: event.files}
     if (event.type === 'spec-planned') return {result: 'planned', ...nothing}
     if (event.type === 'task-blocked') return {result: event.isQuestion ? 'question' : 'blocked', ...nothing}
@@ -97,7 +114,8 @@ function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'c
 
 function spendingOf(attempts: readonly TimedAttempt[]): Spending {
   const usage = attempts.reduce((sum, attempt) => addUsage(sum, attempt.usage ?? noUsage), noUsage)
-  const durationMs = attempts.reduce((sum, attempt) => sum + attempt.durationMs, 0)
+  // A review's time is within that of the attempt which it judges.
+  const durationMs = attempts.reduce((sum, attempt) => sum + (attempt.role === 'review' ? 0 : attempt.durationMs), 0)
   return {durationMs, tokens: totalTokens(usage), costUsd: usage.costUsd}
 }
 

@@ -1,3 +1,4 @@
+import type {Role} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {
   type Counts,
@@ -39,11 +40,15 @@ export interface TaskStatus {
   reason: string | null
   question: string | null
   parkedBranch: string | null
+  verify: string[]
+  /** Signs that its commit has weakened the checks. */
+  flags: string[]
 }
 
 export interface AttemptStatus {
   iteration: number
   taskId: string
+  role: Role | null
   agent: string
   model: string | null
   outcome: string | null
@@ -81,7 +86,7 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
   const elsewhere = new Map(unmerged.flatMap(({tasks}) => tasks.map((task) => [task.id, task] as const)))
   const open = alive ? view.open.map(({started}) => started) : []
   const [attempt] = open
-  const building = view.started?.mode === 'build' ? open.map(({taskId}) => taskId) : []
+  const building = view.started?.mode === 'build' ? open.flatMap(({taskId, role}) => (role ? [] : taskId)) : []
   // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
   const live = (task: Task): Task => {
     if (building.includes(task.id)) return {...task, status: 'in_progress'}
@@ -95,6 +100,8 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
     status: task.status,
     reason: (isSetAside(task) && task.blockedReason) || null,
     question: (task.status === 'blocked' && task.question) || null,
+    verify: task.verify ?? [],
+    flags: (task.status === 'completed' && task.tamperFlags) || [],
     parkedBranch: parked.has(parkedBranch(task.id)) ? parkedBranch(task.id) : null,
   })
   return {
@@ -106,15 +113,18 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
     current: attempt
       ? {id: attempt.taskId, title: attempt.title, attempt: attempt.attempt, maxAttempts: attempt.maxAttempts}
       : null,
-    attempts: [...view.attempts.values()].map(({started: {iteration, taskId, agent, model = null}, ended}) => ({
-      iteration,
-      taskId,
-      agent,
-      model,
-      outcome: ended?.cause ?? ended?.outcome ?? null,
-      durationMs: ended?.durationMs ?? null,
-      tools: ended?.tools ?? {},
-    })),
+    attempts: [...view.attempts.values()].map(
+      ({started: {iteration, taskId, agent, model = null, role = null}, ended}) => ({
+        iteration,
+        taskId,
+        role,
+        agent,
+        model,
+        outcome: ended?.cause ?? ended?.outcome ?? null,
+        durationMs: ended?.durationMs ?? null,
+        tools: ended?.tools ?? {},
+      }),
+    ),
     struggle: signsOfStruggle(view),
     unmerged: unmerged.map(({branch, merge, tasks}) => ({
       branch,

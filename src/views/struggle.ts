@@ -10,6 +10,7 @@ export function signsOfStruggle({attempts}: RunView): string[] {
   const latest: Ended[] = []
   for (let iteration = attempts.size; iteration > 0; iteration -= 1) {
     const ended = attempts.get(iteration)?.ended
+    if (ended?.role) continue
     if (ended?.outcome === 'rejected') latest.push(ended)
     else if (ended && ended.outcome !== 'limited' && ended.outcome !== 'interrupted') break
   }

@@ -36,7 +36,10 @@ export function taskDetails(status: TaskStatus, spec: string, task: Task, events
   for (const event of events) {
     if (event.type === 'run-started') runId = event.mode === 'build' ? event.runId : undefined
     if (!runId || !('taskId' in event) || event.taskId !== task.id) continue
-    if (event.type === 'attempt-started') {
+    if ('role' in event && event.role) {
+      // A review is no try, but it is part of what the task cost.
+      if (event.type === 'attempt-ended' && event.role === 'review') usage = addUsage(usage, event.usage ?? noUsage)
+    } else if (event.type === 'attempt-started') {
       const {at, agent, model = null} = event
       tries.push({runId, at, agent, model, outcome: null, reason: null, durationMs: null, costUsd: null})
     } else if (event.type === 'attempt-ended') {

@@ -1,5 +1,5 @@
 import {formatEntry} from '../model/agent-entry'
-import type {RunEvent} from '../model/events'
+import type {Role, RunEvent} from '../model/events'
 import type {Usage} from '../model/usage'
 
 interface Stretch {
@@ -13,6 +13,7 @@ export interface TimedAttempt extends Stretch {
   taskId: string
   title: string
   agent: string
+  role: Role | null
   worker: number | null
   /** Null while the attempt is under way, or if a crash cut it short. */
   outcome: string | null
@@ -33,16 +34,18 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
   const attempts: TimedAttempt[] = []
   for (const event of events) {
     if (event.type === 'attempt-started') {
-      const {iteration, taskId, title, worker = null} = event
+      const {iteration, taskId, title, worker = null, role = null} = event
       const at = Date.parse(event.at)
       attempts.push({
-        ...{iteration, taskId, title, worker, agent: formatEntry(event)},
+        ...{iteration, taskId, title, role, worker, agent: formatEntry(event)},
         ...{startMs: at - began, durationMs: Math.max(0, until - at)},
         ...{outcome: null, cause: null, reason: null, usage: null, gates: [], images: []},
       })
     } else if (event.type === 'gate-ended') {
       const {command, passed, flaky = false, durationMs} = event
-      attempts.findLast(({taskId}) => taskId === event.taskId)?.gates.push({command, passed, flaky, durationMs})
+      attempts
+        .findLast(({taskId, role}) => taskId === event.taskId && !role)
+        ?.gates.push({command, passed, flaky, durationMs})
     } else if (event.type === 'attempt-ended') {
       const {outcome, cause = null, reason = null, durationMs, usage, artifacts: images = []} = event
       const attempt = attempts.findLast(({iteration}) => iteration === event.iteration)

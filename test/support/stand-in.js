@@ -8,7 +8,9 @@ if (process.argv.includes('--version')) {
   console.log('2.1.0 (stand-in)')
   process.exit(0)
 }
-const {STAND_IN: folder, RALPH_TASK_ID: task} = process.env
+const {STAND_IN: folder, RALPH_TASK_ID: id, RALPH_MODE: mode} = process.env
+const prefix = mode === 'review' ? 'review:' : ''
+const task = id && prefix + id
 const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '')
 const print = (event) => writeSync(1, `${JSON.stringify(event)}\n`)
 
@@ -19,7 +21,7 @@ const call = {task, prompt: readFileSync(0, 'utf8'), args: process.argv.slice(2)
 appendFileSync(join(folder, 'calls.jsonl'), `${JSON.stringify({...call, pid: process.pid})}\n`)
 
 const script = JSON.parse(read('script.json') || '{}')
-const turns = [script[task] ?? script['*'] ?? {sh: 'echo work > "$RALPH_TASK_ID.txt"'}].flat()
+const turns = [script[task] ?? script[`${prefix}*`] ?? (prefix ? {} : {sh: 'echo work > "$RALPH_TASK_ID.txt"'})].flat()
 const turn = turns[Math.min(earlier, turns.length - 1)]
 
 if (turn.sh) {

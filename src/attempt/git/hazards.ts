@@ -1,12 +1,12 @@
 import {lstatSync, readFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
-import picomatch from 'picomatch'
+import {globMatcher} from '../../model/globs'
 import {someOf} from '../../model/text'
 import {unlessMissing} from '../../system/files'
 import type {Change} from '../../system/git-status'
 import type {Surroundings} from '../run-context'
 import type {Checkout} from './checkout'
-import {brief} from './restore'
+import {brief} from './shelf'
 
 /** The changed paths that must enter no commit, each with what it is. */
 export type Hazards = Map<string, string>
@@ -16,7 +16,7 @@ const maxReadBytes = 2 * 2 ** 20
 const privateKey = /(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/m
 
 export async function findHazards(checkout: Checkout<Surroundings>, changes: readonly Change[]): Promise<Hazards> {
-  const isAllowed = allowList(checkout)
+  const isAllowed = globMatcher(checkout.run.config.commit.allow)
   const addsSubmodule = changes.some(({path}) => path === '.gitmodules')
   const hazards: Hazards = new Map()
   for (const change of changes) {
@@ -44,7 +44,7 @@ export async function isSafeToKeep(
   hazards: Hazards,
 ): Promise<boolean> {
   const {git, run} = checkout
-  const isAllowed = allowList(checkout)
+  const isAllowed = globMatcher(checkout.run.config.commit.allow)
   const range = `${base}..${commit}`
   const paths = await git.paths([
     'log',
@@ -68,11 +68,6 @@ export async function isSafeToKeep(
   if (/^~/m.test(objects)) return false
   const added = await git.ask(['log', '-m', '--format=%B', '--unified=0', '--no-ext-diff', '--no-color', range])
   return added !== undefined && run.redact(added) === added && !/^\+-----BEGIN [A-Z ]*PRIVATE KEY/m.test(added)
-}
-
-function allowList({run}: Checkout<Surroundings>): (path: string) => boolean {
-  const patterns = run.config.commit.allow.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
-  return patterns.length > 0 ? picomatch(patterns, {dot: true}) : () => false
 }
 
 function byName(path: string): string | undefined {

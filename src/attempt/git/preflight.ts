@@ -10,7 +10,7 @@ import {runChecked} from '../checked-command'
 import type {Surroundings} from '../run-context'
 import type {Checkout} from './checkout'
 import {describeHazards, findHazards} from './hazards'
-import {brief} from './restore'
+import {brief} from './shelf'
 
 export const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
 

@@ -15,7 +15,7 @@ import {Checkout} from './checkout'
 import {commitBookkeeping} from './chores'
 import {hasLanded} from './landing'
 import {moveToBranch, recoveredBranch, retire, saveTree} from './parking'
-import {brief} from './restore'
+import {brief} from './shelf'
 import {GitTransaction} from './transaction'
 import {holdsSubmoduleWork, keepWorktree, removeWorktree} from './worktrees'
 

@@ -16,11 +16,13 @@ import {commitTask, hazardCause} from './landing'
 import {bringBack, moveToBranch, retire} from './parking'
 import {reclaim, type Tip} from './reclaim'
 import {commandToRestore, findStrays, stashes} from './strays'
+import {TaskWork} from './task-work'
 
 export class GitTransaction implements Transaction {
   parked?: ParkedWork
   landed?: Landed
   readonly env: NodeJS.ProcessEnv
+  readonly work: TaskWork
   protected readonly branch: string
   private earlierStashes: string[] = []
   protected refs = ''
@@ -39,6 +41,7 @@ export class GitTransaction implements Transaction {
   ) {
     this.env = {GIT_REFLOG_ACTION: reflogAction(nonce)}
     this.branch = parkedBranch(taskId)
+    this.work = new TaskWork(checkout, tip)
   }
 
   async begin(mayHaveParkedWork: boolean): Promise<void> {
@@ -61,7 +64,18 @@ export class GitTransaction implements Transaction {
     const work = checkout.work(changes)
     const before = this.fingerprint
     this.fingerprint = checkout.fingerprint(work)
-    return {hasWork: work.length > 0, changed: this.fingerprint !== before, cause: await this.whyUnfit(work)}
+    const paths = work.map(({path}) => path)
+    return {hasWork: work.length > 0, paths, changed: this.fingerprint !== before, cause: await this.whyUnfit(work)}
+  }
+
+  async undo(tree: string, unwanted: (path: string) => boolean): Promise<string[]> {
+    const undone = await this.work.undo(tree, unwanted)
+    // What was undone may have been staged too.
+    if (undone.length > 0)
+      await this.checkout.git.run(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], {
+        input: undone.join('\0'),
+      })
+    return undone
   }
 
   async land(landing: Landing): Promise<Outcome> {

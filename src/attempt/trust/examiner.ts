@@ -1,0 +1,66 @@
+import type {Role} from '../../model/events'
+import {warning} from '../../model/events'
+import {someOf} from '../../model/text'
+import {fileNames} from '../../project/locate'
+import type {Briefing, Job} from '../attempt'
+import {brief} from '../git/shelf'
+import type {TaskWork} from '../git/task-work'
+import type {Roster} from '../roster'
+import type {RunContext} from '../run-context'
+import type {Verdict} from '../tries'
+import {keepTrying} from '../tries'
+import type {Transaction} from '../workspace'
+
+/** One that gives no verdict is followed by one more. */
+const maxTries = 2
+
+export type Examination = Pick<Job, 'id' | 'title' | 'env' | 'verify'> & {
+  role: Role
+  /** `snapshot` is a git tree of the work that is judged. */
+  prompt(work: TaskWork, snapshot: string): Promise<(briefing: Briefing) => string>
+}
+
+/** The run as a reviewer sees it. */
+export function reviewing(run: RunContext): RunContext {
+  return {...run, mode: 'review', env: {...run.env, RALPH_MODE: 'review'}}
+}
+
+/** Has a fresh agent judge the tree. It may run anything there, and whatever it edits is undone. */
+export async function examine(
+  run: RunContext,
+  roster: Roster,
+  transaction: Transaction,
+  {prompt, env, ...job}: Examination,
+): Promise<Verdict> {
+  const {work, worker} = transaction
+  if (!work) throw new Error('A review needs git')
+  run.ourFiles.check()
+  await transaction.inspect()
+  const {base} = work
+  const snapshot = await work.snapshot()
+
+  const tidy = async (): Promise<{changed: boolean}> => {
+    if (!worker) run.ourFiles.undoEdits((name) => name !== fileNames.steering)
+    await transaction.inspect()
+    // A commit that the user has made meanwhile is not the reviewer's to lose.
+    const committed =
+      work.base === base ? [] : await work.checkout.git.paths(['diff-tree', '-r', '-z', '--name-only', base, work.base])
+    const undone = await transaction.undo(snapshot, (path) => !committed.includes(path))
+    if (undone.length > 0) {
+      run.emit(warning(`Undid what the ${job.role} of ${job.id} edited: ${someOf([...new Set(undone.map(brief))])}`))
+      await transaction.inspect()
+    }
+    return {changed: false}
+  }
+
+  return keepTrying(reviewing(run), roster, {
+    ...job,
+    dir: work.checkout.run.project.dir,
+    worker,
+    env: {...transaction.env, ...env},
+    triesSpent: 0,
+    maxTries,
+    prompt: await prompt(work, snapshot),
+    tidy,
+  })
+}

@@ -1,0 +1,43 @@
+import {quoteMarkers} from '../model/markers'
+import type {Cause} from '../model/outcome'
+import type {PlacedTask, Spec} from '../model/plan'
+import {nameOf, titleOf} from '../model/plan'
+import {cut} from '../model/text'
+import {briefingSection, describeTask, fenced} from './prompts'
+import auditSource from './prompts/audit.md.hbs'
+import reviewSource from './prompts/review.md.hbs'
+import {template} from './render'
+
+interface Setting {
+  specPath?: string
+  guardrails: string
+  /** Why the last reviewer's answer was no verdict. */
+  failure?: Cause
+}
+
+const longestDiff = 80_000
+
+/** It holds none of the builder's words. */
+export function reviewPrompt(input: Setting & {placed: PlacedTask; flags: readonly string[]; diff: string}): string {
+  const {placed, flags, diff} = input
+  const variables = {
+    task: describeTask(placed),
+    flags,
+    diff: fenced(cut(diff, longestDiff)),
+    isCut: diff.length > longestDiff,
+  }
+  return render(reviewSource, input, variables)
+}
+
+export function auditPrompt(input: Setting & {spec: Spec}): string {
+  const {spec, specPath} = input
+  const criteria = spec.acceptanceCriteria
+  const tasks =
+    specPath || criteria?.length ? [] : spec.tasks.flatMap((task) => task.acceptanceCriteria ?? titleOf(task))
+  return render(auditSource, input, {name: nameOf(spec), criteria, tasks})
+}
+
+function render(source: string, {specPath, guardrails, failure}: Setting, variables: object): string {
+  const briefing = briefingSection({failure})
+  return quoteMarkers(template<object>(source)({...variables, specPath, guardrails: guardrails.trim(), briefing}))
+}
