@@ -52,11 +52,14 @@ export function progressOf(plan: Plan, scope: Selection): {done: number; total: 
 
 /** How a run ends that has no task left to begin. */
 export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
-  const counts = countTasks(selectedTasks(plan, scope).map(({task}) => task))
+  const tasks = selectedTasks(plan, scope).map(({task}) => task)
+  const counts = countTasks(tasks)
   const waiting = counts.pending + counts.inProgress
   if (counts.blocked + counts.failed + waiting === 0) {
     const message = scope.task ? `Task ${scope.task} is done.` : `All done: ${count(counts.total, 'task')}.`
-    return {reason: 'done', message, nextStep: 'Review the commits with `git log`.'}
+    const flagged = tasks.filter(({tamperFlags}) => tamperFlags?.length).map(({id}) => id)
+    const caution = flagged.length > 0 ? `, above all the flagged ones: ${someOf(flagged)}` : ''
+    return {reason: 'done', message, nextStep: `Review the commits with \`git log\`${caution}.`}
   }
   const left = [
     counts.blocked && `${counts.blocked} blocked`,

@@ -39,9 +39,7 @@ export function struggleLines(signs: readonly string[]): Span[] {
 export function outcomeWords(outcome: string | null, role?: Role | null): string {
   if (outcome === null) return role ?? 'not ended'
   if (role === 'review')
-    return (
-      {verified: 'approved', blocked: 'objected', question: 'objected'}[outcome] ?? `review: ${outcomeWords(outcome)}`
-    )
+    return `review: ${{verified: 'approved', blocked: 'objected', question: 'objected'}[outcome] ?? outcomeWords(outcome)}`
   if (role === 'audit') return `audit: ${outcomeWords(outcome)}`
   return (
     {
