@@ -1,3 +1,4 @@
+import type {StateFolder} from '../model/state-folder'
 import type {Usage} from '../model/usage'
 
 /** `limit` passes by itself: a usage or rate limit, an overload, being offline. */
@@ -65,6 +66,8 @@ export interface Agent {
   needsVersion?: true
   /** Written from its docs, and never run against the real program. */
   unverified?: true
+  /** Where it writes outside the project, for a sandbox to allow. */
+  state?(env: NodeJS.ProcessEnv, home: string): StateFolder[]
   /** Without `stdin`, the prompt goes there. */
   launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
   /** A fresh decoder for one attempt's stdout. */

@@ -9,6 +9,7 @@ export const amp: Agent = {
   install: 'npm install -g @ampcode/cli',
   login: 'amp login',
   unverified: true,
+  state: (env, home) => [{path: `${env.XDG_DATA_HOME || `${home}/.local/share`}/amp`}],
   // It has no approval flag: tools run unless its own settings say otherwise. Its mode picks the model.
   launch: ({model, extraArgs}) => ({
     args: ['--stream-json', '--no-ide', ...when(model, '--mode', model), ...extraArgs, '--execute'],

@@ -10,6 +10,17 @@ export const claude: Agent = {
   billing: 'https://console.anthropic.com/settings/billing',
   billedKey: 'ANTHROPIC_API_KEY',
   reportsCost: true,
+  state: (env, home) => [
+    {
+      path: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
+      settings: [
+        ...['settings.json', 'settings.local.json', 'CLAUDE.md'],
+        ...['agents/', 'commands/', 'hooks/', 'local/', 'plugins/', 'rules/', 'skills/'],
+        ...when(env.CLAUDE_CONFIG_DIR, '.claude.json'),
+      ],
+      unshared: ['session-env/', 'shell-snapshots/'],
+    },
+  ],
   launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['-p', '--output-format', 'stream-json', '--verbose'],

@@ -26,6 +26,23 @@ export const codex: Agent = {
   login: 'codex login',
   billing: 'https://platform.openai.com/settings/organization/billing',
   billedKey: 'CODEX_API_KEY',
+  state: (env, home) => [
+    {
+      path: env.CODEX_HOME || `${home}/.codex`,
+      settings: [
+        'config.toml',
+        'hooks.json',
+        '.env',
+        'AGENTS.md',
+        'packages/',
+        'plugins/',
+        'prompts/',
+        'rules/',
+        'skills/',
+      ],
+      unshared: ['shell_snapshots/', 'tmp/'],
+    },
+  ],
   launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['exec', '--json', allowAll ? '--dangerously-bypass-approvals-and-sandbox' : '--skip-git-repo-check'],

@@ -29,6 +29,15 @@ export const copilot: Agent = {
   binary: 'copilot',
   install: 'npm install -g @github/copilot',
   login: 'copilot login',
+  state: (env, home) => [
+    {
+      path: env.COPILOT_HOME || `${home}/.copilot`,
+      settings: [
+        ...['config.json', 'settings.json', 'mcp-config.json', 'lsp-config.json', 'copilot-instructions.md'],
+        ...['agents/', 'extensions/', 'hooks/', 'installed-plugins/', 'instructions/', 'pkg/', 'skills/'],
+      ],
+    },
+  ],
   launch: ({model, allowAll, usageFile, extraArgs}) => ({
     args: [
       ...['--output-format', 'json', '--no-ask-user', '--no-auto-update', '--usage-output-file', usageFile],

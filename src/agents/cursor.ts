@@ -24,6 +24,22 @@ export const cursor: Agent = {
   install: 'curl -fsS https://cursor.com/install | bash',
   login: 'cursor-agent login',
   unverified: true,
+  state: (env, home) => [
+    {
+      path: env.CURSOR_CONFIG_DIR || `${home}/.cursor`,
+      settings: [
+        'cli-config.json',
+        'mcp.json',
+        'hooks.json',
+        'commands/',
+        'extensions/',
+        'hooks/',
+        'plugins/',
+        'rules/',
+        'skills/',
+      ],
+    },
+  ],
   launch: ({model, allowAll, extraArgs}) => ({
     args: [
       '--print',

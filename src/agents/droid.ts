@@ -20,6 +20,16 @@ export const droid: Agent = {
   binary: 'droid',
   install: 'npm install -g droid',
   login: 'droid',
+  state: (_env, home) => [
+    {
+      path: `${home}/.factory`,
+      settings: [
+        ...['settings.json', 'settings.local.json', 'mcp.json', 'hooks.json', 'AGENTS.md'],
+        ...['commands/', 'droids/', 'hooks/', 'plugins/', 'skills/'],
+      ],
+      unshared: ['bin/'],
+    },
+  ],
   launch: ({model, allowAll, extraArgs}) => ({
     args: [
       'exec',

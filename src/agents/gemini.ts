@@ -18,6 +18,22 @@ export const gemini: Agent = {
   binary: 'gemini',
   install: 'npm install -g @google/gemini-cli',
   login: 'gemini',
+  state: (env, home) => [
+    {
+      path: `${env.GEMINI_CLI_HOME || home}/.gemini`,
+      settings: [
+        'settings.json',
+        'trustedFolders.json',
+        '.env',
+        'GEMINI.md',
+        'agents/',
+        'commands/',
+        'extensions/',
+        'policies/',
+        'skills/',
+      ],
+    },
+  ],
   launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json', '--skip-trust'],

@@ -43,6 +43,12 @@ export const opencode: Agent = {
   login: 'opencode auth login',
   reportsCost: true,
   needsVersion: true,
+  state: (env, home) => [
+    {path: `${env.XDG_DATA_HOME || `${home}/.local/share`}/opencode`, settings: ['bin/']},
+    {path: `${env.XDG_STATE_HOME || `${home}/.local/state`}/opencode`},
+    {path: `${env.XDG_CACHE_HOME || `${home}/.cache`}/opencode`},
+    {path: `${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode`, settings: ['./']},
+  ],
   launch({model, version = '1', allowAll, plugins, extraArgs}) {
     const isV2 = Number.parseInt(version, 10) >= 2
     return {

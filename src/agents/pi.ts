@@ -27,6 +27,22 @@ export const pi: Agent = {
   install: 'npm install -g @earendil-works/pi-coding-agent',
   login: 'pi',
   reportsCost: true,
+  state: (env, home) => [
+    {
+      path: env.PI_CODING_AGENT_DIR || `${home}/.pi/agent`,
+      settings: [
+        'settings.json',
+        'models.json',
+        'AGENTS.md',
+        'bin/',
+        'extensions/',
+        'git/',
+        'npm/',
+        'prompts/',
+        'skills/',
+      ],
+    },
+  ],
   // It has no approval flag: tools always run.
   launch: ({model, plugins, extraArgs}) => ({
     args: [

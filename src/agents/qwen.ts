@@ -7,6 +7,21 @@ export const qwen: Agent = {
   binary: 'qwen',
   install: 'npm install -g @qwen-code/qwen-code',
   login: 'qwen',
+  state: (env, home) => [
+    {
+      path: env.QWEN_HOME || `${home}/.qwen`,
+      settings: [
+        'settings.json',
+        'trustedFolders.json',
+        '.env',
+        'QWEN.md',
+        'agents/',
+        'commands/',
+        'extensions/',
+        'skills/',
+      ],
+    },
+  ],
   launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json'],

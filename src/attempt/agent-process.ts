@@ -6,10 +6,12 @@ import {type Promises, readSignal} from '../model/markers'
 import {cut} from '../model/text'
 import type {LogFile} from '../project/run-logs'
 import {readText} from '../system/files'
-import {type Ending, supervise} from '../system/supervise'
+import type {Ending, Launch} from '../system/supervise'
 import type {Runner} from './lineup'
 import {OutputTail} from './output-tail'
 import type {Surroundings} from './run-context'
+import {superviseConfined} from './sandbox/confined'
+import type {Hatch} from './sandbox/hatch'
 
 export interface Assignment {
   runner: Runner
@@ -38,7 +40,13 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
   const {runner, prompt, logName} = assignment
   const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
   const usageFile = join(run.logs.folder, `${logName}.usage.json`)
-  const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, promptFile, usageFile})
+  const launchWith = (hatch?: Hatch): Launch => {
+    const files = hatch
+      ? {promptFile: hatch.pass(promptFile), usageFile: hatch.collect(usageFile)}
+      : {promptFile, usageFile}
+    const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, ...files})
+    return {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin}
+  }
   const decode = runner.agent.decoder(prompt)
   const logs = {
     output: run.logs.open(`${logName}.output.jsonl`),
@@ -74,9 +82,11 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
 
   try {
     const {timeout: timeoutMs, idleTimeout: idleTimeoutMs} = run.config.limits
-    const ending = await supervise(
-      {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin},
+    const ending = await superviseConfined(
+      run,
+      launchWith,
       {...run.oversight, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
+      {cwd: assignment.dir, agent: runner.agent, drafts: assignment.env.RALPH_MODE === 'plan'},
     )
     for (const event of decode.finish?.(readText(usageFile)) ?? []) onEvent(event)
     return {reading, ending, stderr: stderr.text()}

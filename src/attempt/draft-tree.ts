@@ -19,7 +19,7 @@ export async function copyTree(
   alsoCopy: readonly string[],
 ): Promise<DraftTree> {
   const {project} = run
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), draftPrefix(run.id))))
+  const folder = realpathSync(mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), draftPrefix(run.id))))
   const root = join(folder, basename(repository.root))
   const twin = (path: string): string => join(root, relative(repository.root, path))
   const discard = (): void => rmSync(folder, {recursive: true, force: true})

@@ -4,8 +4,9 @@ import {type AgentEntry, parseEntry} from '../model/agent-entry'
 import type {AgentSettings, Config} from '../model/config'
 import {type AgentMode, type Emit, info, warning} from '../model/events'
 import {exitCodes} from '../model/run-end'
-import {firstInstalledAgent, notInstalled, programOf} from '../project/installed-agents'
-import {versionOf} from '../system/programs'
+import {notInstalled} from '../project/installed-agents'
+import type {Surroundings} from './run-context'
+import {asSeenInside, defaultAgent, programFor, versionFor} from './sandbox/agents'
 
 /** An agent as one attempt runs it. */
 export interface Runner extends Omit<LaunchOptions, 'prompt' | 'promptFile' | 'usageFile'> {
@@ -32,26 +33,25 @@ export class Lineup {
   private turn = 0
 
   constructor(
-    config: Config,
+    private readonly run: Surroundings,
     mode: AgentMode,
-    projectDir: string,
     private readonly options: AgentOptions,
   ) {
-    const settings = settingsFor(config, mode)
-    this.known = knownAgents(config, projectDir)
+    const settings = settingsFor(run.config, mode)
+    this.known = knownAgents(run.config, run.project.dir).map((agent) => asSeenInside(run, agent))
     const [rotation, fallback, escalation] = [
       this.parse('the rotation', settings.rotation),
       this.parse('the fallback list', settings.fallback),
       this.parse('the escalation', settings.escalate === undefined ? [] : [settings.escalate]),
     ]
     const chosen = settings.agent ? agentNamed(settings.agent, this.known) : rotation[0]?.agent
-    const agent = chosen ?? firstInstalledAgent(this.known)
+    const agent = chosen ?? defaultAgent(this.known, run.sandbox?.hasOwnPrograms)
     if (!chosen) this.notices.push(info(`No agent is configured, so the first installed one is used: ${agent.id}.`))
     this.main = {agent, model: settings.model || undefined, extraArgs: [...settings.args, ...options.extraArgs]}
 
-    const canStart = rotation.length > 0 || fallback.length > 0 || programOf(agent)
+    const canStart = rotation.length > 0 || fallback.length > 0 || programFor(run, agent)
     if (!canStart) throw notInstalled(agent)
-    const mainOnly = programOf(agent) ? [this.main] : []
+    const mainOnly = programFor(run, agent) ? [this.main] : []
     this.rotation = (rotation.length > 0 ? rotation : mainOnly).map((entry) =>
       this.runner(entry.agent, entry.model ?? this.modelOf(entry.agent)),
     )
@@ -87,7 +87,8 @@ export class Lineup {
 
   /** Learns the versions that pick flags, and says what the user should know before the first attempt. */
   async introduce(emit: Emit, env: NodeJS.ProcessEnv): Promise<void> {
-    for (const runner of this.all) if (runner.agent.needsVersion) runner.version = await versionOf(runner.program, env)
+    for (const runner of this.all)
+      if (runner.agent.needsVersion) runner.version = await versionFor(this.run, runner.agent, runner.program)
     for (const notice of this.notices) emit(notice)
     for (const text of new Set(this.all.flatMap((runner) => caveats(runner, env)))) emit(warning(text))
   }
@@ -106,7 +107,7 @@ export class Lineup {
   private runner(agent: Agent, model: string | undefined): Runner {
     const listed = this.all.find((runner) => runner.agent === agent && runner.model === model)
     if (listed) return listed
-    const program = programOf(agent)
+    const program = programFor(this.run, agent)
     if (!program) throw notInstalled(agent, exitCodes.badInput)
     // Extra arguments were written for one agent, and would be errors to another.
     const runner = {

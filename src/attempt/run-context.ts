@@ -6,12 +6,16 @@ import type {Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
 import type {RunLogs} from '../project/run-logs'
 import type {Trail} from '../project/trail'
+import type {Sandbox} from '../system/sandbox/sandbox'
 import type {Oversight} from '../system/supervise'
 import type {Reference} from '../templates/prompts'
 import type {Budget} from './budget'
 
 /** The part of a run that `doctor` has too: enough to look at the tree, and to start an agent or a gate. */
-export type Surroundings = Pick<RunContext, 'project' | 'config' | 'emit' | 'redact' | 'env' | 'oversight' | 'logs'>
+export type Surroundings = Pick<
+  RunContext,
+  'project' | 'config' | 'emit' | 'redact' | 'env' | 'oversight' | 'logs' | 'sandbox'
+>
 
 /** What a run hands to its loop, and the loop to each step. */
 export interface RunContext extends LoadedConfig {
@@ -23,6 +27,8 @@ export interface RunContext extends LoadedConfig {
   /** The environment of every child: free of our secrets, and marked as this run's. */
   env: NodeJS.ProcessEnv
   oversight: Oversight
+  /** Around every agent, and all that runs what one wrote. */
+  sandbox?: Sandbox
   budget: Budget
   logs: RunLogs
   ourFiles: OurFiles

@@ -1,5 +1,5 @@
 import {Errors, Flags, type Interfaces} from '@oclif/core'
-import type {ConfigInput} from '../model/config'
+import {type ConfigInput, sandboxKinds} from '../model/config'
 import {durationSchema} from '../model/duration'
 import type {Mode} from '../model/events'
 import {Problem} from '../model/problem'
@@ -58,6 +58,7 @@ export const runFlags = {
   escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
   'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
   'no-plugins': Flags.boolean({summary: 'Start the agent without plugins, where it has such a switch', default: false}),
+  sandbox: Flags.option({options: sandboxKinds, summary: "Confine the agent, the gates and git's hooks"})(),
   ...limitFlags,
   reference: Flags.string({
     summary: 'Material too large for a prompt, which the agent is told to search',
@@ -102,6 +103,7 @@ function settingsFrom(flags: RunFlagValues): ConfigInput {
   const choice = {agent, model, fallback, rotation, escalate}
   return {
     agents: {plan: choice, build: choice},
+    sandbox: {kind: flags.sandbox},
     limits: {
       maxIterations: flags['max-iterations'],
       maxTime: flags['max-time'],

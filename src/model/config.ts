@@ -67,6 +67,15 @@ const hooksSchema = z.object({
   'run-ended': hook,
 })
 
+export const sandboxKinds = ['none', 'bwrap', 'sbx', 'command'] as const
+
+const sandboxSchema = z.object({
+  kind: z.enum(sandboxKinds).default('none'),
+  command: z.union([z.string(), z.array(z.string())], {error: 'expected a command, or a list of its words'}).optional(),
+  allowWrite: z.array(name).default([]),
+  hide: z.array(name).default([]),
+})
+
 /** One file's settings, and equally all layers merged: every key is optional or has a default. */
 export const configSchema = z.object({
   $schema: z.string().optional(),
@@ -107,6 +116,7 @@ export const configSchema = z.object({
       copy: z.array(innerPath).default([]),
     })
     .prefault({}),
+  sandbox: sandboxSchema.prefault({}),
   keepAwake: z.boolean().default(true),
   logs: z.object({keepRuns: positive.default(20)}).prefault({}),
   notifications: z.object({telegram: telegramSchema.prefault({}), desktop: z.boolean().default(false)}).prefault({}),

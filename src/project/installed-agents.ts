@@ -6,7 +6,11 @@ import {cli} from '../model/text'
 import {findProgram} from '../system/programs'
 
 export function programOf(agent: Agent): string | undefined {
-  return findProgram(process.env[overrideOf(agent)] || agent.binary)
+  return findProgram(programNameOf(agent))
+}
+
+export function programNameOf(agent: Agent): string {
+  return process.env[overrideOf(agent)] || agent.binary
 }
 
 export function notInstalled(agent: Agent, exitCode: ExitCode = exitCodes.noAgent): Problem {

@@ -65,6 +65,11 @@ export function userStateFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'ralph-wiggum')
 }
 
+/** Holds a project's worktrees and copies when its sandbox sees only the folders that it was made with. */
+export function annexOf({dir}: Project): string {
+  return join(userStateFolder(), 'sandboxes', digest(dir))
+}
+
 /** The project that `dir` is, or would be after `init`. */
 export function projectAt(dir: string, repository: Repository | undefined): Project {
   const treeState = treeStateOf(dir, repository)
@@ -125,6 +130,6 @@ function treeStateOf(dir: string, repository: Repository | undefined): string {
   return join(commonDir, 'ralph-wiggum', gitDir === commonDir ? '' : join('worktrees', basename(gitDir)))
 }
 
-function digest(text: string): string {
+export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 8)
 }

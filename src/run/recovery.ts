@@ -15,7 +15,7 @@ import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
 import {count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {copiesFolder, inWorktree, type Project, scratchFolder} from '../project/locate'
+import {annexOf, copiesFolder, inWorktree, type Project, scratchFolder} from '../project/locate'
 import {OurFiles} from '../project/our-files'
 import {recoverFiles} from '../project/recover-files'
 import {RunLogs} from '../project/run-logs'
@@ -114,8 +114,10 @@ async function endOrphans(project: Project, {runs}: Unfinished, trail: Trail, em
     vouchFor: (entry) => roots.some((root) => `${entry.cwd()}/`.startsWith(`${root}/`)),
   })
   if (ended > 0) emit(warning(`Ended ${count(ended, 'process', 'processes')} that it had left running.`))
-  for (const name of listFolder(tmpdir())) {
-    if (runs.some(({id}) => name.startsWith(draftPrefix(id))))
-      rmSync(join(tmpdir(), name), {recursive: true, force: true})
+  // With a dot, it is the folder through which files went in and out of a sandbox.
+  const prefixes = runs.flatMap(({id}) => [draftPrefix(id), `.${draftPrefix(id)}`])
+  for (const folder of [tmpdir(), annexOf(project), ...roots]) {
+    for (const name of listFolder(folder).filter((each) => prefixes.some((prefix) => each.startsWith(prefix))))
+      rmSync(join(folder, name), {recursive: true, force: true})
   }
 }

@@ -8,6 +8,7 @@ import {Budget} from '../attempt/budget'
 import {type AgentOptions, Lineup} from '../attempt/lineup'
 import {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
+import {chooseSandbox, closeSandbox, introduceSandbox, proveSandbox} from '../attempt/sandbox/open'
 import type {Loop} from '../loops/loop'
 import type {ConfigInput} from '../model/config'
 import {type Listener, type Mode, warning} from '../model/events'
@@ -106,6 +107,7 @@ class Session {
         run?.ourFiles.release()
         trail.clear()
       }
+      if (run) await closeSandbox(run)
       await bus.close()
       stopListening()
     }
@@ -117,6 +119,8 @@ class Session {
     const loaded = loadConfig(project, settings, defaults)
     bus.redact = redactor(loaded.secrets)
     const logs = new RunLogs(project, id, bus.redact)
+    const env = {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode}
+    const oversight = {...control.signals, track: trail.track}
     return {
       id,
       mode,
@@ -126,8 +130,9 @@ class Session {
       redact: bus.redact,
       logs,
       trail,
-      env: {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode},
-      oversight: {...control.signals, track: trail.track},
+      env,
+      oversight,
+      sandbox: chooseSandbox({project, config: loaded.config, env, oversight}, mode),
       budget: new Budget(loaded.config.limits),
       ourFiles: new OurFiles(project, logs, bus.emit),
       hints: new Hints(project),
@@ -139,10 +144,13 @@ class Session {
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, project, config, emit} = run
     const {mode, prepare, agentOptions, display, detach} = this.request
-    const loop = await prepare(
-      run,
-      (part = run) => new Roster(part, new Lineup(config, part.mode, project.dir, optionsFor(part, agentOptions))),
-    )
+    await proveSandbox(run)
+    const hired: Lineup[] = []
+    const loop = await prepare(run, (part = run) => {
+      const lineup = new Lineup(part, part.mode, optionsFor(part, agentOptions))
+      hired.push(lineup)
+      return new Roster(part, lineup)
+    })
     const {lineup} = loop.roster
     run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
 
@@ -172,6 +180,10 @@ class Session {
     }
     try {
       for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
+      await introduceSandbox(
+        run,
+        hired.flatMap(({runners}) => runners),
+      )
       await lineup.introduce(emit, run.env)
       await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())

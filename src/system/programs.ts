@@ -8,11 +8,15 @@ export function findProgram(name: string): string | undefined {
 }
 
 /** The version number that `--version` prints, if it prints one. */
-export async function versionOf(program: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+export async function versionOf(
+  program: string,
+  env: NodeJS.ProcessEnv,
+  start = supervise,
+): Promise<string | undefined> {
   let version: string | undefined
   const onLine = (line: string, stream: string): void => {
     if (stream === 'stdout') version ??= line.match(/\d+\.\d+(?:[\w.+-]*\w)?/)?.[0]
   }
-  await supervise({command: program, args: ['--version'], cwd: process.cwd(), env}, {timeoutMs: 20_000, onLine})
+  await start({command: program, args: ['--version'], cwd: process.cwd(), env}, {timeoutMs: 20_000, onLine})
   return version
 }

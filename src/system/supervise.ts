@@ -13,6 +13,8 @@ export interface Launch {
   /** The whole environment: nothing else is inherited. */
   env: NodeJS.ProcessEnv
   stdin?: string
+  /** Leaves stdin open after that text, so that its end tells the child that we have gone. */
+  holdStdin?: boolean
 }
 
 /** What all the children of one run share. */
@@ -59,7 +61,8 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   })
   if (child.pid === undefined) return {how: 'not-started', status: (await child).originalMessage ?? 'unknown error'}
   // A child may exit without having read it all, and is then judged by what it said.
-  child.stdin?.on('error', () => {}).end(launch.stdin)
+  child.stdin?.on('error', () => {}).write(launch.stdin ?? '')
+  if (!launch.holdStdin) child.stdin?.end()
   const leader = identify(child.pid) ?? {pid: child.pid, started: 'already gone'}
 
   const timers: AwakeTimer[] = []

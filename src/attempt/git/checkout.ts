@@ -10,6 +10,7 @@ import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import {type CommandResult, runChecked} from '../checked-command'
 import type {RunContext, Surroundings} from '../run-context'
+import {commitAroundHooks, withoutHooks} from '../sandbox/hooks'
 
 /** A commit that fails for one of these is no fault of the task. */
 const machineFault =
@@ -99,16 +100,15 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
 
   /** An ordinary commit of the index: hooks run, and it is signed if the user signs. */
   async commit(message: string, {evenIfStopped = false} = {}): Promise<CommandResult> {
-    const args = [...gitSettings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
-    const {oversight} = this.run
+    const {oversight, sandbox, env} = this.run
+    const settings = [...gitSettings, ...(sandbox ? withoutHooks : [])]
+    const args = [...settings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
     const run = evenIfStopped ? {...this.run, oversight: {...oversight, stop: oversight.hurry}} : this.run
-    const result = await runChecked(run, {
-      command: 'git',
-      args,
-      cwd: this.repository.root,
-      env: this.run.env,
-      stdin: message,
-    })
+    const commit = (stdin: string): Promise<CommandResult> =>
+      runChecked({...run, sandbox: undefined}, {command: 'git', args, cwd: this.repository.root, env, stdin})
+    const result = await (sandbox
+      ? commitAroundHooks(run, this.git, this.repository, message, commit)
+      : commit(message))
     const fault = result.kind === 'failed' && result.output.match(machineFault)?.[0]
     if (fault)
       throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)

@@ -22,7 +22,9 @@ export async function findHazards(checkout: Checkout<Surroundings>, changes: rea
   for (const change of changes) {
     const {path, isNew, submodule} = change
     let what: string | undefined
-    if (path.endsWith('/') || (isNew && submodule && !addsSubmodule)) what = 'a nested git repository'
+    // Once it is staged, git would obey its config outside the sandbox.
+    const isForeign = submodule && (checkout.run.sandbox || (isNew && !addsSubmodule))
+    if (path.endsWith('/') || isForeign) what = 'a nested git repository'
     else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
     // Its objects would go with the worktree.
     else if (submodule && !isNew && checkout.run.project.origin) what = 'a submodule moved inside a worktree'

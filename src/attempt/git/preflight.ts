@@ -1,13 +1,8 @@
-import {mkdtempSync, rmSync, writeFileSync} from 'node:fs'
-import {tmpdir} from 'node:os'
-import {join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
 import {count, someOf} from '../../model/text'
 import {type Change, unfinishedOperation} from '../../system/git-status'
-import {findProgram} from '../../system/programs'
-import {shellLaunch} from '../../system/supervise'
-import {runChecked} from '../checked-command'
 import type {Surroundings} from '../run-context'
+import {refuseConfiguredHooks, runMessageHooks} from '../sandbox/hooks'
 import type {Checkout} from './checkout'
 import {describeHazards, findHazards} from './hazards'
 import {brief} from './shelf'
@@ -80,23 +75,10 @@ export async function checkSigning({git}: Checkout<Surroundings>): Promise<void>
 }
 
 export async function checkMessageHook({git, run}: Checkout<Surroundings>, message: string): Promise<void> {
-  const hook = findProgram(resolve(git.root, await git.hooksFolder(), 'commit-msg'))
-  if (!hook) return
-  const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
-  try {
-    const file = join(folder, 'COMMIT_EDITMSG')
-    writeFileSync(file, message)
-    // Through the shell, which like git runs a hook that has no #! line.
-    const env = {...run.env, RALPH_HOOK: hook, RALPH_MESSAGE: file}
-    const result = await runChecked(run, {...shellLaunch('"$RALPH_HOOK" "$RALPH_MESSAGE"'), cwd: git.root, env})
-    if (result.kind !== 'failed') return
-    const nextStep =
-      'Set "commit": {"message": "…"} in config.json to a form that it accepts. {{title}} and {{id}} are filled in.'
-    throw new Problem(
-      `The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`,
-      nextStep,
-    )
-  } finally {
-    rmSync(folder, {recursive: true, force: true})
-  }
+  await refuseConfiguredHooks(run, git)
+  const {result} = await runMessageHooks(run, git, ['commit-msg'], message)
+  if (result.kind !== 'failed') return
+  const nextStep =
+    'Set "commit": {"message": "…"} in config.json to a form that it accepts. {{title}} and {{id}} are filled in.'
+  throw new Problem(`The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`, nextStep)
 }

@@ -21,7 +21,7 @@ export async function addWorktree(
   from?: string,
 ): Promise<Checkout> {
   const {run} = main
-  const folder = join(userStateFolder(), 'worktrees')
+  const folder = join(run.sandbox?.annex ?? userStateFolder(), 'worktrees')
   mkdirSync(folder, {recursive: true})
   const root = join(realpathSync(folder), `ralph-${run.id}-${name}`)
   run.trail.enter({...place, root, ready: false})

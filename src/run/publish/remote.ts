@@ -1,7 +1,8 @@
 import type {RunContext} from '../../attempt/run-context'
+import {runHook, withoutHooks} from '../../attempt/sandbox/hooks'
 import {Problem} from '../../model/problem'
-import {someOf} from '../../model/text'
-import {type Git, gitSettings} from '../../system/git'
+import {oneLine, someOf, tail} from '../../model/text'
+import {Git, gitSettings} from '../../system/git'
 import {callTool, type Reply} from './tool'
 
 export interface Destination {
@@ -34,7 +35,25 @@ export async function destinationOf(git: Git, remotes: readonly string[], branch
 }
 
 /** The pre-push hook runs, because Git LFS and secret scanners depend on it. */
-export function push(run: RunContext, {remote, branch}: Destination, revision: string): Promise<Reply> {
+export async function push(run: RunContext, {remote, branch}: Destination, revision: string): Promise<Reply> {
+  // The hook may run what an agent wrote, while the push needs the keys that a sandbox hides.
+  const refusal = run.sandbox && (await askHook(run, {remote, branch}, revision))
+  if (refusal) return {ok: false, stdout: '', reason: refusal}
+  const settings = [...gitSettings, ...(run.sandbox ? withoutHooks : [])]
   const refspec = `${revision}:refs/heads/${branch}`
-  return callTool(run, 'git', [...gitSettings, 'push', '--quiet', '--no-follow-tags', '--', remote, refspec])
+  return callTool(run, 'git', [...settings, 'push', '--quiet', '--no-follow-tags', '--', remote, refspec])
+}
+
+/** Returns why the pre-push hook refuses, if it does. */
+async function askHook(run: RunContext, {remote, branch}: Destination, revision: string): Promise<string | undefined> {
+  const project = run.project.origin ?? run.project
+  const git = new Git(project.repository?.root ?? project.dir, run.env)
+  const url = await git.run(['remote', 'get-url', '--push', '--', remote])
+  const known = (await git.resolve(`refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(revision.length)
+  const stdin = `${revision} ${revision} refs/heads/${branch} ${known}\n`
+  // A stopped run still publishes what it has finished.
+  const oversight = {...run.oversight, stop: run.oversight.stop?.aborted ? run.oversight.hurry : run.oversight.stop}
+  const result = await runHook({...run, project, oversight}, git, 'pre-push', () => ({args: [remote, url], stdin}))
+  if (result.kind === 'passed') return undefined
+  return `the pre-push hook ${result.kind === 'failed' ? `${result.how}: ${tail(oneLine(result.output), 500)}` : 'was stopped'}`
 }

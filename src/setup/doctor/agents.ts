@@ -1,10 +1,10 @@
 import {Budget} from '../../attempt/budget'
 import {Lineup, type Runner} from '../../attempt/lineup'
+import {versionFor} from '../../attempt/sandbox/agents'
 import {formatEntry} from '../../model/agent-entry'
 import type {Mode} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
-import {versionOf} from '../../system/programs'
-import {caution, configIsBroken, fine, fromError, type Patient, type Result} from './check'
+import {caution, configIsBroken, fine, fromError, type Patient, type Result, skipped} from './check'
 import {askAgent} from './login'
 
 interface Crew {
@@ -19,6 +19,8 @@ const keyOf = (runner: Runner): string => JSON.stringify([nameOf(runner), runner
 
 export async function checkAgents(patient: Patient): Promise<Result[]> {
   if (!patient.loaded) return [configIsBroken]
+  // A sandbox that is kept between runs would be stopped under the live one.
+  if (patient.handsOff && patient.sandbox?.close) return [skipped(patient.handsOff)]
   const builders = await crewOf(patient, 'build')
   const planners = await crewOf(patient, 'plan')
   const runners = new Map([...builders.runners, ...planners.runners].map((runner) => [keyOf(runner), runner]))
@@ -41,9 +43,10 @@ export async function checkAgents(patient: Patient): Promise<Result[]> {
 }
 
 /** Hires as a run would. What is wrong with the planners stops no build. */
-async function crewOf({config, project, plan, env}: Patient, mode: Mode): Promise<Crew> {
+async function crewOf(patient: Patient, mode: Mode): Promise<Crew> {
+  const {config, plan, env} = patient
   try {
-    const lineup = new Lineup(config, mode, project.dir, {allowAll: true, plugins: true, extraArgs: []})
+    const lineup = new Lineup(patient, mode, {allowAll: true, plugins: true, extraArgs: []})
     const open = mode === 'build' && plan ? tasksOf(plan).filter((task) => !isSettled(task)) : []
     const withOwn = open.filter((task) => lineup.own(task, `the task ${task.id}`))
     new Budget(config.limits).requireMeters(lineup.runners.map(({agent}) => agent))
@@ -62,7 +65,7 @@ async function crewOf({config, project, plan, env}: Patient, mode: Mode): Promis
 async function checkRunner(patient: Patient, runner: Runner): Promise<Result> {
   const {agent, program} = runner
   // The user's own program might take `--version` for a prompt and set to work.
-  const version = runner.version ?? (agent.install && (await versionOf(program, patient.env)))
+  const version = runner.version ?? (agent.install && (await versionFor(patient, agent, program)))
   const found = `${nameOf(runner)}${version ? ` ${version}` : ''} at ${program}`
   if (!patient.deep) return fine(`${found}. --deep tests its login.`)
   const answer = await askAgent(patient, runner)

@@ -1,6 +1,7 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
+import {chooseSandbox, closeSandbox} from '../../attempt/sandbox/open'
 import {configSchema} from '../../model/config'
 import type {Diagnosis, Finding} from '../../model/diagnosis'
 import {redactDeep, redactor} from '../../model/text'
@@ -13,10 +14,11 @@ import {readTrail} from '../../project/trail'
 import {childEnvironment, type Oversight} from '../../system/supervise'
 import {checkAgents} from './agents'
 import {checkAwake} from './awake'
-import {type Check, fromError, type Patient, type Result} from './check'
+import {type Check, fromError, type Patient, type Result, skipped} from './check'
 import {checkConfig, checkPlan, checkRun} from './files'
 import {checkGates} from './gates'
 import {checkCommits, checkGit, checkWhoCommits, checkWorkingTree} from './git'
+import {checkSandbox} from './sandbox'
 import {settingsOf} from './settings'
 import {checkTelegram} from './telegram'
 
@@ -30,6 +32,7 @@ const checks: Record<string, Check> = {
   run: checkRun,
   git: checkGit,
   identity: checkWhoCommits,
+  sandbox: checkSandbox,
   commit: checkCommits,
   config: checkConfig,
   plan: checkPlan,
@@ -40,6 +43,9 @@ const checks: Record<string, Check> = {
   telegram: checkTelegram,
   awake: checkAwake,
 }
+
+/** These run agents or the project's code, which is never done without a sandbox that was asked for. */
+const confined: readonly Check[] = [checkCommits, checkAgents, checkGates]
 
 /** Takes no lock, and writes only to a temporary folder. Undefined if it was stopped. */
 export async function diagnose(options: Options): Promise<Diagnosis | undefined> {
@@ -52,20 +58,28 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     return {ok: false, findings: [finding], settings: []}
   }
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
+  const {patient, unreadable} = admit(project, scratch, options)
   try {
-    return await examine(project, scratch, options)
+    return await examine(patient, unreadable, options)
   } finally {
+    await closeSandbox(patient)
     rmSync(scratch, {recursive: true, force: true})
   }
 }
 
-async function examine(project: Project, scratch: string, options: Options): Promise<Diagnosis | undefined> {
-  const {patient, unreadable} = admit(project, scratch, options)
+async function examine(
+  patient: Patient,
+  unreadable: Map<Check, Result[]>,
+  options: Options,
+): Promise<Diagnosis | undefined> {
+  const {project} = patient
   const findings: Finding[] = []
   for (const [check, run] of Object.entries(checks)) {
     // Asked anew each time: nothing keeps a run from starting meanwhile.
     const results = unreadable.get(run) ?? (await resultsOf(run, {...patient, handsOff: whyHandsOff(project)}))
     if (options.oversight.stop?.aborted) return undefined
+    if (run === checkSandbox && results.some(({level}) => level === 'error'))
+      for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
     for (const result of results) {
       const finding = redactDeep({check, ...result}, patient.redact)
       findings.push(finding)
@@ -106,7 +120,7 @@ function admit(
     logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
     emit: () => {},
   }
-  return {patient, unreadable}
+  return {patient: {...patient, sandbox: read(checkSandbox, () => chooseSandbox(patient, 'build'))}, unreadable}
 }
 
 function whyHandsOff(project: Project): string | undefined {

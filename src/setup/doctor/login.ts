@@ -13,7 +13,7 @@ const patienceMs = 120_000
 export async function askAgent(patient: Patient, runner: Runner): Promise<Result> {
   const {config, env} = patient
   const limits = {...config.limits, timeout: Math.min(config.limits.timeout, patienceMs)}
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
+  const dir = realpathSync(mkdtempSync(join(patient.sandbox?.annex ?? tmpdir(), 'ralph-doctor-')))
   const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir)}
   const agentRun = await runAgent({...patient, config: {...config, limits}}, assignment).finally(() =>
     rmSync(dir, {recursive: true, force: true}),

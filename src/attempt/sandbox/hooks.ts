@@ -1,0 +1,122 @@
+import {cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {join, resolve} from 'node:path'
+import {Problem} from '../../model/problem'
+import {unlessMissing} from '../../system/files'
+import type {Git} from '../../system/git'
+import {findProgram} from '../../system/programs'
+import type {Repository} from '../../system/repository'
+import type {Launch} from '../../system/supervise'
+import {type CommandResult, checked} from '../checked-command'
+import type {Surroundings} from '../run-context'
+import {superviseConfined} from './confined'
+import type {Hatch} from './hatch'
+
+/** For a git command whose hooks we have run ourselves. */
+export const withoutHooks = ['-c', 'core.hooksPath=/dev/null']
+
+const passed = {kind: 'passed'} as const
+
+type Call = (hatch?: Hatch) => {args?: string[]} & Partial<Pick<Launch, 'env' | 'stdin'>>
+
+/** Runs one of git's hooks as git would, in the run's sandbox if it has one. */
+export async function runHook(run: Surroundings, git: Git, name: string, call: Call): Promise<CommandResult> {
+  const hook = findProgram(resolve(git.root, await git.hooksFolder(), name))
+  if (!hook) return passed
+  const launchWith = (hatch?: Hatch): Launch => {
+    const {args = [], env, stdin} = call(hatch)
+    // Through the shell, which like git runs a hook that has no #! line.
+    const words = ['-c', '"$0" "$@"', hook, ...args]
+    return {command: '/bin/sh', args: words, cwd: git.root, env: {...run.env, GIT_EDITOR: ':', ...env}, stdin}
+  }
+  return checked(run, (watch) => superviseConfined(run, launchWith, watch, {cwd: git.root}))
+}
+
+/** Runs these hooks on a message, which they may rewrite. */
+export async function runMessageHooks(
+  run: Surroundings,
+  git: Git,
+  names: readonly string[],
+  message: string,
+): Promise<{result: CommandResult; message: string}> {
+  const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
+  try {
+    const file = join(folder, 'COMMIT_EDITMSG')
+    writeFileSync(file, message)
+    for (const name of names) {
+      const source = name === 'prepare-commit-msg' ? ['message'] : []
+      const result = await runHook(run, git, name, (hatch) => ({args: [hatch?.collect(file) ?? file, ...source]}))
+      if (result.kind !== 'passed') return {result, message}
+    }
+    return {result: passed, message: readFileSync(file, 'utf8')}
+  } finally {
+    rmSync(folder, {recursive: true, force: true})
+  }
+}
+
+/** The hooks run inside the sandbox and `commit` outside, so the git directory is never writable, and signing works. */
+export async function commitAroundHooks(
+  run: Surroundings,
+  git: Git,
+  repository: Repository,
+  draft: string,
+  commit: (message: string) => Promise<CommandResult>,
+): Promise<CommandResult> {
+  const before = await runPreCommit(run, git, repository)
+  if (before.kind !== 'passed') return before
+  const {result, message} = await runMessageHooks(run, git, ['prepare-commit-msg', 'commit-msg'], draft)
+  if (result.kind !== 'passed') return result
+  const committed = await commit(message)
+  if (committed.kind === 'passed') await runHook(run, git, 'post-commit', () => ({}))
+  return committed
+}
+
+/** Hooks that are set in the config would escape `withoutHooks`. */
+export async function refuseConfiguredHooks({sandbox}: Surroundings, git: Git): Promise<void> {
+  const keys = sandbox && (await git.ask(['config', '--name-only', '--get-regexp', '^hook\\..*\\.event$']))
+  if (!keys) return
+  throw new Problem(
+    `Git's config sets a hook (${keys.split('\n')[0]}), which git would run outside the sandbox.`,
+    'Make it a file in the hooks folder.',
+  )
+}
+
+/** This hook may stage and stash, so it gets a throwaway git directory. The paths that it staged are then staged here. */
+async function runPreCommit(run: Surroundings, git: Git, repository: Repository): Promise<CommandResult> {
+  const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
+  const index = join(folder, 'index')
+  try {
+    const result = await runHook(run, git, 'pre-commit', (hatch) => {
+      if (!hatch) return {}
+      const GIT_DIR = mirror(repository, join(hatch.folder, 'git'))
+      if (existsSync(join(repository.gitDir, 'index'))) cpSync(join(repository.gitDir, 'index'), index)
+      return {env: {GIT_DIR, GIT_WORK_TREE: git.root, GIT_INDEX_FILE: hatch.collect(index)}}
+    })
+    if (result.kind === 'passed' && existsSync(index)) await restage(git, index)
+    return result
+  } finally {
+    rmSync(folder, {recursive: true, force: true})
+  }
+}
+
+function mirror({gitDir, commonDir}: Repository, to: string): string {
+  mkdirSync(join(to, 'objects/info'), {recursive: true})
+  writeFileSync(join(to, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`)
+  const shared = ['config', 'refs', 'packed-refs', 'reftable', 'info', 'shallow'].map((name) => [commonDir, name])
+  for (const [from = '', name = ''] of [...shared, [gitDir, 'HEAD'], [gitDir, 'config.worktree']])
+    if (existsSync(join(from, name))) cpSync(join(from, name), join(to, name), {recursive: true, dereference: true})
+  return to
+}
+
+async function restage(git: Git, index: string): Promise<void> {
+  const entries = async (env?: NodeJS.ProcessEnv): Promise<Set<string>> =>
+    new Set((await git.run(['ls-files', '--stage', '-z'], {env})).split('\0').filter(Boolean))
+  const [ours, theirs] = await Promise.all([entries(), entries({GIT_INDEX_FILE: index})])
+  const paths = [...ours, ...theirs]
+    .filter((entry) => ours.has(entry) !== theirs.has(entry))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    // A folder would be staged as a submodule, whose config git then obeys.
+    .filter((path) => !unlessMissing(() => lstatSync(join(git.root, path)))?.isDirectory())
+  if (paths.length > 0)
+    await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {input: paths.join('\0')})
+}
