@@ -1,0 +1,53 @@
+import {bin, interleaved, median, probe, spread, tasksOf, withProject} from './project.js'
+
+const bashLoop = `for n in $(seq "$2"); do echo prompt | RALPH_TASK_ID=t$n "$1"; git add -A; git commit -qm "t$n"; done`
+
+/** Whole commands, start-up included, divided by the number of tasks. */
+async function againstBash(rounds, count, files) {
+  const setup = {tasks: tasksOf(count), files}
+  const peaks = []
+  const ours = () =>
+    withProject(setup, async ({node, samples}) => {
+      const build = node('--require', probe, bin, 'build')
+      for await (const line of build)
+        if (/^✓ t\d*99 /.test(line) && !line.includes(` ${count} of`)) build.kill('SIGUSR2')
+      const {durationMs} = await build
+      peaks.push(samples().map(({peakMiB}) => peakMiB.toFixed(0)))
+      return durationMs / count
+    })
+  const theirs = () =>
+    withProject(
+      setup,
+      async ({run, agent}) => (await run('bash', ['-ec', bashLoop, 'loop', agent, `${count}`])).durationMs / count,
+    )
+  const [built, looped] = await interleaved(rounds, ours, theirs)
+  const ratio = (median(built) / median(looped)).toFixed(2)
+  return {peaks, line: `${ratio} times the bash loop: ${spread(built)} ms a task against ${spread(looped)}`}
+}
+
+export async function perTask() {
+  return [(await againstBash(5, 100)).line]
+}
+
+export async function largePlan() {
+  const {line, peaks} = await againstBash(3, 1000)
+  return [line, ...peaks.map((run) => `peak MiB after each 100 tasks: ${run.join(' ')}`)]
+}
+
+export async function largeRepository() {
+  const files = Array.from({length: 50_000}, (_, index) => [
+    `src/${index % 500}/${index}.js`,
+    `export default ${index}\n`,
+  ])
+  return [(await againstBash(3, 100, Object.fromEntries(files))).line]
+}
+
+export async function parallel() {
+  const [count, seconds] = [24, 3]
+  const setup = {tasks: tasksOf(count, {dependsOn: []}), before: `sleep ${seconds}`, config: {qualityGates: ['true']}}
+  const [times] = await interleaved(5, () =>
+    withProject(setup, async ({node}) => (await node(bin, 'build', '--parallel=8')).durationMs / 1000),
+  )
+  const sum = count * seconds
+  return [`${(sum / median(times)).toFixed(2)} times sooner than the tasks' sum: ${spread(times, 1)} s against ${sum}`]
+}
