@@ -32,6 +32,7 @@ export const telegramEvents = [
   'run-started',
   'task-done',
   'task-flagged',
+  'spec-audited',
   'task-blocked',
   'task-failed',
   'waiting',

@@ -48,7 +48,7 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
         event.commit && `git show ${event.commit.slice(0, 7)}`,
       ])
     case 'spec-audited':
-      return alert('task-done', '🔎', [auditHeadline(event), ...unmetLines(event)])
+      return alert(event.type, '🔎', [auditHeadline(event), ...unmetLines(event)])
     case 'spec-planned':
       return alert('task-done', '📝', [
         `${event.done} of ${event.total} planned: ${titleIn(event)}`,

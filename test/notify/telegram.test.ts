@@ -3,7 +3,7 @@ import {createServer} from 'node:net'
 import {expect, onTestFinished, test} from 'vitest'
 import {configSchema} from '../../src/model/config'
 import {telegramListener} from '../../src/notify/telegram'
-import {blocked, done, ended, failed, planned, started} from '../support/run-events'
+import {audited, blocked, done, ended, failed, planned, started} from '../support/run-events'
 import {botToken, forum, oldGroup, TelegramMock} from '../support/telegram-mock'
 
 const patiently = {timeout: 60_000}
@@ -47,6 +47,16 @@ test('the filter picks events, with a planned spec as a task done, and threadId 
   emit(started({mode: 'plan'}), planned(), blocked(), ended())
   await close()
   expect(mock.messages).toMatchObject([{...forum, text: expect.stringContaining('planned: Cart')}])
+})
+
+test.each([
+  ['spec-audited', 'audit of cart'],
+  ['task-done', '1 of 3 done'],
+])('the filter tells an audit from a finished task: %s', async (kind, text) => {
+  const {mock, emit, close} = await listening({events: [kind]})
+  emit(done(), audited())
+  await close()
+  expect(mock.texts()).toEqual([expect.stringContaining(text)])
 })
 
 test('alerts follow a group that became a supergroup', async () => {

@@ -13,6 +13,7 @@ export const started = event('run-started', {
 })
 export const done = event('task-done', {...task, files: [], done: 1, total: 3})
 export const planned = event('spec-planned', {taskId: 'cart', title: 'Cart', tasks: 4, done: 1, total: 2})
+export const audited = event('spec-audited', {specId: 'cart', title: 'Cart', round: 1, criteria: [], added: []})
 export const blocked = event('task-blocked', {...task, reason: 'Needs the API key', isQuestion: false})
 export const failed = event('task-failed', {...task, reason: 'npm test failed'})
 export const ended = event('run-ended', {
