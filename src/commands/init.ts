@@ -3,6 +3,7 @@ import {qualityLevels} from '../model/charter'
 import {findProject} from '../project/locate'
 import {installWorkflow, workflowFile} from '../setup/github-actions'
 import {initProject} from '../setup/init'
+import {renewSchemas} from '../setup/schemas/install'
 import {installSkill} from '../setup/skill'
 import {initLines} from '../ui/init-summary'
 import {print, printWarnings} from '../ui/print'
@@ -36,6 +37,7 @@ export default class Init extends Command {
       summary:
         'Write a workflow that builds each independent spec into a pull request; works in an existing project too',
     }),
+    schemas: Flags.boolean({summary: 'In an existing project, only add or renew the JSON Schemas for editors'}),
     purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
     quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
@@ -52,7 +54,10 @@ export default class Init extends Command {
       if (flags.skill) printOutcome(installSkill(flags.force))
       if (workflow) printOutcome(installWorkflow(workflow, flags.force))
     }
-    if (wantsOnlyExtras(flags)) return addExtras()
+    if (wantsOnlyExtras(flags)) {
+      if (flags.schemas) print(renewSchemas())
+      return addExtras()
+    }
     const summary = await initProject({
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
       build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
@@ -67,9 +72,15 @@ export default class Init extends Command {
   }
 }
 
-/** In an existing project, the skill and the workflow need no `-f`. With a setting beside them, `init` has its usual say. */
-function wantsOnlyExtras({skill, 'github-actions': workflow, yes: _yes, ...others}: Record<string, unknown>): boolean {
-  return Boolean(skill || workflow) && !Object.values(others).some(Boolean) && findProject() !== undefined
+/** In an existing project, the skill, the workflow and the schemas need no `-f`. With a setting beside them, `init` has its usual say. */
+function wantsOnlyExtras({
+  skill,
+  'github-actions': workflow,
+  schemas,
+  yes: _yes,
+  ...others
+}: Record<string, unknown>): boolean {
+  return Boolean(skill || workflow || schemas) && !Object.values(others).some(Boolean) && findProject() !== undefined
 }
 
 function printOutcome({lines, warnings}: {lines: string[]; warnings: string[]}): void {

@@ -74,6 +74,7 @@ const archivedSchema = z.looseObject({
 })
 
 export const planSchema = z.looseObject({
+  $schema: z.string().optional(),
   version: z.literal(formatVersion).optional(),
   updatedAt: z.string().optional(),
   updatedBy: z.string().optional(),

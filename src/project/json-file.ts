@@ -99,9 +99,18 @@ export function placeOf({name, text}: JsonSource, path: readonly PropertyKey[]):
 }
 
 /** Sets one value, or removes it for undefined. Comments and the other lines stay as they are. */
-export function editJson(text: string, path: JSONPath, value: unknown, options: {insert?: boolean} = {}): string {
+export function editJson(
+  text: string,
+  path: JSONPath,
+  value: unknown,
+  options: {insert?: boolean; first?: boolean} = {},
+): string {
   const formattingOptions = styleOf(text)
-  return applyEdits(text, modify(text, path, value, {formattingOptions, isArrayInsertion: options.insert}))
+  const getInsertionIndex = options.first ? () => 0 : undefined
+  return applyEdits(
+    text,
+    modify(text, path, value, {formattingOptions, isArrayInsertion: options.insert, getInsertionIndex}),
+  )
 }
 
 /** Sets keys of the object at `path`. Not a character outside that object changes, however the file is laid out. */

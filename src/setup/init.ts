@@ -23,6 +23,7 @@ import {chooseCharter} from './init-charter'
 import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
 import {askForChoices} from './init-questions'
 import {writeScaffold} from './scaffold'
+import {installSchemas} from './schemas/install'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from './telegram-settings'
 
 interface InitOptions extends Choices {
@@ -55,6 +56,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
   const keptCopies = writeScaffold(project.home, before.projectName, charter)
+  installSchemas(project)
   const changes = configChanges(choices, before.config.agents)
   if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
   if (telegram.answers) saveTelegram(telegram.answers, project)

@@ -29,15 +29,17 @@ test('scaffolds a repository with what it detects, and says what comes next', as
   `)
   expect(scratch.sh('git ls-files -o .ralph-wiggum | cut -d/ -f2-').split('\n')).toEqual([
     ...['.gitattributes', '.gitignore', 'GUARDRAILS.md', 'PROGRESS.md', 'PROMPT_plan.md'],
-    ...['config.json', 'implementation.json', 'specs/_template.md'],
+    ...['config.json', 'implementation.json', 'schemas/config.schema.json', 'schemas/implementation.schema.json'],
+    'specs/_template.md',
   ])
   expect(configOf(scratch)).toEqual({
+    $schema: './schemas/config.schema.json',
     version: 1,
     projectName: 'my shöp',
     agents: {plan: {agent: 'claude'}, build: {agent: 'claude'}},
     qualityGates: ['npm run lint', 'npm test'],
   })
-  expect(configOf(scratch, planFile)).toEqual({version: 1, specs: []})
+  expect(configOf(scratch, planFile)).toEqual({$schema: './schemas/implementation.schema.json', version: 1, specs: []})
   expect(scratch.sh(`git check-ignore ${localFile} .ralph-wiggum/logs/x`).split('\n')).toHaveLength(2)
   expect(scratch.sh('git check-attr merge .ralph-wiggum/PROGRESS.md')).toMatch(/union$/)
 })
@@ -57,7 +59,7 @@ test('works outside git with no agent and no gates, and says so', async () => {
   const {exitCode, all} = await scratch.cli('init -y', {env: {RALPH_CLAUDE_BINARY: '/nowhere'}})
   expect(exitCode).toBe(0)
   expect(all).toMatch(/No coding agent is installed.*not a git repository.*unverified/s)
-  expect(configOf(scratch)).toEqual({version: 1, projectName: 'my shöp'})
+  expect(configOf(scratch)).toEqual({$schema: expect.any(String), version: 1, projectName: 'my shöp'})
 })
 
 test('an agent that is not installed is only a warning', async () => {
@@ -97,10 +99,9 @@ test('an existing project is refused without -f, also from a subfolder', async (
 describe('-f', () => {
   test('keeps specs, plan, progress and settings, and every edited version of a template', async () => {
     const scratch = plannedProject(['a'], {agents: {plan: {agent: 'claude'}, build: {agent: 'claude', model: 'opus'}}})
-    scratch
-      .write('package.json', {scripts: {test: 'jest'}})
-      .write('.ralph-wiggum/PROGRESS.md', 'history\n')
-      .commit()
+    scratch.write('package.json', {scripts: {test: 'jest'}}).write('.ralph-wiggum/PROGRESS.md', 'history\n')
+    await scratch.cli('init --schemas')
+    scratch.commit()
     for (const text of ['first', 'second', 'first']) {
       expect((await scratch.write(guardrails, text).cli('init -f')).stdout).toMatch(/Kept +\S+GUARDRAILS\.md.*bak/)
     }
@@ -205,7 +206,9 @@ describe.runIf(hasPty)('on a terminal', () => {
 
   test('Enter at every question of -f leaves the config as it is', async () => {
     const agents = {plan: {agent: 'claude', model: 'opus'}, build: {agent: 'claude'}}
-    const scratch = plannedProject(['a'], {agents}).write('Cargo.toml', '').commit()
+    const scratch = plannedProject(['a'], {agents}).write('Cargo.toml', '')
+    await scratch.cli('init --schemas')
+    scratch.commit()
     const dialogue = new Dialogue(scratch, 'init -f')
     for (const question of [
       /Agent to/,

@@ -1,0 +1,53 @@
+import * as z from 'zod'
+import {configSchema} from '../../model/config'
+import {planSchema} from '../../model/plan'
+import {configDescriptions, type Descriptions, planDescriptions} from './descriptions'
+
+type JsonSchema = z.core.JSONSchema.BaseSchema
+
+export function configJsonSchema(): JsonSchema {
+  return {
+    ...toJsonSchema('Settings of ralph-wiggum-cli', configSchema, configDescriptions),
+    // What 1.x wrote. As patterns, these keys are accepted but never offered.
+    patternProperties: {'^config$': {$ref: '#'}, '^(agent|model|maxIterations|createdAt|updatedAt|sessions)$': {}},
+  }
+}
+
+export function planJsonSchema(): JsonSchema {
+  return toJsonSchema('A plan of ralph-wiggum-cli', planSchema, planDescriptions)
+}
+
+/** Draft 7 with no formats and no extensions, which is what every editor and validator reads. */
+function toJsonSchema(title: string, schema: z.ZodType, descriptions: Descriptions): JsonSchema {
+  const {$schema, ...rest} = z.toJSONSchema(schema, {target: 'draft-7', io: 'input', override: forEditors})
+  describe(rest, '', descriptions)
+  return {$schema, title, ...rest}
+}
+
+function forEditors({zodSchema, jsonSchema}: {zodSchema: z.core.$ZodTypes; jsonSchema: JsonSchema}): void {
+  const {def} = zodSchema._zod
+  // A key that we would warn about.
+  if (def.type === 'object' && !def.catchall) jsonSchema.additionalProperties = false
+  // A status is any text on its way in, but only these are worth offering.
+  if (def.type === 'pipe' && def.out instanceof z.core.$ZodEnum)
+    jsonSchema.enum = Object.values(def.out._zod.def.entries)
+  if (jsonSchema.format === 'uri') Object.assign(jsonSchema, {format: undefined, pattern: '^https?://'})
+  if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
+  if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum
+}
+
+/** The entries of a list or a record go by its own path. */
+function describe(schema: JsonSchema, prefix: string, descriptions: Descriptions): void {
+  for (const entry of [schema.items, schema.additionalProperties]) {
+    if (isSchema(entry)) describe(entry, prefix, descriptions)
+  }
+  for (const [key, property] of Object.entries(schema.properties ?? {})) {
+    if (!isSchema(property)) continue
+    property.description = descriptions[prefix + key]
+    describe(property, `${prefix}${key}.`, descriptions)
+  }
+}
+
+function isSchema(value: JsonSchema['items']): value is JsonSchema {
+  return typeof value === 'object' && !Array.isArray(value)
+}
