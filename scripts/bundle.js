@@ -13,7 +13,7 @@ export async function bundle(target) {
   await rm(outdir, {recursive: true, force: true})
   const {metafile} = await build({
     absWorkingDir: checkout,
-    entryPoints: ['src/main.ts', ...(await commandFiles())],
+    entryPoints: ['src/main.ts', 'src/ui/help.ts', ...(await commandFiles())],
     outbase: 'src',
     outdir,
     chunkNames: 'chunks/[name]-[hash]',

@@ -32,17 +32,23 @@ const page = [
 const text = page.filter(Boolean).join('\n\n').replaceAll('<%= config.bin %>', cli)
 writeFileSync(new URL('../docs/commands.md', import.meta.url), `${text}\n`)
 
-function section({name, summary, description, args, flags, examples = []}) {
+function section({name, summary, description, aliases, args, flags, examples = []}) {
+  const shown = Object.values(flags).filter(({hidden}) => !hidden)
+  const flagRows = (group) =>
+    shown.filter(({helpGroup}) => helpGroup === group).map((flag) => [code(spelling(flag)), meaning(flag)])
+  const groups = new Set(shown.flatMap(({helpGroup}) => helpGroup ?? []))
   const rows = [
     ...Object.values(args).map((arg) => [code(arg.name.toUpperCase()), meaning(arg)]),
-    ...Object.values(flags).flatMap((flag) => (flag.hidden ? [] : [[code(spelling(flag)), meaning(flag)]])),
+    ...flagRows(undefined),
   ]
-  const lines = examples.map((example) => example.command ?? example)
+  const lines = examples.map((example) => (example.command ? `# ${example.description}\n${example.command}` : example))
   return [
     `## ${name}`,
     `${summary}.`,
     description,
+    aliases.length > 0 && `Also called ${aliases.map(code).join(', ')}.`,
     rows.length > 0 && table(['Option', 'Meaning'], rows),
+    ...[...groups].map((group) => table([`${group} flags`, 'Meaning'], flagRows(group))),
     lines.length > 0 && ['```sh', ...lines, '```'].join('\n'),
   ]
 }
@@ -52,8 +58,16 @@ function spelling({char, name, type, allowNo, helpValue, options}) {
   return `${char ? `-${char}, ` : ''}--${allowNo ? '[no-]' : ''}${name}${value}`
 }
 
-function meaning({summary, description, required, default: preset}) {
-  return [summary, description, required && 'Required', preset && `Default: ${code(preset)}`].filter(Boolean).join('. ')
+function meaning({summary, description, type, options, required, default: preset}) {
+  return [
+    summary,
+    description,
+    !type && options?.map(code).join(', '),
+    required && 'Required',
+    preset && `Default: ${code(preset)}`,
+  ]
+    .filter(Boolean)
+    .join('. ')
 }
 
 function table(head, rows) {

@@ -1,7 +1,7 @@
 import {closeSync} from 'node:fs'
 import {isatty} from 'node:tty'
-import {Errors, run} from '@oclif/core'
-import {asProblem, messageOf, Problem} from './model/problem'
+import {Config, Errors, run} from '@oclif/core'
+import {asProblem, messageOf, type Problem} from './model/problem'
 import {exitCodes} from './model/run-end'
 import {cli, printable} from './model/text'
 
@@ -10,7 +10,7 @@ export async function main(entryUrl: string): Promise<void> {
   try {
     await run(process.argv.slice(2), entryUrl)
   } catch (error) {
-    const problem = error instanceof Errors.CLIError ? usageProblem(error) : asProblem(error)
+    const problem = error instanceof Errors.CLIError ? await badUsage(error, entryUrl) : asProblem(error)
     const stack = error instanceof Error ? error.stack : messageOf(error)
     const text = problem ? `Error: ${problem.message}\n${problem.nextStep}` : `This is a bug in ${cli}:\n${stack}`
     process.stderr.write(`${printable(text)}\n`)
@@ -18,8 +18,9 @@ export async function main(entryUrl: string): Promise<void> {
   }
 }
 
-function usageProblem(error: Error): Problem {
-  return new Problem(error.message.replace(/\s*See more help with --help/, ''), 'Add --help to see the usage.')
+async function badUsage(error: Error, entryUrl: string): Promise<Problem> {
+  const {usageProblem} = await import('./ui/usage-problem')
+  return usageProblem(error, process.argv.slice(2), await Config.load(entryUrl))
 }
 
 /** A closed pipe or terminal must not end a run in the middle of a task. */

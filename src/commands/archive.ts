@@ -1,20 +1,20 @@
-import {Command, Flags} from '@oclif/core'
+import {Command} from '@oclif/core'
 import {requireProject} from '../project/locate'
 import {archiveFinished} from '../run/archive'
 import {archiveLines} from '../ui/archive-lines'
 import {print, printJson} from '../ui/print'
-import {jsonFlag} from './flags'
+import {dryRunFlag, jsonFlag} from './flags'
 
 export default class Archive extends Command {
-  static override summary = 'Move finished specs, with their tasks and progress, to .ralph-wiggum/archive/'
+  static override summary = 'Move finished specs out of the plan'
   static override description =
-    'Dependencies on them stay satisfied. A spec that has changed since it was planned stays.'
+    'They go to .ralph-wiggum/archive/ with their tasks and progress. Dependencies on them stay satisfied. A spec that has changed since it was planned stays.'
   static override examples = ['<%= config.bin %> archive --dry-run', '<%= config.bin %> archive']
-  static override flags = {'dry-run': Flags.boolean({summary: 'Show what would move, and change nothing'}), ...jsonFlag}
+  static override flags = {...dryRunFlag, ...jsonFlag}
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Archive)
-    const summary = archiveFinished(requireProject(), flags['dry-run'] === true)
+    const summary = archiveFinished(requireProject(), flags['dry-run'])
     if (flags.json) printJson(summary)
     else print(archiveLines(summary))
   }

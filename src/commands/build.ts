@@ -8,6 +8,7 @@ import {loadTemplate} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {publishing} from '../run/publish/publishing'
 import {conductRun} from '../run/session'
+import {grouped, idValue} from './flags'
 import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
 
 export default class Build extends Command {
@@ -23,46 +24,52 @@ export default class Build extends Command {
     '<%= config.bin %> build --once -v -- --max-turns 40',
   ]
   static override flags = {
-    ...runFlags,
     ...detachFlag,
-    once: Flags.boolean({summary: 'Build only the next task', default: false}),
-    spec: Flags.string({summary: 'Build only this spec', helpValue: 'ID'}),
-    task: Flags.string({summary: 'Build only this task, even if it is blocked or failed', helpValue: 'ID'}),
-    wait: Flags.boolean({summary: 'Stay up for the answers when only questions are left', default: false}),
-    retry: Flags.boolean({summary: 'Try blocked and failed tasks again too', default: false}),
-    plan: Flags.boolean({
-      summary: 'First plan the specs that are new or changed',
-      exclusive: ['spec-as-task', 'task', 'dry-run'],
+    ...grouped('Scope', {
+      once: Flags.boolean({summary: 'Build only the next task', default: false}),
+      spec: idValue({summary: 'Build only this spec'}),
+      task: idValue({summary: 'Build only this task, even if it is blocked or failed'}),
+      retry: Flags.boolean({summary: 'Try blocked and failed tasks again too', default: false}),
+      plan: Flags.boolean({
+        summary: 'First plan the specs that are new or changed',
+        exclusive: ['spec-as-task', 'task', 'dry-run'],
+      }),
+      'spec-as-task': Flags.boolean({summary: 'Take each unplanned spec as one task'}),
+      wait: Flags.boolean({summary: 'Stay up for the answers when only questions are left', default: false}),
     }),
-    'spec-as-task': Flags.boolean({summary: 'Take each unplanned spec as one task'}),
-    branch: Flags.string({summary: 'Build on this branch, creating it if needed', helpValue: 'NAME'}),
-    worktree: Flags.boolean({summary: 'Build in a worktree of its own, leaving your checkout alone', default: false}),
-    parallel: Flags.integer({
-      summary: 'Run up to this many tasks at once, each in a worktree',
-      min: 1,
-      max: 64,
-      default: 1,
-      helpValue: 'N',
-    }),
-    review: Flags.boolean({summary: 'Land a task only once a second, fresh agent approves it', default: false}),
-    audit: Flags.boolean({
-      summary: "Check each finished spec's criteria against the code, and add tasks for what is missing",
-      default: false,
-      exclusive: ['once', 'task'],
-    }),
-    'task-min-iterations': Flags.integer({
-      summary: 'Give each task at least this many attempts; later ones check and improve',
-      min: 1,
-      default: 1,
-      helpValue: 'N',
-    }),
+    ...runFlags,
     ...templateFlag,
-    ...commitFlags,
-    push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
-    pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
-    'allow-red-gates': Flags.boolean({
-      summary: 'Let a gate that is already red bind only once it has passed',
-      default: false,
+    ...grouped('Quality', {
+      review: Flags.boolean({summary: 'Land a task only once a second, fresh agent approves it', default: false}),
+      audit: Flags.boolean({
+        summary: "Check each finished spec's criteria against the code, and add tasks for what is missing",
+        default: false,
+        exclusive: ['once', 'task'],
+      }),
+      'task-min-iterations': Flags.integer({
+        summary: 'Give each task at least this many attempts; later ones check and improve',
+        min: 1,
+        default: 1,
+        helpValue: 'N',
+      }),
+      'allow-red-gates': Flags.boolean({
+        summary: 'Let a gate that is already red bind only once it has passed',
+        default: false,
+      }),
+    }),
+    ...grouped('Git', {
+      branch: Flags.string({summary: 'Build on this branch, creating it if needed', helpValue: 'NAME'}),
+      worktree: Flags.boolean({summary: 'Build in a worktree of its own, leaving your checkout alone', default: false}),
+      parallel: Flags.integer({
+        summary: 'Run up to this many tasks at once, each in a worktree',
+        min: 1,
+        max: 64,
+        default: 1,
+        helpValue: 'N',
+      }),
+      push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
+      pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
+      ...commitFlags,
     }),
   }
 

@@ -9,7 +9,7 @@ import {jsonFlag} from './flags'
 export default class Doctor extends Command {
   static override summary = 'Find what would stop a build, and say how to mend it'
   static override description =
-    'Checks git, the config, the plan, each agent and Telegram, runs the gates, and shows where each setting comes from. Exits 2 if a build would not start. Also called `check`.'
+    'Checks git, the config, the plan, each agent and Telegram, runs the gates, and shows where each setting comes from. Exits 2 if a build would not start.'
   static override aliases = ['check']
   static override examples = ['<%= config.bin %> doctor', '<%= config.bin %> doctor --deep --json']
   static override flags = {

@@ -3,7 +3,7 @@ import {Problem} from '../model/problem'
 import {Hints} from '../project/hints'
 import {requirePlace} from '../project/locate'
 import {print, printJson} from '../ui/print'
-import {jsonFlag} from './flags'
+import {idValue, jsonFlag} from './flags'
 import {send, wordsOf} from './send'
 
 export default class Hint extends Command {
@@ -15,7 +15,7 @@ export default class Hint extends Command {
   static override strict = false
   static override args = {text: Args.string({description: 'The hint', ignoreStdin: true})}
   static override flags = {
-    task: Flags.string({summary: 'Keep it for this task, and give it to each of its attempts', helpValue: 'ID'}),
+    task: idValue({summary: 'Keep it for this task, and give it to each of its attempts'}),
     list: Flags.boolean({summary: 'List the hints that are waiting', exclusive: ['clear']}),
     clear: Flags.boolean({summary: 'Drop the hints that are waiting'}),
     ...jsonFlag,

@@ -9,7 +9,7 @@ import {refuseDuringRun} from '../setup/idle-project'
 import {importLines} from '../ui/import-lines'
 import {issueLines} from '../ui/issue-lines'
 import {print, printJson, printWarnings} from '../ui/print'
-import {jsonFlag} from './flags'
+import {dryRunFlag, jsonFlag, repeatable} from './flags'
 import {wordsOf} from './send'
 
 export default class Import extends Command {
@@ -22,14 +22,13 @@ export default class Import extends Command {
   static override strict = false
   static override args = {path: Args.string({description: 'One or more files', ignoreStdin: true})}
   static override flags = {
-    'dry-run': Flags.boolean({summary: 'Say what would be imported, and write nothing', default: false}),
+    ...dryRunFlag,
     name: Flags.string({summary: "The spec's id, in place of the file's name", helpValue: 'NAME'}),
     github: Flags.boolean({summary: 'Turn open GitHub issues into specs, through gh', exclusive: ['name']}),
     label: Flags.string({
       summary: 'Only issues with this label; repeat to ask for several',
       helpValue: 'LABEL',
-      multiple: true,
-      multipleNonGreedy: true,
+      ...repeatable,
       dependsOn: ['github'],
     }),
     'any-author': Flags.boolean({

@@ -7,6 +7,7 @@ import {renewSchemas} from '../setup/schemas/install'
 import {installSkill} from '../setup/skill'
 import {initLines} from '../ui/init-summary'
 import {print, printWarnings} from '../ui/print'
+import {agentFlags, agentValue, gateFlag, grouped, modelValue} from './flags'
 
 export default class Init extends Command {
   static override summary = 'Set up .ralph-wiggum/ in this folder'
@@ -14,32 +15,33 @@ export default class Init extends Command {
     'Detects the installed agents and the project’s checks. On a terminal it asks about whatever the flags leave open, and offers Telegram alerts.'
   static override examples = [
     '<%= config.bin %> init',
-    '<%= config.bin %> init -y --plan-model opus --gate "npm run lint" --gate "npm test"',
+    '<%= config.bin %> init -y --gate "npm run lint" --gate "npm test"',
+    '<%= config.bin %> init --plan-model opus --build-agent codex',
     '<%= config.bin %> init -f',
   ]
   static override flags = {
-    agent: Flags.string({char: 'a', helpValue: 'ID', summary: 'The agent that plans and builds'}),
-    model: Flags.string({char: 'm', helpValue: 'NAME', summary: 'The model that plans and builds'}),
-    'plan-agent': Flags.string({helpValue: 'ID', summary: 'The agent that plans'}),
-    'build-agent': Flags.string({helpValue: 'ID', summary: 'The agent that builds'}),
-    'plan-model': Flags.string({helpValue: 'NAME', summary: 'The model that plans'}),
-    'build-model': Flags.string({helpValue: 'NAME', summary: 'The model that builds'}),
-    gate: Flags.string({
-      helpValue: 'CMD',
-      multiple: true,
-      multipleNonGreedy: true,
-      summary: 'A check that every task must pass, in place of the detected ones; repeatable',
+    ...grouped('Agent', {
+      ...agentFlags,
+      'plan-agent': agentValue({summary: 'The agent that plans'}),
+      'build-agent': agentValue({summary: 'The agent that builds'}),
+      'plan-model': modelValue({summary: 'The model that plans'}),
+      'build-model': modelValue({summary: 'The model that builds'}),
     }),
-    skill: Flags.boolean({
-      summary: 'Install the Agent Skill for the installed agents; works in an existing project too',
+    ...grouped('Project', {
+      ...gateFlag,
+      purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
+      quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     }),
-    'github-actions': Flags.boolean({
-      summary:
-        'Write a workflow that builds each independent spec into a pull request; works in an existing project too',
+    ...grouped('Add-on', {
+      skill: Flags.boolean({
+        summary: 'Install the Agent Skill for the installed agents; works in an existing project too',
+      }),
+      'github-actions': Flags.boolean({
+        summary:
+          'Write a workflow that builds each independent spec into a pull request; works in an existing project too',
+      }),
+      schemas: Flags.boolean({summary: 'In an existing project, only add or renew the JSON Schemas for editors'}),
     }),
-    schemas: Flags.boolean({summary: 'In an existing project, only add or renew the JSON Schemas for editors'}),
-    purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
-    quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing and take what was detected'}),
     force: Flags.boolean({
       char: 'f',

@@ -5,6 +5,7 @@ import {Problem} from '../model/problem'
 import {loadTemplate, readInput} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
+import {fileValue, gateFlag, grouped} from './flags'
 import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
 
 const defaultIterations = 25
@@ -13,30 +14,29 @@ export default class Loop extends Command {
   static override summary = 'Give one prompt to fresh agents until it is met: the classic Ralph'
   static override description =
     'It ends once an agent says done and the gates pass. Each iteration that changed something is committed. It needs no init. Arguments after -- go to the agent.'
-  static override usage = 'loop PROMPT [FLAGS] [-- AGENT_ARGS]'
+  static override usage = 'loop [PROMPT] [FLAGS] [-- AGENT_ARGS]'
   static override examples = [
     '<%= config.bin %> loop "Port the tests to vitest" --gate "npm test"',
-    '<%= config.bin %> loop --prompt-file PROMPT.md --completion-promise SHIPPED --max-iterations 50',
+    '<%= config.bin %> loop --prompt-file PROMPT.md --max-iterations 50',
+    '<%= config.bin %> loop "Mend the build" --completion-promise SHIPPED',
   ]
   static override args = {prompt: Args.string({description: 'What to do', ignoreStdin: true})}
   static override flags = {
-    'prompt-file': Flags.string({summary: 'Read the prompt from this file', helpValue: 'FILE'}),
-    gate: Flags.string({
-      summary: "A command that must pass, in place of the config's gates",
-      multiple: true,
-      multipleNonGreedy: true,
-      helpValue: 'CMD',
-    }),
-    'completion-promise': Flags.string({
-      summary: 'Done is <promise>TEXT</promise>, and nothing else',
-      helpValue: 'TEXT',
-    }),
-    'abort-promise': Flags.string({summary: '<promise>TEXT</promise> ends the loop with exit 3', helpValue: 'TEXT'}),
-    'min-iterations': Flags.integer({
-      summary: 'Take no "done" before this iteration',
-      min: 1,
-      default: 1,
-      helpValue: 'N',
+    'prompt-file': fileValue({summary: 'Read the prompt from this file'}),
+    ...detachFlag,
+    ...grouped('Ending', {
+      ...gateFlag,
+      'completion-promise': Flags.string({
+        summary: 'Done is <promise>TEXT</promise>, and nothing else',
+        helpValue: 'TEXT',
+      }),
+      'abort-promise': Flags.string({summary: '<promise>TEXT</promise> ends the loop with exit 3', helpValue: 'TEXT'}),
+      'min-iterations': Flags.integer({
+        summary: 'Take no "done" before this iteration',
+        min: 1,
+        default: 1,
+        helpValue: 'N',
+      }),
     }),
     ...runFlags,
     'max-iterations': {
@@ -45,7 +45,6 @@ export default class Loop extends Command {
     },
     ...templateFlag,
     ...commitFlags,
-    ...detachFlag,
   }
 
   async run(): Promise<void> {
@@ -58,7 +57,6 @@ export default class Loop extends Command {
     const promises = {done: promiseText(flags['completion-promise']), abort: promiseText(flags['abort-promise'])}
     if (promises.abort === (promises.done ?? 'COMPLETE'))
       throw new Problem('The two promises are the same.', 'Choose another text for one.')
-    if (flags.gate?.some((gate) => !gate.trim())) throw new Problem('--gate is empty.', 'Give it a shell command.')
     const options = {
       request: (file === undefined ? (args.prompt ?? '') : readInput('--prompt-file', file)).trim(),
       promises,

@@ -6,6 +6,7 @@ import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
 import {readStatus} from '../run/status'
 import {planLines} from '../ui/status-lines'
+import {idValue} from './flags'
 import {requestFrom, runFlags, splitArguments} from './run-flags'
 
 export default class Plan extends Command {
@@ -15,9 +16,9 @@ export default class Plan extends Command {
   static override usage = 'plan [FLAGS] [-- AGENT_ARGS]'
   static override examples = ['<%= config.bin %> plan', '<%= config.bin %> plan --spec cart --force --model opus']
   static override flags = {
-    ...runFlags,
-    spec: Flags.string({summary: 'Plan only this spec', helpValue: 'ID'}),
+    spec: idValue({summary: 'Plan only this spec'}),
     force: Flags.boolean({summary: 'Plan unchanged specs again too', default: false}),
+    ...runFlags,
   }
 
   async run(): Promise<void> {

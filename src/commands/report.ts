@@ -4,13 +4,14 @@ import {readReport, writeReport} from '../run/report'
 import {openFile} from '../system/open-file'
 import {reportFormats} from '../templates/report'
 import {print, printJson} from '../ui/print'
+import {fileValue, idValue} from './flags'
 
 export default class Report extends Command {
-  static override summary = 'Write one page about a run: what needs you, a timeline, and each task'
+  static override summary = 'Write a page about a run: what needs you, a timeline, each task'
   static override examples = ['<%= config.bin %> report --open', '<%= config.bin %> report -o night.md']
   static override flags = {
-    output: Flags.string({char: 'o', helpValue: 'FILE', summary: 'Write here, and not into .ralph-wiggum/logs/'}),
-    run: Flags.string({helpValue: 'ID', summary: 'This run, and not the last build that made attempts'}),
+    output: fileValue({char: 'o', summary: 'Write here, and not into .ralph-wiggum/logs/'}),
+    run: idValue({summary: 'This run, and not the last build that made attempts'}),
     format: Flags.option({options: reportFormats, summary: 'By default html, or md for a FILE that ends in .md'})(),
     open: Flags.boolean({summary: 'Open the page once it is written'}),
     json: Flags.boolean({summary: 'Print JSON, and write no page', exclusive: ['output', 'format', 'open']}),

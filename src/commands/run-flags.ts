@@ -2,9 +2,9 @@ import {Errors, Flags, type Interfaces} from '@oclif/core'
 import {type ConfigInput, sandboxKinds} from '../model/config'
 import {durationSchema} from '../model/duration'
 import type {Mode} from '../model/events'
-import {Problem} from '../model/problem'
 import {describeReferences} from '../project/prompt-inputs'
 import type {RunSettings} from '../run/session'
+import {agentFlags, dryRunFlag, fileValue, grouped, repeatable} from './flags'
 
 /** For a command that passes it on to `conductRun`. */
 export const detachFlag = {
@@ -32,7 +32,7 @@ const dollars = Flags.custom<number>({
   },
 })
 
-const limitFlags = {
+const limitFlags = grouped('Limit', {
   'max-iterations': Flags.integer({
     char: 'n',
     summary: 'Start at most this many attempts (0: no cap)',
@@ -44,44 +44,49 @@ const limitFlags = {
   'max-tokens': Flags.integer({summary: 'Start no attempt once this many tokens are spent', min: 1, helpValue: 'N'}),
   timeout: duration({summary: 'End an attempt that runs this long'}),
   'idle-timeout': duration({summary: 'End an attempt that prints nothing for this long'}),
-}
+})
 
 /** The flags of every command that runs an agent. */
 export const runFlags = {
-  agent: Flags.string({char: 'a', summary: 'The agent to use', helpValue: 'ID'}),
-  model: Flags.string({char: 'm', summary: "The agent's model", helpValue: 'NAME'}),
-  fallback: Flags.string({
-    summary: 'Who carries on when the agent is limited or cannot work: agent or agent:model, comma-separated',
-    helpValue: 'LIST',
-  }),
-  rotation: Flags.string({summary: 'Each attempt takes the next entry of this list', helpValue: 'LIST'}),
-  escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
-  'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
-  'no-plugins': Flags.boolean({summary: 'Start the agent without plugins, where it has such a switch', default: false}),
-  sandbox: Flags.option({options: sandboxKinds, summary: "Confine the agent, the gates and git's hooks"})(),
-  ...limitFlags,
-  reference: Flags.string({
-    summary: 'Material too large for a prompt, which the agent is told to search',
-    multiple: true,
-    multipleNonGreedy: true,
-    helpValue: 'PATH',
-  }),
   verbose: Flags.boolean({char: 'v', summary: "Stream the agent's text, tool calls and stderr", default: false}),
-  'dry-run': Flags.boolean({summary: 'Show the order of work and the next prompt, and change nothing', default: false}),
+  ...dryRunFlag,
   json: Flags.boolean({summary: "Stream the run's events as JSON lines", default: false}),
+  ...grouped('Agent', {
+    ...agentFlags,
+    fallback: Flags.string({
+      summary: 'Who carries on when the agent is limited or cannot work: agent or agent:model, comma-separated',
+      helpValue: 'LIST',
+    }),
+    rotation: Flags.string({summary: 'Each attempt takes the next entry of this list', helpValue: 'LIST'}),
+    escalate: Flags.string({summary: "The agent or agent:model for a task's last try", helpValue: 'ENTRY'}),
+    reference: Flags.string({
+      summary: 'Material too large for a prompt, which the agent is told to search; repeatable',
+      helpValue: 'PATH',
+      ...repeatable,
+    }),
+  }),
+  ...limitFlags,
+  ...grouped('Safety', {
+    sandbox: Flags.option({options: sandboxKinds, summary: "Confine the agent, the gates and git's hooks"})(),
+    'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),
+    'no-plugins': Flags.boolean({
+      summary: 'Start the agent without plugins, where it has such a switch',
+      default: false,
+    }),
+  }),
 }
 
-export const templateFlag = {
-  'prompt-template': Flags.string({summary: 'Your own Handlebars template for the prompt', helpValue: 'FILE'}),
-}
+export const templateFlag = grouped('Agent', {
+  'prompt-template': fileValue({summary: 'Your own Handlebars template for the prompt'}),
+})
 
-export const commitFlags = {
+export const commitFlags = grouped('Git', {
   'allow-dirty': Flags.boolean({
     summary: 'First save your uncommitted changes in a commit of their own',
     default: false,
   }),
   'no-commit': Flags.boolean({summary: 'Neither commit nor park: leave all work in the tree', default: false}),
-}
+})
 
 type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
 
@@ -97,7 +102,6 @@ export function requestFrom(mode: Mode, flags: RunFlagValues, extraArgs: readonl
 }
 
 function settingsFrom(flags: RunFlagValues): ConfigInput {
-  if (flags.agent?.trim() === '') throw new Problem('--agent is empty.', 'Name an agent, or leave the flag out.')
   // Naming one agent overrules a rotation in the config.
   const {agent, model, fallback, escalate, rotation = agent && ''} = flags
   const choice = {agent, model, fallback, rotation, escalate}

@@ -21,7 +21,6 @@ export async function send(request: Request, json: boolean): Promise<void> {
 export abstract class TaskCommand extends Command {
   static override args = taskArg
   static override flags = jsonFlag
-  static override examples = ['<%= config.bin %> <%= command.id %> cart-2']
   protected abstract readonly type: 'remove' | 'retry' | 'skip' | 'done'
 
   async run(): Promise<void> {

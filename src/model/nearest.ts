@@ -1,5 +1,11 @@
-import {closest} from 'fastest-levenshtein'
+import {closest, distance} from 'fastest-levenshtein'
 
 export function didYouMean(typed: string, known: readonly string[]): string {
   return known.length === 0 ? '' : `Did you mean "${closest(typed, [...known])}"?`
+}
+
+/** Those that a slip of the fingers or an abbreviation could have made into `typed`. */
+export function resembling(typed: string, known: readonly string[]): string[] {
+  const slips = Math.min(2, Math.floor(typed.length / 2))
+  return known.filter((name) => distance(typed, name) <= slips || (typed.length > 1 && name.startsWith(typed)))
 }

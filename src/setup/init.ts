@@ -87,9 +87,6 @@ const outsideGit = 'This is not a git repository, so tasks will be neither commi
 
 function checkFlags(flags: Choices, known: readonly Agent[]): void {
   for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)
-  if (flags.gates?.some((gate) => !gate.trim())) {
-    throw new Problem('--gate is empty.', 'Give it a shell command, such as --gate "npm test".')
-  }
 }
 
 function alreadySetUp(project: Project, dir: string): Problem {

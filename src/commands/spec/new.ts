@@ -6,6 +6,7 @@ import {writeSpec} from '../../run/write-spec'
 import {canAsk} from '../../setup/ask'
 import {askForAnswers} from '../../setup/spec-questions'
 import {print} from '../../ui/print'
+import {fileValue, idValue} from '../flags'
 import {requestFrom, runFlags} from '../run-flags'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
@@ -24,8 +25,8 @@ export default class SpecNew extends Command {
   static override flags = {
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing: the agent states its assumptions'}),
     blank: Flags.boolean({summary: 'Write the template, with no agent', exclusive: ['from', 'agent', 'model']}),
-    from: Flags.string({summary: 'Start from the notes in this file', helpValue: 'FILE'}),
-    name: Flags.string({summary: "The spec's id and file name, in place of the idea's first words", helpValue: 'ID'}),
+    from: fileValue({summary: 'Start from the notes in this file'}),
+    name: idValue({summary: "The spec's id and file name, in place of the idea's first words"}),
     ...agentFlags,
   }
 

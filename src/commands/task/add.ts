@@ -1,22 +1,22 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {jsonFlag} from '../flags'
+import {idValue, jsonFlag, repeatable} from '../flags'
 import {send, wordsOf} from '../send'
 
 export default class TaskAdd extends Command {
   static override summary = 'Add a task to the plan'
   static override examples = [
     '<%= config.bin %> task add "Show the total in the header"',
-    '<%= config.bin %> task add "Mend the rounding" --spec cart --first --criteria "0.1 + 0.2 shows as 0.30"',
+    '<%= config.bin %> task add "Mend the rounding" --spec cart --first',
+    '<%= config.bin %> task add "Round prices" --criteria "0.296 shows as 0.30"',
   ]
   static override strict = false
   static override args = {text: Args.string({description: 'What to do', required: true})}
   static override flags = {
-    spec: Flags.string({summary: 'The spec that it belongs to', helpValue: 'ID'}),
+    spec: idValue({summary: 'The spec that it belongs to'}),
     first: Flags.boolean({summary: 'Build it before all others', default: false}),
     criteria: Flags.string({
-      summary: 'An acceptance criterion',
-      multiple: true,
-      multipleNonGreedy: true,
+      summary: 'An acceptance criterion; repeatable',
+      ...repeatable,
       helpValue: 'TEXT',
     }),
     ...jsonFlag,

@@ -7,7 +7,7 @@ import {jsonFlag} from '../flags'
 import {taskArg} from '../send'
 
 export default class TaskShow extends Command {
-  static override summary = 'Show a task with its tries, causes, cost, commit and parked branch'
+  static override summary = "Show a task's tries, causes, cost, commit and parked branch"
   static override examples = ['<%= config.bin %> task show cart-2']
   static override args = taskArg
   static override flags = jsonFlag
