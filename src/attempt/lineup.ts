@@ -2,7 +2,7 @@ import type {Agent, LaunchOptions} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import {type AgentEntry, parseEntry} from '../model/agent-entry'
 import type {AgentSettings, Config} from '../model/config'
-import {type AgentMode, type Emit, info, warning} from '../model/events'
+import {type AgentMode, info, type Notice, warning} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {notInstalled} from '../project/installed-agents'
 import type {Surroundings} from './run-context'
@@ -29,7 +29,7 @@ export class Lineup {
   private readonly fallback: Runner[]
   private readonly escalation: Runner[]
   private readonly all: Runner[] = []
-  private readonly notices: Parameters<Emit>[0][] = []
+  private readonly remarks: Notice[] = []
   private turn = 0
 
   constructor(
@@ -46,7 +46,7 @@ export class Lineup {
     ]
     const chosen = settings.agent ? agentNamed(settings.agent, this.known) : rotation[0]?.agent
     const agent = chosen ?? defaultAgent(this.known, run.sandbox?.hasOwnPrograms)
-    if (!chosen) this.notices.push(info(`No agent is configured, so the first installed one is used: ${agent.id}.`))
+    if (!chosen) this.remarks.push(info(`No agent is configured, so the first installed one is used: ${agent.id}.`))
     this.main = {agent, model: settings.model || undefined, extraArgs: [...settings.args, ...options.extraArgs]}
 
     const canStart = rotation.length > 0 || fallback.length > 0 || programFor(run, agent)
@@ -58,14 +58,14 @@ export class Lineup {
     this.fallback = fallback.map((entry) => this.runner(entry.agent, entry.model))
     this.escalation = escalation.map((entry) => this.runner(entry.agent, entry.model))
     if (this.rotation.length === 0)
-      this.notices.push(warning(`${notInstalled(agent).message} The fallback list takes over.`))
+      this.remarks.push(warning(`${notInstalled(agent).message} The fallback list takes over.`))
   }
 
   get runners(): readonly Runner[] {
     return this.all
   }
 
-  /** A task's own `agent` and `model`. Call it early for each task, to have a bad one refused. */
+  /** A task's own `agent` and `model`. */
   own(entry: AgentEntry, where?: string): Runner | undefined {
     if (!entry.agent && !entry.model) return undefined
     const agent = entry.agent ? agentNamed(entry.agent, this.known, where) : this.main.agent
@@ -85,12 +85,16 @@ export class Lineup {
     if (index !== -1) this.turn = (index + 1) % this.rotation.length
   }
 
-  /** Learns the versions that pick flags, and says what the user should know before the first attempt. */
-  async introduce(emit: Emit, env: NodeJS.ProcessEnv): Promise<void> {
-    for (const runner of this.all)
-      if (runner.agent.needsVersion) runner.version = await versionFor(this.run, runner.agent, runner.program)
-    for (const notice of this.notices) emit(notice)
-    for (const text of new Set(this.all.flatMap((runner) => caveats(runner, env)))) emit(warning(text))
+  /** Learns the version, where that picks the flags. */
+  async ready(runner: Runner): Promise<Runner> {
+    if (runner.agent.needsVersion) runner.version ??= await versionFor(this.run, runner.agent, runner.program)
+    return runner
+  }
+
+  /** What the user should know before the first attempt. */
+  async notices(): Promise<Notice[]> {
+    for (const runner of this.all) await this.ready(runner)
+    return [...this.remarks, ...[...new Set(this.all.flatMap((runner) => caveats(runner, this.run.env)))].map(warning)]
   }
 
   private parse(where: string, entries: readonly string[] = []): {agent: Agent; model?: string}[] {

@@ -23,8 +23,16 @@ export class Roster {
 
   constructor(
     private readonly run: RunContext,
-    readonly lineup: Lineup,
-  ) {}
+    private readonly lineup: Lineup,
+  ) {
+    run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
+  }
+
+  /** Refuses, before anything starts, a task whose own agent could not work in this run. */
+  admit(entry: AgentEntry, where: string): void {
+    const runner = this.lineup.own(entry, where)
+    if (runner) this.run.budget.requireMeters([runner.agent])
+  }
 
   /** The agent for the next attempt, or why there will be none. `whyHalt` is asked all through a wait. */
   async next(entry: AgentEntry, isLastTry: boolean, whyHalt: () => RunEnd | undefined): Promise<Runner | RunEnd> {
@@ -39,7 +47,7 @@ export class Roster {
       if (runner) {
         for (const away of absent) this.announce(away.runner, away.absence, runner)
         this.lineup.took(runner)
-        return runner
+        return this.lineup.ready(runner)
       }
       if (!soonest) throw new Error('A lineup is never empty')
       for (const away of absent) if (away !== soonest) this.announce(away.runner, away.absence)

@@ -49,3 +49,8 @@ export function cancellable(run: RunContext, cancelled: AbortSignal): RunContext
   const {stop = cancelled} = run.oversight
   return {...run, oversight: {...run.oversight, stop: AbortSignal.any([stop, cancelled])}}
 }
+
+/** The run as a part of it sees it that has another mode. */
+export function inMode(run: RunContext, mode: AgentMode): RunContext {
+  return {...run, mode, env: {...run.env, RALPH_MODE: mode}}
+}

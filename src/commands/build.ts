@@ -1,7 +1,7 @@
 import {Command, Flags} from '@oclif/core'
 import {previewBuild} from '../loops/build-preview'
-import {prepareBuild} from '../loops/builder'
 import {preparePlanThenBuild} from '../loops/plan-then-build'
+import {prepareBuild} from '../loops/prepare-build'
 import {relocated} from '../loops/relocated'
 import {Problem} from '../model/problem'
 import {loadTemplate} from '../project/prompt-inputs'
@@ -96,9 +96,7 @@ export default class Build extends Command {
       ...request,
       detach: flags.detach,
       prepare: (run, hire) =>
-        relocated(run, options, (there) =>
-          publishing(there, options, (watched) => prepare(watched, (part = watched) => hire(part), options)),
-        ),
+        relocated(run, options, (there) => publishing(there, options, (watched) => prepare(watched, hire, options))),
     })
   }
 }

@@ -1,3 +1,4 @@
+import type {WorkspaceOptions} from '../attempt/choose-workspace'
 import {didYouMean} from '../model/nearest'
 import type {PlacedTask} from '../model/plan'
 import {countTasks, isSetAside, isSettled, type Plan, tasksOf} from '../model/plan'
@@ -6,11 +7,22 @@ import type {RunEnd} from '../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../model/schedule'
 import {cli, count, shellWord, someOf} from '../model/text'
 import type {WorkBranch} from '../project/work-branches'
+import type {UserTemplate} from '../templates/user-template'
+import type {ReviewOptions} from './review'
 
 export interface BuildScope extends Selection {
   /** Blocked and failed tasks get fresh tries. */
   retry: boolean
   specAsTask?: boolean
+}
+
+export interface BuildOptions extends BuildScope, WorkspaceOptions, ReviewOptions {
+  minIterations: number
+  once: boolean
+  parallel: number
+  wait: boolean
+  template?: UserTemplate
+  allowRedGates: boolean
 }
 
 /** `due` names the specs that await planning. */

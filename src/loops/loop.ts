@@ -1,5 +1,3 @@
-import type {Roster} from '../attempt/roster'
-import type {RunContext} from '../attempt/run-context'
 import type {Counts} from '../model/plan'
 import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
@@ -7,11 +5,12 @@ import type {RunEnd} from '../model/run-end'
 /** A loop that has checked its preconditions and changed nothing yet. It emits events and prints nothing. */
 export interface Loop {
   readonly opening: {branch?: string; done: number; total: number}
-  readonly roster: Roster
   go(): Promise<RunEnd>
   obey(request: DeskRequest): Receipt
   counts(): Counts
 }
 
-/** Who runs the attempts of the run, or of a part of it that has another mode. */
-export type Hire = (part?: RunContext) => Roster
+/** The same loop, with more done around its `go`. */
+export function around(loop: Loop, go: Loop['go']): Loop {
+  return {opening: loop.opening, go, obey: (request) => loop.obey(request), counts: () => loop.counts()}
+}

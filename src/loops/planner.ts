@@ -1,4 +1,5 @@
 import {relative} from 'node:path'
+import type {Hire} from '../attempt/crew'
 import {copyTree} from '../attempt/draft-tree'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
@@ -24,18 +25,18 @@ import {gatesOf} from './task-prompt'
 export class Planner implements Loop {
   readonly opening: Loop['opening']
   private readonly due: SpecFile[]
-  readonly roster: Roster
+  private readonly roster: Roster
   private store: PlanStore
   private planned = 0
 
   constructor(
     private readonly run: RunContext,
-    hire: () => Roster,
+    hire: Hire,
     scope: PlanScope,
   ) {
     this.store = this.openStore()
     this.due = dueSpecs(run.project, this.store.plan, scope)
-    this.roster = hire()
+    this.roster = hire(run)
     this.opening = {done: 0, total: this.due.length}
   }
 

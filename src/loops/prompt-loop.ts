@@ -1,4 +1,5 @@
 import {chooseWorkspace, type WorkspaceOptions} from '../attempt/choose-workspace'
+import type {Hire} from '../attempt/crew'
 import {Gates} from '../attempt/gates'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
@@ -18,7 +19,7 @@ import {cannotPark} from './task-job'
 
 export async function prepareLoop(
   run: RunContext,
-  hire: () => Roster,
+  hire: Hire,
   options: PromptOptions & WorkspaceOptions,
 ): Promise<Loop> {
   const {maxIterations} = run.config.limits
@@ -28,7 +29,7 @@ export async function prepareLoop(
       'Raise --max-iterations, or lift it with 0.',
     )
   }
-  const roster = hire()
+  const roster = hire(run)
   const workspace = await chooseWorkspace(run, options, iterationMessage(run.config, options.request, {}))
   return new PromptLoop(run, roster, workspace, options)
 }
@@ -40,7 +41,7 @@ class PromptLoop implements Loop {
 
   constructor(
     private readonly run: RunContext,
-    readonly roster: Roster,
+    private readonly roster: Roster,
     private readonly workspace: Workspace,
     private readonly options: PromptOptions,
   ) {

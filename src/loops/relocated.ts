@@ -15,7 +15,7 @@ import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
 import {mergeCommand, noteWorkBranch} from '../project/work-branches'
 import {filesBelow} from '../system/files'
-import type {Loop} from './loop'
+import {around, type Loop} from './loop'
 
 interface Destination {
   branch?: string
@@ -110,19 +110,13 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
   run.trail.update(root, {ready: true})
   noteWorkBranch(run.project, branch)
   run.emit(info(`Working in a worktree of its own, so your checkout stays yours: ${root}`))
-  return {
-    opening: loop.opening,
-    roster: loop.roster,
-    obey: (request) => loop.obey(request),
-    counts: () => loop.counts(),
-    async go() {
-      const end = await loop.go()
-      await closeSite(moved, repository, branch)
-      return end.reason === 'done'
-        ? {...end, nextStep: `Review ${branch}, then run \`${mergeCommand(run.project, branch)}\`.`}
-        : end
-    },
-  }
+  return around(loop, async () => {
+    const end = await loop.go()
+    await closeSite(moved, repository, branch)
+    return end.reason === 'done'
+      ? {...end, nextStep: `Review ${branch}, then run \`${mergeCommand(run.project, branch)}\`.`}
+      : end
+  })
 }
 
 /** Specs and plan come along whether or not they are committed. A branch under way keeps its own record of progress. */

@@ -1,7 +1,8 @@
 import {requireGit} from '../attempt/choose-workspace'
+import type {Hire} from '../attempt/crew'
 import type {Roster} from '../attempt/roster'
-import type {RunContext} from '../attempt/run-context'
-import {examine, reviewing} from '../attempt/trust/examiner'
+import {inMode, type RunContext} from '../attempt/run-context'
+import {examine} from '../attempt/trust/examiner'
 import type {Transaction} from '../attempt/workspace'
 import type {Outcome} from '../model/outcome'
 import {rejected} from '../model/outcome'
@@ -11,7 +12,6 @@ import {cut, oneLine} from '../model/text'
 import {readDocument} from '../project/documents'
 import {specPathFrom} from '../project/specs'
 import {reviewPrompt} from '../templates/review-prompts'
-import type {Hire} from './loop'
 
 export interface ReviewOptions {
   review: boolean
@@ -22,9 +22,7 @@ export interface ReviewOptions {
 export function hireReviewer(run: RunContext, hire: Hire, {review, audit}: ReviewOptions): Roster | undefined {
   if (!review && !audit) return undefined
   requireGit(run, review ? '--review' : '--audit')
-  const roster = hire(reviewing(run))
-  run.budget.requireMeters(roster.lineup.runners.map(({agent}) => agent))
-  return roster
+  return hire(inMode(run, 'review'))
 }
 
 interface Subject {

@@ -30,7 +30,7 @@ abstract class SpecAuthor implements Loop {
 
   constructor(
     protected readonly run: RunContext,
-    readonly roster: Roster,
+    private readonly roster: Roster,
     protected readonly idea: Idea,
   ) {}
 

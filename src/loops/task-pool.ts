@@ -1,23 +1,39 @@
 import {setTimeout as sleep} from 'node:timers/promises'
+import type {Control} from '../attempt/run-context'
 import type {RunEnd} from '../model/run-end'
 
 /** The tasks under way, and the first reason that any of them gave for ending the run. */
 export class TaskPool {
-  end?: RunEnd
+  private end?: RunEnd
   private readonly running = new Map<string, Promise<void>>()
+  /** Aborts when one task throws, so that the others park their work. */
   private readonly fault = new AbortController()
+
+  constructor(
+    private readonly control: Control,
+    private readonly capacity: () => number,
+  ) {}
 
   get ids(): Set<string> {
     return new Set(this.running.keys())
   }
 
-  /** Aborts when one task throws, so that the others park their work. */
-  get faulted(): AbortSignal {
-    return this.fault.signal
+  /** Waits until another task may start. False if none ever may. */
+  async awaitTurn(): Promise<boolean> {
+    while (this.isOpen && this.running.size >= this.capacity()) await Promise.race(this.running.values())
+    if (this.isOpen) await this.control.whilePaused()
+    return this.isOpen
   }
 
-  start(taskId: string, work: Promise<RunEnd | undefined>): void {
-    const settled = work.then(
+  /** Waits for a task to end, but for a moment at most, since the user may add one. */
+  async awaitNews(): Promise<void> {
+    await Promise.race([...this.running.values(), sleep(500, undefined, {ref: false})])
+  }
+
+  /** Does nothing once the pool is closed. */
+  start(taskId: string, work: (faulted: AbortSignal) => Promise<RunEnd | undefined>): void {
+    if (!this.isOpen) return
+    const settled = work(this.fault.signal).then(
       (end) => this.close(end),
       (error: unknown) => this.fault.abort(error),
     )
@@ -32,11 +48,15 @@ export class TaskPool {
     if (!this.end || end?.reason === 'stopped' || end?.reason === 'cannot-park') this.end = end
   }
 
-  /** Waits for a task to end, or with `briefly` for a moment at most, since the user may add one. Throws a task's error. */
-  async wait(briefly: boolean): Promise<void> {
-    if (!this.faulted.aborted)
-      await Promise.race([...this.running.values(), ...(briefly ? [sleep(500, undefined, {ref: false})] : [])])
-    if (this.faulted.aborted) await Promise.all(this.running.values())
-    this.faulted.throwIfAborted()
+  /** Waits for the tasks of a closed pool. Returns why it was closed, or throws a task's error. */
+  async drain(): Promise<RunEnd> {
+    await Promise.all(this.running.values())
+    this.fault.signal.throwIfAborted()
+    if (!this.end) throw new Error('The pool is still open')
+    return this.end
+  }
+
+  private get isOpen(): boolean {
+    return !this.end && !this.fault.signal.aborted
   }
 }

@@ -20,7 +20,9 @@ export function formatDuration(ms: number): string {
 
 /** In the machine's zone, with the day if it is not today. */
 export function formatLocalTime(time: number, now: number = Date.now()): string {
-  const isToday = new Date(time).toDateString() === new Date(now).toDateString()
-  const day = isToday ? {} : ({weekday: 'short', day: 'numeric', month: 'short'} as const)
-  return new Date(time).toLocaleString('en-GB', {...day, hour: '2-digit', minute: '2-digit'})
+  // Not Intl, which is slow, and a countdown asks all night.
+  const date = new Date(time)
+  const [weekday, month] = date.toDateString().split(' ')
+  const isToday = date.toDateString() === new Date(now).toDateString()
+  return (isToday ? '' : `${weekday} ${date.getDate()} ${month}, `) + date.toTimeString().slice(0, 5)
 }

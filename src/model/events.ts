@@ -131,10 +131,12 @@ export interface Listener {
   close?(): Promise<void>
 }
 
-export function info(text: string): Unstamped<EventOf<'notice'>> {
+export type Notice = Unstamped<EventOf<'notice'>>
+
+export function info(text: string): Notice {
   return {type: 'notice', level: 'info', text}
 }
 
-export function warning(text: string): Unstamped<EventOf<'notice'>> {
+export function warning(text: string): Notice {
   return {type: 'notice', level: 'warning', text}
 }

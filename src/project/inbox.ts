@@ -9,7 +9,7 @@ import {listFolder, readRecord, writeWhole} from '../system/files'
 import {isAlive} from '../system/process-table'
 import type {Holder} from './lock'
 
-const pollMs = 200
+const pollMs = 400
 const patienceMs = 15_000
 
 /** Answers requests until the returned function is called. One that `handle` is not ready for stays in the inbox. */

@@ -5,10 +5,10 @@ import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
 import * as z from 'zod'
 import {Budget} from '../attempt/budget'
-import {type AgentOptions, Lineup} from '../attempt/lineup'
-import {Roster} from '../attempt/roster'
+import {Crew, type Hire} from '../attempt/crew'
+import type {AgentOptions} from '../attempt/lineup'
 import type {RunContext} from '../attempt/run-context'
-import {chooseSandbox, closeSandbox, introduceSandbox, proveSandbox} from '../attempt/sandbox/open'
+import {chooseSandbox, closeSandbox, proveSandbox} from '../attempt/sandbox/open'
 import type {Loop} from '../loops/loop'
 import type {ConfigInput} from '../model/config'
 import {type Listener, type Mode, warning} from '../model/events'
@@ -52,7 +52,7 @@ export interface RunSettings {
 export interface RunRequest extends RunSettings {
   detach?: boolean
   /** Checks the preconditions, changing nothing. */
-  prepare(run: RunContext, hire: (run?: RunContext) => Roster): Loop | Promise<Loop>
+  prepare(run: RunContext, hire: Hire): Loop | Promise<Loop>
 }
 
 export function projectFor(mode: Mode): Project {
@@ -145,14 +145,8 @@ class Session {
     const {id, project, config, emit} = run
     const {mode, prepare, agentOptions, display, detach} = this.request
     await proveSandbox(run)
-    const hired: Lineup[] = []
-    const loop = await prepare(run, (part = run) => {
-      const lineup = new Lineup(part, part.mode, optionsFor(part, agentOptions))
-      hired.push(lineup)
-      return new Roster(part, lineup)
-    })
-    const {lineup} = loop.roster
-    run.budget.requireMeters(lineup.runners.map(({agent}) => agent))
+    const crew = new Crew(agentOptions)
+    const loop = await prepare(run, crew.hire)
 
     const listeners: Listener[] = [
       journalWriter(project, id),
@@ -162,14 +156,13 @@ class Session {
       logPruner(project, id, config.logs.keepRuns, emit),
       ...(await notifiers(run, {ask: this.ask, status: () => readStatus(project)})),
     ]
-    const agent = lineup.runners[0]?.agent.id ?? ''
     this.bus.open(listeners, {
       type: 'run-started',
       runId: id,
       mode,
       pid: process.pid,
       project: run.projectName,
-      agent,
+      agent: crew.mainAgent(mode),
       ...loop.opening,
     })
     this.loop = loop
@@ -180,11 +173,7 @@ class Session {
     }
     try {
       for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
-      await introduceSandbox(
-        run,
-        hired.flatMap(({runners}) => runners),
-      )
-      await lineup.introduce(emit, run.env)
+      await crew.introduce(run)
       await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())
     } catch (error) {
@@ -205,11 +194,6 @@ class Session {
     if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
     return loop.obey(redactDeep(request, this.bus.redact))
   }
-}
-
-/** What followed `--` was written for the agent that builds. */
-function optionsFor({mode, config}: RunContext, options: AgentOptions): AgentOptions {
-  return mode === 'review' && config.agents.review.agent ? {...options, extraArgs: []} : options
 }
 
 /** Sorts by time, and is unique enough to tell this run's processes from all others. */

@@ -18,7 +18,7 @@ export async function writeSpec(
   if (ask) {
     let interviewer: Interviewer | undefined
     const exitCode = await conduct((run, hire) => {
-      interviewer = new Interviewer(run, hire(), idea)
+      interviewer = new Interviewer(run, hire(run), idea)
       return interviewer
     })
     if (exitCode !== exitCodes.done) return exitCode
@@ -26,5 +26,5 @@ export async function writeSpec(
     releaseLock(requireProject())
     answers = await ask(interviewer?.questions ?? [])
   }
-  return conduct((run, hire) => new SpecWriter(run, hire(), {...idea, answers}))
+  return conduct((run, hire) => new SpecWriter(run, hire(run), {...idea, answers}))
 }

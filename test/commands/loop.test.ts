@@ -121,6 +121,14 @@ describe('build', () => {
     expect(project.log()).toEqual(['start', 'feat: build a', 'feat: charge'])
   })
 
+  it('--plan learns the version of an agent that only a new task names', async () => {
+    const plan = {specs: [{id: 'pay', tasks: [{id: 'pay-1', description: 'Charge', agent: 'opencode'}]}]}
+    const project = withSpec().script({pay: {sh: `echo '${JSON.stringify(plan)}' > ${planFile}`}})
+    project.write('../bin/opencode', '#!/bin/sh\necho "$@" >> ../args; echo 2.0.1\n', 0o755)
+    await project.cli('build --plan')
+    expect(project.read('../args')).toMatch(/^--version\nrun .*--standalone/)
+  })
+
   it('--plan pays no planner for a build that would be refused', async () => {
     const project = withSpec().write('dirty', '')
     expect((await project.cli('build --plan')).exitCode).toBe(2)

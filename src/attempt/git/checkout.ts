@@ -46,7 +46,7 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
 
   /** Our files that belong in git. A loop's commits hold none. */
   bookkeeping(changes: readonly Change[]): Change[] {
-    if (this.run.env.RALPH_MODE === 'loop') return []
+    if (this.run.mode === 'loop') return []
     return changes.filter(({path}) => path.startsWith(this.home) && !this.isPrivate(path))
   }
 

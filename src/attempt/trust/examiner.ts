@@ -6,7 +6,7 @@ import type {Briefing, Job} from '../attempt'
 import {brief} from '../git/shelf'
 import type {TaskWork} from '../git/task-work'
 import type {Roster} from '../roster'
-import type {RunContext} from '../run-context'
+import {inMode, type RunContext} from '../run-context'
 import type {Verdict} from '../tries'
 import {keepTrying} from '../tries'
 import type {Transaction} from '../workspace'
@@ -18,11 +18,6 @@ export type Examination = Pick<Job, 'id' | 'title' | 'env' | 'verify'> & {
   role: Role
   /** `snapshot` is a git tree of the work that is judged. */
   prompt(work: TaskWork, snapshot: string): Promise<(briefing: Briefing) => string>
-}
-
-/** The run as a reviewer sees it. */
-export function reviewing(run: RunContext): RunContext {
-  return {...run, mode: 'review', env: {...run.env, RALPH_MODE: 'review'}}
 }
 
 /** Has a fresh agent judge the tree. It may run anything there, and whatever it edits is undone. */
@@ -53,7 +48,7 @@ export async function examine(
     return {changed: false}
   }
 
-  return keepTrying(reviewing(run), roster, {
+  return keepTrying(inMode(run, 'review'), roster, {
     ...job,
     dir: work.checkout.run.project.dir,
     worker,

@@ -1,8 +1,7 @@
 import type {RunContext} from '../../attempt/run-context'
-import type {Loop} from '../../loops/loop'
+import {around, type Loop} from '../../loops/loop'
 import type {Emit} from '../../model/events'
 import {Problem} from '../../model/problem'
-import type {RunEnd} from '../../model/run-end'
 import {Git} from '../../system/git'
 import {GitHub} from './github'
 import {Publisher} from './publisher'
@@ -49,21 +48,15 @@ export async function publishing(
   }
   publisher = new Publisher(run, await destinationOf(git, remotes, branch), github, options.spec)
 
-  return {
-    opening: loop.opening,
-    roster: loop.roster,
-    obey: (request) => loop.obey(request),
-    counts: () => loop.counts(),
-    async go(): Promise<RunEnd> {
-      let tip: string | undefined
-      try {
-        const end = await loop.go()
-        // Where work could not be put away, the branch may still hold an agent's own commits.
-        if (end.reason !== 'cannot-park') tip = await git.resolve(`refs/heads/${branch}`)
-        return end
-      } finally {
-        await publisher.finish(tip)
-      }
-    },
-  }
+  return around(loop, async () => {
+    let tip: string | undefined
+    try {
+      const end = await loop.go()
+      // Where work could not be put away, the branch may still hold an agent's own commits.
+      if (end.reason !== 'cannot-park') tip = await git.resolve(`refs/heads/${branch}`)
+      return end
+    } finally {
+      await publisher.finish(tip)
+    }
+  })
 }

@@ -44,18 +44,16 @@ export async function checkAgents(patient: Patient): Promise<Result[]> {
 
 /** Hires as a run would. What is wrong with the planners stops no build. */
 async function crewOf(patient: Patient, mode: Mode): Promise<Crew> {
-  const {config, plan, env} = patient
+  const {config, plan} = patient
   try {
     const lineup = new Lineup(patient, mode, {allowAll: true, plugins: true, extraArgs: []})
     const open = mode === 'build' && plan ? tasksOf(plan).filter((task) => !isSettled(task)) : []
     const withOwn = open.filter((task) => lineup.own(task, `the task ${task.id}`))
     new Budget(config.limits).requireMeters(lineup.runners.map(({agent}) => agent))
-    const results: Result[] = []
-    await lineup.introduce((event) => {
-      if (event.type !== 'notice') return
-      const fix = `If that is not what you want, change the environment or agents.${mode} in config.json.`
-      results.push(event.level === 'warning' ? caution(event.text, fix) : fine(event.text))
-    }, env)
+    const fix = `If that is not what you want, change the environment or agents.${mode} in config.json.`
+    const results = (await lineup.notices()).map(({level, text}) =>
+      level === 'warning' ? caution(text, fix) : fine(text),
+    )
     return {runners: lineup.runners, shifts: [{}, ...withOwn].map((entry) => lineup.candidates(entry, false)), results}
   } catch (error) {
     return {runners: [], shifts: [], results: [fromError(error, mode === 'build' ? 'error' : 'warning')]}

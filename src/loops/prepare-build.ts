@@ -1,0 +1,55 @@
+import {chooseWorkspace} from '../attempt/choose-workspace'
+import type {Hire} from '../attempt/crew'
+import {Gates} from '../attempt/gates'
+import type {RunContext} from '../attempt/run-context'
+import {warning} from '../model/events'
+import {isSettled, tasksOf} from '../model/plan'
+import {nextTask, selectedTasks} from '../model/schedule'
+import {PlanStore} from '../project/plan-store'
+import {Progress} from '../project/progress'
+import {steeringText} from '../project/steering-file'
+import {unmergedWork} from '../project/work-branches'
+import {type BuildOptions, checkScope, progressOf, refusePayingTwice} from './build-scope'
+import {Builder} from './builder'
+import type {Loop} from './loop'
+import {hireReviewer} from './review'
+import {sampleCommitMessage} from './task-job'
+import {gatesOf} from './task-prompt'
+import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
+
+/** Refuses, having changed nothing, a build that could not work. */
+export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOptions): Promise<Loop> {
+  const {project, config, ourFiles} = run
+  const store = new PlanStore(project, ourFiles.save)
+  const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, asked))
+  const open = selectedTasks(plan, asked).filter(({task}) => !isSettled(task))
+  const options = {...asked, parallel: asked.once ? 1 : Math.min(asked.parallel, Math.max(2, open.length))}
+  const steeringAlone = tasksOf(plan).length === 0 && !options.spec && !options.task && steeringText(project)
+  const due = duePlanning(project, plan)
+  if (!steeringAlone) checkScope(plan, options, due)
+  if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
+  const roster = hire(run)
+  for (const {task} of open) roster.admit(task, `the task ${task.id}`)
+  const reviewer = hireReviewer(run, hire, options)
+  const workspace = await chooseWorkspace(
+    run,
+    options,
+    sampleCommitMessage(config.commit.message, nextTask(plan, options)),
+  )
+  if (due) run.emit(warning(due))
+
+  const gates = new Gates(run, gatesOf(config, plan), options.allowRedGates)
+  const {template, minIterations} = options
+  const progress = new Progress(project, ourFiles.save)
+  const tools = {
+    run,
+    roster,
+    store,
+    gates,
+    progress,
+    template,
+    minIterations,
+    reviewer: options.review ? reviewer : undefined,
+  }
+  return new Builder(tools, workspace, options, progressOf(plan, options), options.audit ? reviewer : undefined)
+}
