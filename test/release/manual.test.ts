@@ -25,6 +25,7 @@ test.each([
   [`\`${cli} init --quality superb\``, 'one of'],
   [`\`${cli} task show\``, 'Missing 1 required arg'],
   [`\`${cli} report --json --open\``, 'cannot also be provided'],
+  [`\`eval "$(${cli} completion csh)"\``, 'one of'],
   ['`build --fast`', 'no flag --fast'],
   ['`task ad TEXT`', 'no such command'],
   ['```json\n{"tamper": "flag",}\n```', 'not JSON'],
@@ -69,12 +70,13 @@ function shellCommands(text) {
   return found
 }
 
-/** What follows our name where it is the program, also behind a prompt, `npx` or a variable. */
+/** What follows our name where it is the program, also behind a prompt, `npx` or a variable, and in `"$(…)"`. */
 function commandLinesIn(markdown) {
   return nodesIn(markdown, 'code', 'inlineCode')
     .filter(({lang}) => !lang || /^(sh|bash|zsh|fish|console|powershell)$/.test(lang))
-    .flatMap(({value, line}) =>
-      shellCommands(value).flatMap((words) => {
+    .flatMap(({value, line}) => [value, ...(value.match(/(?<="\$\().*?(?=\)")/g) ?? [])].map((text) => ({text, line})))
+    .flatMap(({text, line}) =>
+      shellCommands(text).flatMap((words) => {
         const start = words.findIndex((word) => !/^(\$|npx|\w+=.*)$/.test(word))
         return words[start] === cli && words.length > start + 1 ? {line, words: words.slice(start + 1)} : []
       }),
