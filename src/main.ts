@@ -7,6 +7,8 @@ import {cli, printable} from './model/text'
 
 export async function main(entryUrl: string): Promise<void> {
   outliveTerminal()
+  // Most schemas are used too seldom to repay compiling them. zod reads this as it loads, before any is made.
+  Object.assign(globalThis, {__zod_globalConfig: {jitless: true}})
   try {
     await run(process.argv.slice(2), entryUrl)
   } catch (error) {

@@ -3,7 +3,6 @@ import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
-import * as z from 'zod'
 import {Budget} from '../attempt/budget'
 import {Crew, type Hire} from '../attempt/crew'
 import type {AgentOptions} from '../attempt/lineup'
@@ -62,8 +61,6 @@ export function projectFor(mode: Mode): Project {
 export function conductRun(request: RunRequest): Promise<ExitCode> {
   // Under a flood of output V8 would otherwise grow its young generation by tens of MiB, and keep them all night.
   setFlagsFromString('--semi-space-growth-factor=1')
-  // Most schemas are used once or twice, which does not repay compiling them.
-  z.config({jitless: true})
   if (request.detach && !claimDetached()) return startDetached(request.display.json)
   const project = projectFor(request.mode)
   if (request.mode === 'loop') mkdirSync(project.home, {recursive: true})

@@ -29,8 +29,7 @@ function forEditors({zodSchema, jsonSchema}: {zodSchema: z.core.$ZodTypes; jsonS
   // A key that we would warn about.
   if (def.type === 'object' && !def.catchall) jsonSchema.additionalProperties = false
   // A status is any text on its way in, but only these are worth offering.
-  if (def.type === 'pipe' && def.out instanceof z.core.$ZodEnum)
-    jsonSchema.enum = Object.values(def.out._zod.def.entries)
+  if (def.type === 'pipe' && def.out instanceof z.ZodEnum) jsonSchema.enum = Object.values(def.out._zod.def.entries)
   if (jsonSchema.format === 'uri') Object.assign(jsonSchema, {format: undefined, pattern: '^https?://'})
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
   if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum
