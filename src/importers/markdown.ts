@@ -1,5 +1,6 @@
 import {cut, oneLine} from '../model/text'
 import type {ImportedTask, Importer} from './imported'
+import {looksLikeJson} from './json'
 import {type Box, type Outline, outlineOf} from './markdown-outline'
 
 const maxTitle = 100
@@ -22,8 +23,9 @@ const priorityWords = [
 ]
 
 /** Checkbox lists: ralph-tasks.md, fix_plan.md, IMPLEMENTATION_PLAN.md, and the tasks.md of Spec Kit and Kiro. */
-export const markdownImporter: Importer = ({text}) => {
-  const outline = outlineOf(text)
+export const markdownImporter: Importer = (source) => {
+  if (looksLikeJson(source)) return undefined
+  const outline = outlineOf(source.text)
   const boxes = outline.boxes.filter((box) => textOf(box))
   // Where boxes only say how to tell that a step worked, the work is in the prose and needs planning.
   if (boxes.every(isSuccessCheck)) return undefined

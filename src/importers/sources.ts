@@ -6,8 +6,8 @@ import {readWithinLimit, refuseManyTasks} from '../project/size-limits'
 import {unlessMissing} from '../system/files'
 import {withDetail} from './detail-files'
 import type {ImportedList} from './imported'
-import {jsonImporter, looksLikeJson} from './json'
-import {markdownImporter} from './markdown'
+import {looksLikeJson} from './json'
+import {taskListIn} from './registry'
 
 /** Something to import, read and understood. */
 export interface Source {
@@ -34,7 +34,7 @@ export function readSource(project: Project, typed: string): Source {
   if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
   const file = {name: typed, text}
   const isJson = looksLikeJson(file)
-  const list = isJson ? jsonImporter(file) : markdownImporter(file)
+  const list = taskListIn(file)
   refuseManyTasks(typed, list?.tasks.length ?? 0)
   const warnings = text.includes('\ufffd') ? [`${typed} has characters that are not UTF-8. They read as \ufffd.`] : []
   const name = nameOfFile(path)

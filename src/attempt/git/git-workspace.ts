@@ -19,7 +19,7 @@ export class GitWorkspace implements Workspace {
   readonly dir: string
   readonly tip: Tip
   /** The branches that may hold parked work, which spares asking git before each task. */
-  readonly parked: Set<string>
+  private readonly parked: Set<string>
 
   private constructor(
     readonly checkout: Checkout,
@@ -61,9 +61,16 @@ export class GitWorkspace implements Workspace {
 
   async begin(taskId: string): Promise<Transaction> {
     const transaction = new GitTransaction(this.checkout, this.tip, taskId)
-    await transaction.begin(this.parked.has(parkedBranch(taskId)))
-    this.parked.add(parkedBranch(taskId))
+    await transaction.begin(this.noteBegun(taskId))
     return transaction
+  }
+
+  /** Returns whether the task may have parked work, as any may once it has been begun. */
+  noteBegun(taskId: string): boolean {
+    const branch = parkedBranch(taskId)
+    const mayHaveWork = this.parked.has(branch)
+    this.parked.add(branch)
+    return mayHaveWork
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,5 @@
 import {cpSync, existsSync} from 'node:fs'
 import {info, warning} from '../../model/events'
-import {parkedBranch} from '../../model/parked-branch'
 import {pathOf} from '../../project/locate'
 import type {Transaction, Workspace} from '../workspace'
 import type {GitWorkspace} from './git-workspace'
@@ -66,8 +65,7 @@ export class ParallelWorkspace implements Workspace {
     const transaction = new WorkerTransaction(worker, taskId, this.queue, (isStranded) =>
       this.release(worker, isStranded),
     )
-    await transaction.begin(this.main.parked.has(parkedBranch(taskId)))
-    this.main.parked.add(parkedBranch(taskId))
+    await transaction.begin(this.main.noteBegun(taskId))
     return transaction
   }
 
