@@ -1,9 +1,10 @@
-import {cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync, mkdtempSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, join, relative} from 'node:path'
 import {type Project, pathOf} from '../project/locate'
 import {stampOf} from '../system/files'
 import {Git} from '../system/git'
+import {canonical} from '../system/platform/paths'
 import type {Repository} from '../system/repository'
 import type {RunContext} from './run-context'
 
@@ -19,7 +20,7 @@ export async function copyTree(
   alsoCopy: readonly string[],
 ): Promise<DraftTree> {
   const {project} = run
-  const folder = realpathSync(mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), draftPrefix(run.id))))
+  const folder = canonical(mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), draftPrefix(run.id))))
   const root = join(folder, basename(repository.root))
   const twin = (path: string): string => join(root, relative(repository.root, path))
   const discard = (): void => rmSync(folder, {recursive: true, force: true})

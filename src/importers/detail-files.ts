@@ -1,9 +1,10 @@
-import {realpathSync, statSync} from 'node:fs'
+import {statSync} from 'node:fs'
 import {dirname, resolve, sep} from 'node:path'
 import {isRecord, parseJsonValue, withoutNulls} from '../project/json-file'
 import {type Project, shown} from '../project/locate'
 import {readWithinLimit} from '../project/size-limits'
 import {unlessMissing} from '../system/files'
+import {canonical} from '../system/platform/paths'
 import type {ImportedTask} from './imported'
 import {joinDependencies} from './imported'
 import {looksLikeJson} from './json'
@@ -13,9 +14,9 @@ import {taskFrom} from './json-fields'
 export function withDetail(project: Project, listPath: string, task: ImportedTask, warnings: string[]): ImportedTask {
   const {detailFile} = task
   if (!detailFile) return task
-  const root = realpathSync(project.repository?.root ?? project.dir)
+  const root = canonical(project.repository?.root ?? project.dir)
   const found = [project.dir, dirname(listPath), dirname(dirname(listPath)), root]
-    .flatMap((base) => unlessMissing(() => realpathSync(resolve(base, detailFile.replaceAll('\\', '/')))) ?? [])
+    .flatMap((base) => unlessMissing(() => canonical(resolve(base, detailFile.replaceAll('\\', '/')))) ?? [])
     .filter((path) => statSync(path).isFile())
   const path = found.find((real) => real.startsWith(root + sep) && !real.slice(root.length).split(sep).includes('.git'))
   if (!path) {

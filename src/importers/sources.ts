@@ -1,9 +1,10 @@
-import {realpathSync, statSync} from 'node:fs'
-import {basename, dirname, parse, relative} from 'node:path'
+import {statSync} from 'node:fs'
+import {basename, dirname, parse} from 'node:path'
 import {Problem} from '../model/problem'
 import type {Project} from '../project/locate'
 import {readWithinLimit, refuseManyTasks} from '../project/size-limits'
 import {unlessMissing} from '../system/files'
+import {canonical, pathFrom} from '../system/platform/paths'
 import {withDetail} from './detail-files'
 import type {ImportedList} from './imported'
 import {looksLikeJson} from './json'
@@ -24,7 +25,7 @@ export interface Source {
 }
 
 export function readSource(project: Project, typed: string): Source {
-  const path = unlessMissing(() => realpathSync(typed))
+  const path = unlessMissing(() => canonical(typed))
   if (!path || !statSync(path).isFile()) {
     const message = path ? `${typed} is not a file.` : `There is no file ${typed}.`
     throw new Problem(message, 'Name a task list or a document, such as prd.json. Nothing was changed.')
@@ -39,7 +40,7 @@ export function readSource(project: Project, typed: string): Source {
   const warnings = text.includes('\ufffd') ? [`${typed} has characters that are not UTF-8. They read as \ufffd.`] : []
   const name = nameOfFile(path)
   return {
-    from: relative(project.dir, path).replaceAll('\\', '/'),
+    from: pathFrom(project.dir, path),
     path,
     name,
     text: isJson ? `# ${list?.name ?? name}\n\n\`\`\`json\n${text.trim()}\n\`\`\`\n` : text,

@@ -1,4 +1,4 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import type {SourceReport} from '../model/import-report'
 import {countTasks, type Spec} from '../model/plan'
@@ -8,6 +8,7 @@ import {type Project, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {hashOf, listSpecFiles, specPath, specsFolder} from '../project/specs'
 import {listFolder, readText} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {mergeList} from './merge'
 import type {Source} from './sources'
 
@@ -87,7 +88,7 @@ export class Staging {
       throw new Problem(`There is a spec "${base}" already.`, 'Choose another --name. Nothing was changed.')
     let id = base
     for (let number = 2; taken.has(id); number += 1) id = `${base}-${number}`
-    const file = inPlace?.file ?? relative(this.project.home, join(folder, `${id}.md`)).replaceAll('\\', '/')
+    const file = inPlace?.file ?? pathFrom(this.project.home, join(folder, `${id}.md`))
     return {id: inPlace?.id ?? id, file, name: name ?? source.name, status: 'pending', tasks: []}
   }
 

@@ -1,4 +1,3 @@
-import {relative} from 'node:path'
 import type {Hire} from '../attempt/crew'
 import {copyTree} from '../attempt/draft-tree'
 import type {Roster} from '../attempt/roster'
@@ -17,6 +16,7 @@ import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {hashOfSpec, type SpecFile} from '../project/specs'
 import {readText, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import type {Loop} from './loop'
 import {dueSpecs, type PlanScope} from './plan-scope'
 import {SpecDraft} from './spec-draft'
@@ -109,7 +109,7 @@ export class Planner implements Loop {
     let taken: ReturnType<SpecDraft['take']>
     try {
       taken = new SpecDraft(project, this.store.plan, source).take({
-        name: relative(project.dir, pathOf(project, 'plan')),
+        name: pathFrom(project.dir, pathOf(project, 'plan')),
         text,
       })
     } catch (error) {

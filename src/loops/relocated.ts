@@ -15,6 +15,7 @@ import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
 import {mergeCommand, noteWorkBranch} from '../project/work-branches'
 import {filesBelow} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {around, type Loop} from './loop'
 
 interface Destination {
@@ -132,7 +133,7 @@ async function bringAlong({run, git}: Checkout, to: Project, continues: boolean)
   )
   for (const file of files) {
     const twin = join(to.dir, relative(from.dir, file))
-    const isRecord = continues && records.includes(relative(from.home, file))
+    const isRecord = continues && records.includes(pathFrom(from.home, file))
     if (!existsSync(twin) || (!isRecord && (continues || uncommitted.has(file)))) cpSync(file, twin)
   }
   if (!continues) return

@@ -1,4 +1,4 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {copyTree} from '../attempt/draft-tree'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
@@ -18,6 +18,7 @@ import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {specsFolder} from '../project/specs'
 import {parseRecord, readText, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {specPrompt} from '../templates/spec-prompt'
 import type {Loop} from './loop'
 
@@ -54,8 +55,8 @@ abstract class SpecAuthor implements Loop {
     if (!copy) run.ourFiles.watch()
     const {dir, home} = copy ?? project
     const path = join(home, asking ? 'draft-questions.json' : 'draft-spec.md')
-    const file = relative(dir, path)
-    const folder = relative(project.dir, specsFolder(project)) || '.'
+    const file = pathFrom(dir, path)
+    const folder = pathFrom(project.dir, specsFolder(project)) || '.'
     const guardrails = readDocument(project, 'guardrails')
     try {
       return await tryUntilSettled(run, this.roster, {
@@ -72,7 +73,7 @@ abstract class SpecAuthor implements Loop {
         },
         verify: async () => {
           if (!this.written.trim()) return rejected('no-change', `Nothing was written to ${file}.`)
-          run.logs.keep(relative(home, path), this.written)
+          run.logs.keep(pathFrom(home, path), this.written)
           const fault = faultIn(this.written)
           return fault ? rejected('invalid-plan', `${file} ${fault}.`) : {kind: 'verified'}
         },

@@ -1,4 +1,3 @@
-import {relative} from 'node:path'
 import type {Briefing} from '../attempt/attempt'
 import type {Config} from '../model/config'
 import {parkedBranch} from '../model/parked-branch'
@@ -12,6 +11,8 @@ import {type Project, pathOf} from '../project/locate'
 import {parkedBranches} from '../project/parked-work'
 import {parsePlanShape} from '../project/plan-store'
 import {listSpecFiles, type SpecFile, specPath} from '../project/specs'
+import {platform} from '../system/platform/current'
+import {pathFrom} from '../system/platform/paths'
 import {planPrompt} from '../templates/prompts'
 import {gatesOf} from './task-prompt'
 
@@ -41,13 +42,14 @@ export class SpecDraft {
     const others = (ids: string[]): string[] => ids.filter((id) => id !== current.id)
     return planPrompt({
       spec: current,
-      specPath: relative(project.dir, this.source.path),
-      planPath: relative(project.dir, pathOf(project, 'plan')),
+      specPath: pathFrom(project.dir, this.source.path),
+      planPath: pathFrom(project.dir, pathOf(project, 'plan')),
       nextTaskId: freshId(current.id, (id) => used.has(id)),
       fixedIds: this.fixed.map(({id}) => id),
       instructions: readDocument(project, 'planPrompt'),
       guardrails: readDocument(project, 'guardrails'),
       gates: gatesOf(config, plan),
+      shellName: platform.shellName,
       plannedSpecs: others([...planned]),
       unplannedSpecs: others(listSpecFiles(project, plan).flatMap(({id}) => (planned.has(id) ? [] : id))),
       ...briefing,

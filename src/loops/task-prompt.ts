@@ -1,5 +1,5 @@
 import {existsSync} from 'node:fs'
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import type {Briefing} from '../attempt/attempt'
 import type {Config} from '../model/config'
 import {isSettled, type PlacedTask, type Plan, titleOf} from '../model/plan'
@@ -8,6 +8,7 @@ import {latestLearnings} from '../project/learnings'
 import type {Project} from '../project/locate'
 import {Progress} from '../project/progress'
 import {specPathFrom} from '../project/specs'
+import {pathFrom} from '../system/platform/paths'
 import {type BuildPrompt, buildPrompt, ownPrompt} from '../templates/prompts'
 import type {UserTemplate} from '../templates/user-template'
 
@@ -61,5 +62,5 @@ function agentsFile({dir, repository}: Project): string | undefined {
   const file = [dir, repository?.root ?? dir]
     .map((folder) => join(folder, 'AGENTS.md'))
     .find((path) => existsSync(path))
-  return file && relative(dir, file)
+  return file && pathFrom(dir, file)
 }

@@ -9,7 +9,9 @@ export function safeName(id: string): string {
     .replace(/^-+|-+$/g, '')
     .slice(0, 60)
   const isSafe = safe === id || (/^\w[\w-]*(\.[\w-]+)+$/.test(id) && id.length <= 60 && !id.endsWith('.lock'))
-  return isSafe ? id : `${safe || 'task'}-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
+  // Windows has no file of such a name, whatever its extension, and a branch may be fetched there.
+  const isDevice = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(id)
+  return isSafe && !isDevice ? id : `${safe || 'task'}-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
 }
 
 export function parkedBranch(taskId: string): string {

@@ -1,7 +1,9 @@
-import {existsSync, mkdirSync, renameSync, statSync} from 'node:fs'
-import {basename, dirname, join, relative} from 'node:path'
+import {existsSync, mkdirSync, statSync} from 'node:fs'
+import {basename, dirname, join} from 'node:path'
 import {formatVersion, type Plan, type Spec, statusOfSpec, taskIdsOf} from '../model/plan'
 import {copyWhole, readText, writeWhole} from '../system/files'
+import {platform} from '../system/platform/current'
+import {pathFrom} from '../system/platform/paths'
 import {fileNames, type Project, pathOf} from './locate'
 import type {PlanStore} from './plan-store'
 import {Progress} from './progress'
@@ -51,12 +53,12 @@ export function carryOut(project: Project, store: PlanStore, {spec, folder, reco
     const target = targetOf(folder, source.path)
     mkdirSync(dirname(target), {recursive: true})
     if (source.stays) copyWhole(source.path, target)
-    else renameSync(source.path, target)
+    else platform.rename(source.path, target)
   }
   if (records.some(([name]) => name === fileNames.progress)) new Progress(project).removeSection(spec.id)
   store.archiveSpec({
     id: spec.id,
-    folder: relative(project.home, folder).replaceAll('\\', '/'),
+    folder: pathFrom(project.home, folder),
     sourceHash: spec.sourceHash,
     taskIds: taskIdsOf(spec),
   })

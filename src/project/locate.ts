@@ -1,9 +1,10 @@
 import {createHash} from 'node:crypto'
-import {existsSync, realpathSync} from 'node:fs'
-import {homedir} from 'node:os'
+import {existsSync} from 'node:fs'
 import {basename, dirname, join, relative} from 'node:path'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
+import {platform} from '../system/platform/current'
+import {canonical, pathFrom} from '../system/platform/paths'
 import {findRepository, type Repository} from '../system/repository'
 
 export const homeName = '.ralph-wiggum'
@@ -58,11 +59,11 @@ export function trustedFiles(project: Project): Project {
 }
 
 export function userConfigFile(): string {
-  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ralph-wiggum', 'config.json')
+  return join(process.env.XDG_CONFIG_HOME || platform.userFolders().config, 'ralph-wiggum', 'config.json')
 }
 
 export function userStateFolder(): string {
-  return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'ralph-wiggum')
+  return join(process.env.XDG_STATE_HOME || platform.userFolders().state, 'ralph-wiggum')
 }
 
 /** Holds a project's worktrees and copies when its sandbox sees only the folders that it was made with. */
@@ -101,7 +102,7 @@ export function requirePlace({anywhere = false} = {}): Project {
 }
 
 function enclosingPlaces(cwd: string): Project[] {
-  const start = realpathSync(cwd)
+  const start = canonical(cwd)
   const repository = findRepository(start)
   const places: Project[] = []
   for (let dir = start; ; dir = dirname(dir)) {
@@ -120,7 +121,7 @@ function noProject(): never {
 
 /** A path as the user would type it from where they are. */
 export function shown(path: string): string {
-  const near = relative(process.cwd(), path) || '.'
+  const near = pathFrom(process.cwd(), path) || '.'
   return near.length < path.length ? near : path
 }
 

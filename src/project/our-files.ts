@@ -1,8 +1,9 @@
 import {accessSync, constants, readFileSync, rmSync} from 'node:fs'
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {type Emit, info, warning} from '../model/events'
 import {someOf} from '../model/text'
 import {copyWhole, filesBelow, readText, stampOf, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
 import {lacksEntries} from './recover-files'
 import type {RunLogs} from './run-logs'
@@ -38,7 +39,7 @@ export class OurFiles {
 
   /** The copy comes first: after a crash, it is the one that counts. */
   readonly save = (file: string, text: string): void => {
-    const name = relative(this.project.home, file)
+    const name = pathFrom(this.project.home, file)
     if (this.stamps.has(name)) this.reconcile([name])
     writeWhole(join(this.copies, name), text)
     writeWhole(file, text)
@@ -51,7 +52,7 @@ export class OurFiles {
    * that the agent was asked to write, which is put back without a warning.
    */
   check({undoAll = false, expected}: {undoAll?: boolean; expected?: string} = {}): void {
-    if (expected) this.putBack(relative(this.project.home, expected))
+    if (expected) this.putBack(pathFrom(this.project.home, expected))
     this.reconcile([...new Set([...this.stamps.keys(), ...this.present()])], undoAll)
   }
 

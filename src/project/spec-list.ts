@@ -1,6 +1,6 @@
-import {relative} from 'node:path'
 import {isSettled, nameOf, type Spec, statusOfSpec} from '../model/plan'
 import {specsInOrder} from '../model/schedule'
+import {pathFrom} from '../system/platform/paths'
 import {type Project, trustedFiles} from './locate'
 import {PlanStore} from './plan-store'
 import {listSpecFiles, type SpecFile, specPath} from './specs'
@@ -28,7 +28,7 @@ export function listSpecs(project: Project): ListedSpec[] {
     return {
       id: spec.id,
       name: nameOf({...spec, name: spec.name ?? source?.name}),
-      file: path ? relative(project.dir, path).replaceAll('\\', '/') : null,
+      file: path ? pathFrom(project.dir, path) : null,
       state: stateOf(spec, source),
       tasks: spec.tasks.length,
       done: spec.tasks.filter(isSettled).length,

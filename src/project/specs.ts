@@ -1,9 +1,10 @@
 import {createHash} from 'node:crypto'
 import {existsSync, statSync} from 'node:fs'
-import {isAbsolute, join, parse, relative, resolve, sep} from 'node:path'
+import {join, parse, resolve} from 'node:path'
 import {type Plan, type Spec, unarchivedId} from '../model/plan'
 import {Problem} from '../model/problem'
 import {listFolder, readText} from '../system/files'
+import {isWithin, pathFrom} from '../system/platform/paths'
 import {loadConfig} from './config'
 import {homeName, type Project, pathOf, shown} from './locate'
 
@@ -22,8 +23,7 @@ export function specsFolder(project: Project): string {
   if (!specsDir) return pathOf(project, 'specs')
   const folder = resolve(project.dir, specsDir.replaceAll('\\', '/'))
   // The planner works in a copy of the repository, which has no place for anything outside it.
-  const within = relative(project.repository?.root ?? folder, folder)
-  if (within.split(sep)[0] !== '..' && !isAbsolute(within)) return folder
+  if (isWithin(project.repository?.root ?? folder, folder)) return folder
   throw new Problem(
     `specsDir "${specsDir}" is outside the repository.`,
     'Name a folder inside it, such as "docs/specs".',
@@ -63,7 +63,7 @@ export function specPath(project: Project, spec: Spec): string | undefined {
 /** As an agent, which works in the project's folder, is to be told it. */
 export function specPathFrom(project: Project, spec: Spec): string | undefined {
   const path = specPath(project, spec)
-  return path && relative(project.dir, path)
+  return path && pathFrom(project.dir, path)
 }
 
 export function hashOfSpec(project: Project, spec: Spec): string | undefined {
@@ -82,7 +82,7 @@ function describe(project: Project, id: string, path: string, planned: Spec | un
   const text = readText(path) ?? ''
   const hash = hashOf(text)
   const name = text.match(/^# +(.*\S)/m)?.[1] ?? id
-  const file = relative(project.home, path).replaceAll('\\', '/')
+  const file = pathFrom(project.home, path)
   return {id, path, file, name, hash, state: text.trim() ? stateOf(planned, hash) : 'empty'}
 }
 

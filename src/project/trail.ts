@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import * as z from 'zod'
 import {modeSchema} from '../model/events'
 import {readRecord, writeWhole} from '../system/files'
-import type {ProcessId} from '../system/process-table'
+import type {ProcessId} from '../system/platform/processes'
 import type {Project} from './locate'
 
 const checkpointSchema = z.object({

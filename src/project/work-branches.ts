@@ -1,8 +1,9 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import * as z from 'zod'
 import {isSettled, type Plan, type Task, tasksOf} from '../model/plan'
 import {shellWord} from '../model/text'
 import {readRecord, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
 import {type Project, pathOf, shown} from './locate'
 import {parsePlanShape} from './plan-store'
@@ -23,7 +24,7 @@ export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
   const {repository} = project
   if (!repository || noted(project).length === 0) return []
   const open = new Set(tasksOf(plan).flatMap((task) => (isSettled(task) ? [] : task.id)))
-  const file = relative(repository.root, pathOf(project, 'plan')).replaceAll('\\', '/')
+  const file = pathFrom(repository.root, pathOf(project, 'plan'))
   const ahead = gitOutput(repository.root, [
     'for-each-ref',
     '--no-merged=HEAD',

@@ -1,8 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import type {Control} from '../attempt/run-context'
 import {type Emit, info} from '../model/events'
-
-const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+import {platform} from '../system/platform/current'
 
 /** The user's wish to stop or pause, however it reaches us. Asking twice to stop hurries it. */
 export class RunControl implements Control {
@@ -49,9 +48,9 @@ export class RunControl implements Control {
 
   /** Returns the function that stops listening. */
   listen(): () => void {
-    for (const signal of signals) process.on(signal, this.stopNow)
+    for (const signal of platform.processes.stopSignals) process.on(signal, this.stopNow)
     return () => {
-      for (const signal of signals) process.off(signal, this.stopNow)
+      for (const signal of platform.processes.stopSignals) process.off(signal, this.stopNow)
     }
   }
 

@@ -6,10 +6,10 @@ import {cli} from '../model/text'
 import type {Project} from '../project/locate'
 import {editMode, type Holder, liveHolder} from '../project/lock'
 import type {RunReader} from '../project/run-reader'
+import {platform} from '../system/platform/current'
 import {isAlive} from '../system/process-table'
 
 const pollMs = 200
-const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export function activeRun(project: Project): Holder | undefined {
   const holder = liveHolder(project)
@@ -24,7 +24,7 @@ export async function follow(
   leaving: AbortController = new AbortController(),
 ): Promise<void> {
   const leave = (): void => leaving.abort()
-  for (const signal of signals) process.on(signal, leave)
+  for (const signal of platform.processes.stopSignals) process.on(signal, leave)
   process.stdout.on('error', leave)
   try {
     while (!leaving.signal.aborted) {
@@ -41,7 +41,7 @@ export async function follow(
       await sleep(pollMs)
     }
   } finally {
-    for (const signal of signals) process.off(signal, leave)
+    for (const signal of platform.processes.stopSignals) process.off(signal, leave)
     process.stdout.off('error', leave)
   }
 }

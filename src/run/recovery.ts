@@ -22,6 +22,7 @@ import {RunLogs} from '../project/run-logs'
 import type {Trail, Unfinished, Worktree} from '../project/trail'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
+import {isWithin} from '../system/platform/paths'
 import {endFamily} from '../system/process-tree'
 import type {Repository} from '../system/repository'
 
@@ -111,7 +112,10 @@ async function endOrphans(project: Project, {runs}: Unfinished, trail: Trail, em
   const ended = await endFamily({
     marks: runs.map(({id}) => `RALPH_RUN_ID=${id}`),
     leaders: trail.crashedChildren(),
-    vouchFor: (entry) => roots.some((root) => `${entry.cwd()}/`.startsWith(`${root}/`)),
+    vouchFor(entry) {
+      const cwd = entry.cwd()
+      return cwd !== undefined && roots.some((root) => isWithin(root, cwd))
+    },
   })
   if (ended > 0) emit(warning(`Ended ${count(ended, 'process', 'processes')} that it had left running.`))
   // With a dot, it is the folder through which files went in and out of a sandbox.

@@ -1,4 +1,4 @@
-import {basename, dirname, join, relative, resolve} from 'node:path'
+import {basename, dirname, join, resolve} from 'node:path'
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
 import {cli, someOf} from '../model/text'
@@ -6,6 +6,7 @@ import {readImage} from '../project/artifacts'
 import {readJournal, runIds} from '../project/journal'
 import {type Project, pathOf} from '../project/locate'
 import {writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {type ReportFormat, renderReport} from '../templates/report'
 import {type ImageFinder, reportPage} from '../ui/report-page'
 import {type Report, runReport} from '../views/report'
@@ -64,5 +65,5 @@ function embeddedImages(): ImageFinder {
 function linkedImages(folder: string): ImageFinder {
   const encoded = (part: string): string => encodeURIComponent(part).replaceAll('(', '%28').replaceAll(')', '%29')
   return (path) =>
-    readImage(path) && {name: basename(path), source: relative(folder, path).split('/').map(encoded).join('/')}
+    readImage(path) && {name: basename(path), source: pathFrom(folder, path).split('/').map(encoded).join('/')}
 }

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {readText} from '../system/files'
+import {platform} from '../system/platform/current'
 import {packageGates} from './package-gates'
 
 const pythonFiles = [
@@ -36,8 +37,9 @@ function pythonGates(dir: string): string[] {
   if (!has(dir, ...pythonFiles, 'conftest.py')) return []
   const settings = pythonFiles.map((name) => readText(join(dir, name)) ?? '').join('\n')
   const runner = Object.entries(pythonRunners).find(([file]) => has(dir, file))?.[1]
+  const {inVenv, onPath} = platform.python
   const command = (tool: string): string =>
-    runner ? runner + tool : `${has(dir, '.venv/bin/python') ? '.venv/bin/python' : 'python3'} -m ${tool}`
+    runner ? runner + tool : `${has(dir, inVenv) ? inVenv : onPath} -m ${tool}`
   const uses = {
     'ruff check .': settings.includes('[tool.ruff') || has(dir, 'ruff.toml', '.ruff.toml'),
     'mypy .': /^\[(tool\.)?mypy\]/m.test(settings) || has(dir, 'mypy.ini'),

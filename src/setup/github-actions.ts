@@ -1,10 +1,11 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {knownAgents} from '../agents/registry'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {requireProject, shown} from '../project/locate'
 import {readText, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import {workflowText} from '../templates/workflow'
 import {refuseDuringRun} from './idle-project'
@@ -21,7 +22,7 @@ export function installWorkflow(file: string, replaceEdited: boolean): {lines: s
   refuseDuringRun(project)
   const {config} = loadConfig(project)
   const agent = knownAgents(config, project.dir).find(({id}) => id === (config.agents.build.agent ?? 'claude'))
-  const text = workflowText(relative(project.repository?.root ?? project.dir, project.dir), agent?.install)
+  const text = workflowText(pathFrom(project.repository?.root ?? project.dir, project.dir), agent?.install)
   addMergeRules(project.home)
   const present = readText(file)?.replaceAll('\r\n', '\n')
   if (present === text) return {lines: [`The workflow is up to date in ${shown(file)}`], warnings: []}

@@ -1,9 +1,10 @@
 import {existsSync} from 'node:fs'
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {type Charter, charterIn, qualityLevels, qualityNamed, qualityRules} from '../model/charter'
 import {oneLine} from '../model/text'
 import {readDocument} from '../project/documents'
 import type {Project} from '../project/locate'
+import {pathFrom} from '../system/platform/paths'
 import {askOneOf, askText} from './ask'
 
 /** Flags come first, then answers, then what GUARDRAILS.md already says. */
@@ -25,5 +26,5 @@ function findConstitution({dir, repository}: Project): string | undefined {
   const file = [dir, repository?.root ?? dir]
     .map((root) => join(root, '.specify/memory/constitution.md'))
     .find(existsSync)
-  return file && relative(dir, file).replaceAll('\\', '/')
+  return file && pathFrom(dir, file)
 }

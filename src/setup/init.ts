@@ -1,4 +1,3 @@
-import {realpathSync} from 'node:fs'
 import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import type {Charter} from '../model/charter'
@@ -14,6 +13,7 @@ import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../
 import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
 import {listFolder} from '../system/files'
+import {canonical} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
 import {askYesOrNo, canAsk} from './ask'
@@ -34,7 +34,7 @@ interface InitOptions extends Choices {
 
 /** Checks and asks first and writes last, so that bad input or Ctrl+C leaves nothing behind. */
 export async function initProject({yes, force, ...flags}: InitOptions): Promise<InitSummary> {
-  const dir = realpathSync(process.cwd())
+  const dir = canonical(process.cwd())
   const existing = findProject(dir)
   if (existing && !force) throw alreadySetUp(existing, dir)
   const project = existing ?? projectAt(dir, findRepository(dir))

@@ -1,17 +1,8 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import {lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type * as z from 'zod'
 import {codeOf} from '../model/problem'
+import {platform} from './platform/current'
 
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
   try {
@@ -43,7 +34,7 @@ export function writeWhole(file: string, content: string | Buffer, mode?: number
   const partial = `${target}.${process.pid}${halfWritten}`
   try {
     writeFileSync(partial, content, {mode: mode ?? statSync(target, {throwIfNoEntry: false})?.mode, flush: true})
-    renameSync(partial, target)
+    platform.rename(partial, target)
   } catch (error) {
     rmSync(partial, {force: true})
     throw error

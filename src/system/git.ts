@@ -1,6 +1,7 @@
 import {spawn} from 'node:child_process'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
+import {platform} from './platform/current'
 
 interface Options {
   input?: string
@@ -72,12 +73,12 @@ export class Git {
 // Not execa, which doubles the cost of these calls, and a task makes many.
 function spawnGit(args: readonly string[], cwd: string, {input, env, timeout}: Options): Promise<Result> {
   return new Promise((resolve) => {
-    // Detached, so that a Ctrl+C in the terminal does not cut a git command short.
+    // Apart, so that a Ctrl+C in the terminal does not cut a git command short.
     const child = spawn('git', args, {
       cwd,
       env,
       timeout,
-      detached: true,
+      ...platform.processes.apart,
       stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     })
     const output = {stdout: '', stderr: ''}

@@ -1,10 +1,20 @@
 import {resolve} from 'node:path'
 import which from 'which'
+import type {Command} from './platform/platform'
 import {supervise} from './supervise'
 
 export function findProgram(name: string): string | undefined {
   const found = which.sync(name, {nothrow: true})
   return found ? resolve(found) : undefined
+}
+
+/** The first of these whose program is installed. */
+export function firstInstalled(choices: readonly Command[]): Command | undefined {
+  for (const choice of choices) {
+    const command = findProgram(choice.command)
+    if (command) return {...choice, command}
+  }
+  return undefined
 }
 
 /** The version number that `--version` prints, if it prints one. */

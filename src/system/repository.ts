@@ -1,7 +1,7 @@
 import {execFileSync} from 'node:child_process'
-import {realpathSync} from 'node:fs'
 import {resolve} from 'node:path'
 import {codeOf, Problem} from '../model/problem'
+import {canonical} from './platform/paths'
 
 export interface Repository {
   root: string
@@ -14,15 +14,13 @@ export interface Repository {
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
 export function gitOutput(cwd: string, args: readonly string[]): string {
   const env = {...process.env, LC_ALL: 'C', RALPH_TELEGRAM_BOT_TOKEN: undefined}
-  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe'})
+  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe', windowsHide: true})
 }
 
 export function findRepository(folder: string): Repository | undefined {
   try {
     const output = gitOutput(folder, ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'])
-    const [root = '', gitDir = '', commonDir = ''] = output
-      .split('\n')
-      .map((path) => realpathSync(resolve(folder, path)))
+    const [root = '', gitDir = '', commonDir = ''] = output.split('\n').map((path) => canonical(resolve(folder, path)))
     return {root, gitDir, commonDir}
   } catch (error) {
     const stderr = error instanceof Error && 'stderr' in error ? String(error.stderr).trim() : ''

@@ -3,12 +3,12 @@ import {setTimeout as sleep} from 'node:timers/promises'
 import {execa} from 'execa'
 import {type AwakeTimer, awakeTimer} from './awake-timer'
 import {type LineSplitter, splitLines} from './lines'
-import {identify, type ProcessId} from './process-table'
+import {platform} from './platform/current'
+import type {Command} from './platform/platform'
+import type {ProcessId, Tenure} from './platform/processes'
 import {endFamily} from './process-tree'
 
-export interface Launch {
-  command: string
-  args: readonly string[]
+export interface Launch extends Command {
   cwd: string
   /** The whole environment: nothing else is inherited. */
   env: NodeJS.ProcessEnv
@@ -45,17 +45,21 @@ const maxLineBytes = 4 * 2 ** 20
 const drainMs = 1000
 const briefMs = 500
 
-/** Runs a child in a session of its own. When this settles, neither it nor anything it started is left. */
+/** Runs a child apart from our terminal. When this settles, neither it nor anything it started is left. */
 export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   if (watch.stop?.aborted) return {how: 'stopped', status: 'not started'}
+  const program = platform.startable(launch)
+  if ('refusal' in program) return {how: 'not-started', status: program.refusal}
   const start = performance.now()
+  const from = Date.now()
   const tag = randomUUID()
-  const child = execa(launch.command, launch.args, {
+  const child = execa(program.command, program.args, {
     cwd: launch.cwd,
     env: {...launch.env, PWD: launch.cwd, RALPH_PROCESS: tag},
     extendEnv: false,
     stdin: launch.stdin ? 'pipe' : 'ignore',
-    detached: true,
+    ...platform.processes.apart,
+    windowsVerbatimArguments: program.verbatim,
     buffer: false,
     reject: false,
   })
@@ -63,7 +67,8 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   // A child may exit without having read it all, and is then judged by what it said.
   child.stdin?.on('error', () => {}).write(launch.stdin ?? '')
   if (!launch.holdStdin) child.stdin?.end()
-  const leader = identify(child.pid) ?? {pid: child.pid, started: 'already gone'}
+  const leader = platform.processes.identifyLeader(child.pid) ?? {pid: child.pid, started: 'unknown'}
+  const tenure: Tenure = {pid: child.pid, from}
 
   const timers: AwakeTimer[] = []
   const splitters: LineSplitter[] = []
@@ -78,7 +83,10 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
       watch.stop?.addEventListener('abort', () => resolve('stopped'), {signal: listening.signal})
       watch.dismiss?.addEventListener('abort', () => resolve('dismissed'), {signal: listening.signal})
       // Not the promise of execa, which also waits for any grandchild that holds the pipes.
-      child.once('exit', () => resolve('exited'))
+      child.once('exit', () => {
+        tenure.until = Date.now()
+        resolve('exited')
+      })
       for (const stream of ['stdout', 'stderr'] as const) {
         const lines = splitLines((line) => {
           try {
@@ -99,7 +107,9 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
     for (const timer of timers) timer.cancel()
     listening.abort()
     const isBrief = performance.now() - start < briefMs
-    await endFamily({marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader, isBrief}, watch.hurry)
+    const family = {marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader, isBrief, tenure}
+    // Even if the process table cannot be read, the child itself is within reach.
+    await endFamily(family, watch.hurry).finally(() => child.kill('SIGKILL'))
     untrack?.()
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
     child.stdin?.destroy()
@@ -111,9 +121,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   return {how, exitCode, status: signal ?? `exit code ${exitCode}`}
 }
 
-export function shellLaunch(commandLine: string): Pick<Launch, 'command' | 'args'> {
-  return {command: '/bin/sh', args: ['-c', commandLine]}
-}
+export const shellLaunch = platform.shell
 
 /** Our environment as a child may see it: without any variable that holds a secret of ours. */
 export function childEnvironment(secrets: readonly string[] = []): NodeJS.ProcessEnv {

@@ -38,6 +38,7 @@ interface PlanPrompt {
   specPath: string
   planPath: string
   nextTaskId: string
+  shellName?: string
   fixedIds: readonly string[]
   instructions: string
   guardrails: string
@@ -103,6 +104,7 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
       guardrails: input.guardrails.trim(),
       gates: input.gates,
       planPath: input.planPath,
+      shellName: input.shellName ?? '',
       spec: {
         id: spec.id,
         path: input.specPath,

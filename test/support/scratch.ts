@@ -20,7 +20,7 @@ export const configFile = '.ralph-wiggum/config.json'
 
 /** A throwaway folder with its own HOME, an environment built from nothing, and the stand-in as `claude`. */
 export class Scratch {
-  root = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-test-')))
+  root = realpathSync.native(mkdtempSync(join(tmpdir(), 'ralph-test-')))
   dir = join(this.root, 'my shöp')
   bin = join(this.root, 'bin')
   env: Record<string, string | undefined> = {
@@ -36,7 +36,13 @@ export class Scratch {
 
   constructor() {
     for (const folder of [this.dir, this.bin, this.env.HOME, this.env.TMPDIR]) mkdirSync(folder)
-    symlinkSync(process.execPath, join(this.bin, 'node'))
+    if (process.platform === 'win32') {
+      const {PATH, PATHEXT, SystemRoot, ComSpec} = process.env
+      const {HOME, TMPDIR} = this.env
+      Object.assign(this.env, {PATH, PATHEXT, SystemRoot, ComSpec, USERPROFILE: HOME, TEMP: TMPDIR, TMP: TMPDIR})
+    } else {
+      symlinkSync(process.execPath, join(this.bin, 'node'))
+    }
     // No test may talk to the machine's own power management.
     for (const name of ['caffeinate', 'systemd-inhibit']) this.write(`../bin/${name}`, '#!/bin/sh\n', 0o755)
     onTestFinished(async () => {
@@ -63,6 +69,10 @@ export class Scratch {
     return execaSync('sh', ['-c', command], {cwd: this.dir, env: this.env, extendEnv: false}).stdout
   }
 
+  git(...args: string[]): string {
+    return execaSync('git', args, {cwd: this.dir, env: this.env, extendEnv: false}).stdout
+  }
+
   write(path: string, content: unknown, mode?: number) {
     mkdirSync(dirname(join(this.dir, path)), {recursive: true})
     const text = typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`
@@ -83,12 +93,15 @@ export class Scratch {
   }
 
   gitInit() {
-    this.sh('git init -q -b main && git config user.name Tester && git config user.email tester@example.com')
+    this.git('init', '-q', '-b', 'main')
+    this.git('config', 'user.name', 'Tester')
+    this.git('config', 'user.email', 'tester@example.com')
     return this
   }
 
   commit(message = 'start') {
-    this.sh(`git add -A && git commit -q --allow-empty -m '${message}'`)
+    this.git('add', '-A')
+    this.git('commit', '-q', '--allow-empty', '-m', message)
     return this
   }
 
@@ -98,7 +111,7 @@ export class Scratch {
   }
 
   /**
-   * What the stand-in does: by task id or `*`, one turn or one per call. A turn runs `sh`, prints `events` and `stderr`,
+   * What the stand-in does: by task id or `*`, one turn or one per call. A turn runs `sh` or `node`, prints `events` and `stderr`,
    * answers `say` (null for no answer) at `cost`, then exits with `exit` or `hang`s. By default it writes `<id>.txt`.
    * A reviewer or an auditor goes by `review:<id>` or `review:*`, and by default only says done.
    */

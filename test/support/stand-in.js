@@ -24,9 +24,11 @@ const script = JSON.parse(read('script.json') || '{}')
 const turns = [script[task] ?? script[`${prefix}*`] ?? (prefix ? {} : {sh: 'echo work > "$RALPH_TASK_ID.txt"'})].flat()
 const turn = turns[Math.min(earlier, turns.length - 1)]
 
-if (turn.sh) {
-  print({type: 'assistant', message: {content: [{type: 'tool_use', name: 'Bash', input: {command: turn.sh}}]}})
-  spawnSync('sh', ['-c', turn.sh], {stdio: ['ignore', 'inherit', 'inherit']})
+const command = turn.sh ?? turn.node
+if (command) {
+  print({type: 'assistant', message: {content: [{type: 'tool_use', name: 'Bash', input: {command}}]}})
+  const [program, option] = turn.sh ? ['sh', '-c'] : [process.execPath, '-e']
+  spawnSync(program, [option, command], {stdio: ['ignore', 'inherit', 'inherit']})
 }
 for (const event of turn.events ?? []) print(event)
 if (turn.stderr) writeSync(2, turn.stderr)

@@ -1,4 +1,4 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import * as z from 'zod'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
@@ -7,6 +7,7 @@ import type {Checkpoint} from '../../project/trail'
 import {readRecord, readText, stampOf, writeWhole} from '../../system/files'
 import {Git, gitSettings} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
+import {pathFrom} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
 import {type CommandResult, runChecked} from '../checked-command'
 import type {RunContext, Surroundings} from '../run-context'
@@ -33,7 +34,7 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   ) {
     this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
     this.git = new Git(repository.root, run.env)
-    this.home = `${relative(repository.root, run.project.home).replaceAll('\\', '/')}/`
+    this.home = `${pathFrom(repository.root, run.project.home)}/`
   }
 
   status(): Promise<TreeStatus> {

@@ -1,10 +1,11 @@
-import {cpSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync} from 'node:fs'
+import {cpSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {warning} from '../../model/events'
 import {codeOf} from '../../model/problem'
 import {shellWord, someOf} from '../../model/text'
 import {shown} from '../../project/locate'
 import {stampOf, unlessMissing} from '../../system/files'
+import {platform} from '../../system/platform/current'
 import type {Checkout} from './checkout'
 
 /** A path as people would name it: a whole node_modules as one. */
@@ -41,7 +42,7 @@ export class Shelf {
 function move(from: string, to: string): void {
   mkdirSync(dirname(to), {recursive: true})
   try {
-    renameSync(from, to)
+    platform.rename(from, to)
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw error
     cpSync(from, to, {recursive: true, verbatimSymlinks: true})

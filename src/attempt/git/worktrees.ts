@@ -1,4 +1,4 @@
-import {cpSync, existsSync, mkdirSync, realpathSync, rmSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
 import {warning} from '../../model/events'
 import {Problem} from '../../model/problem'
@@ -7,6 +7,7 @@ import {inWorktree, userStateFolder} from '../../project/locate'
 import type {Worktree} from '../../project/trail'
 import {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {canonical, isWithin} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
 import {shellLaunch} from '../../system/supervise'
 import {runChecked} from '../checked-command'
@@ -23,7 +24,7 @@ export async function addWorktree(
   const {run} = main
   const folder = join(run.sandbox?.annex ?? userStateFolder(), 'worktrees')
   mkdirSync(folder, {recursive: true})
-  const root = join(realpathSync(folder), `ralph-${run.id}-${name}`)
+  const root = join(canonical(folder), `ralph-${run.id}-${name}`)
   run.trail.enter({...place, root, ready: false})
   await main.git.run([
     'worktree',
@@ -64,7 +65,7 @@ export async function furnish(checkout: Checkout, hooksFolder: string, env: Node
   const originRoot = origin.repository?.root ?? origin.dir
   const hooks = resolve(originRoot, hooksFolder)
   const within = relative(originRoot, hooks)
-  const lacksHooks = !/^\.(\.|git)([/\\]|$)/.test(within) && existsSync(hooks)
+  const lacksHooks = isWithin(originRoot, hooks) && !isWithin(join(originRoot, '.git'), hooks) && existsSync(hooks)
   if (lacksHooks) cpSync(hooks, join(git.root, within), {recursive: true, force: false})
 
   for (const path of copy) {

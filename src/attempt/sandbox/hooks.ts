@@ -4,7 +4,7 @@ import {join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
 import {unlessMissing} from '../../system/files'
 import type {Git} from '../../system/git'
-import {findProgram} from '../../system/programs'
+import {platform} from '../../system/platform/current'
 import type {Repository} from '../../system/repository'
 import type {Launch} from '../../system/supervise'
 import {type CommandResult, checked} from '../checked-command'
@@ -21,13 +21,11 @@ type Call = (hatch?: Hatch) => {args?: string[]} & Partial<Pick<Launch, 'env' | 
 
 /** Runs one of git's hooks as git would, in the run's sandbox if it has one. */
 export async function runHook(run: Surroundings, git: Git, name: string, call: Call): Promise<CommandResult> {
-  const hook = findProgram(resolve(git.root, await git.hooksFolder(), name))
+  const hook = platform.gitHook(resolve(git.root, await git.hooksFolder(), name))
   if (!hook) return passed
   const launchWith = (hatch?: Hatch): Launch => {
     const {args = [], env, stdin} = call(hatch)
-    // Through the shell, which like git runs a hook that has no #! line.
-    const words = ['-c', '"$0" "$@"', hook, ...args]
-    return {command: '/bin/sh', args: words, cwd: git.root, env: {...run.env, GIT_EDITOR: ':', ...env}, stdin}
+    return {...hook, args: [...hook.args, ...args], cwd: git.root, env: {...run.env, GIT_EDITOR: ':', ...env}, stdin}
   }
   return checked(run, (watch) => superviseConfined(run, launchWith, watch, {cwd: git.root}))
 }

@@ -6,6 +6,7 @@ import {type AgentMode, info, warning} from '../../model/events'
 import {messageOf, Problem} from '../../model/problem'
 import {annexOf, digest} from '../../project/locate'
 import {stampOf, writeWhole} from '../../system/files'
+import {platform} from '../../system/platform/current'
 import {sandboxes} from '../../system/sandbox/registry'
 import type {Sandbox} from '../../system/sandbox/sandbox'
 import type {Runner} from '../lineup'
@@ -22,6 +23,8 @@ export function chooseSandbox(
 ): Sandbox | undefined {
   const {kind} = config.sandbox
   if (kind === 'none') return undefined
+  if (!platform.sharesPathsWithSandboxes)
+    throw new Problem('Sandboxes do not work on Windows.', 'Run this inside WSL, or with --sandbox none.')
   const {dir, home, repository} = project
   return sandboxes[kind]({
     settings: config.sandbox,

@@ -1,9 +1,10 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import {globMatcher} from '../../model/globs'
 import type {Outcome} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import {homeName} from '../../project/locate'
 import {Git} from '../../system/git'
+import {pathFrom} from '../../system/platform/paths'
 import {brief} from '../git/shelf'
 import type {RunContext} from '../run-context'
 import type {Inspection, Transaction} from '../workspace'
@@ -12,7 +13,7 @@ import type {Inspection, Transaction} from '../workspace'
 function protects({config, project}: RunContext): (path: string) => boolean {
   const matches = globMatcher(config.protect)
   const root = project.repository?.root ?? project.dir
-  return (path) => matches(relative(project.dir, join(root, path)).replaceAll('\\', '/'))
+  return (path) => matches(pathFrom(project.dir, join(root, path)))
 }
 
 /** A misspelt pattern, or one for ignored files, would protect nothing and say nothing. */

@@ -1,6 +1,7 @@
 import {basename} from 'node:path'
 import {cut} from '../../model/text'
-import {sleepInhibitor} from '../../system/sleep-inhibitor'
+import {platform} from '../../system/platform/current'
+import {firstInstalled} from '../../system/programs'
 import {supervise} from '../../system/supervise'
 import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
 
@@ -8,8 +9,9 @@ export async function checkAwake({config, loaded, project, env, oversight}: Pati
   if (!loaded) return [configIsBroken]
   if (!config.keepAwake) return [skipped('keepAwake is false')]
   const fix = 'Turn sleep off for the night. On a machine that never sleeps, set "keepAwake": false.'
-  const inhibitor = sleepInhibitor()
-  if (!inhibitor) return [caution('There is no caffeinate or systemd-inhibit to keep the machine awake.', fix)]
+  const inhibitor = firstInstalled(platform.sleepInhibitors)
+  const names = platform.sleepInhibitors.map(({command}) => basename(command))
+  if (!inhibitor) return [caution(`There is no ${names.join(' or ')} to keep the machine awake.`, fix)]
 
   let said = ''
   const onLine = (line: string): void => {

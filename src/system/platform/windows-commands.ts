@@ -1,0 +1,39 @@
+import {existsSync, readFileSync} from 'node:fs'
+import {win32} from 'node:path'
+import type {Command} from './platform'
+
+/**
+ * execa runs a batch file through cmd.exe, and quotes each argument so that none becomes syntax. But nothing can carry
+ * a line break through cmd.exe, and the program would not be our own child. So npm's shims are read, not run.
+ */
+export function startable(wanted: Command): Command | {refusal: string} {
+  const {command, args, verbatim} = wanted
+  const isBatch = /\.(cmd|bat)$/i.test(command)
+  const target = isBatch && existsSync(command) && shimTarget(command, readFileSync(command, 'utf8'))
+  if (target) return {command: target.command, args: [...target.args, ...args]}
+  if (!(isBatch || verbatim) || !args.some((arg) => /[\r\n]/.test(arg))) return wanted
+  return {
+    refusal: verbatim
+      ? 'cmd.exe would run only the first line. Join the lines with &&, or put them in a script'
+      : `${command} is a batch file, which cannot take an argument of several lines. Give it the prompt on stdin or in a file`,
+  }
+}
+
+/** What a shim of npm's would start. Undefined for any other batch file, and for a shim that sets variables. */
+export function shimTarget(file: string, text: string): Command | undefined {
+  if (!text.includes('CALL :find_dp0') || /^@SET /m.test(text)) return undefined
+  const inFolder = (path: string): string => win32.join(win32.dirname(file), path)
+  const program = text.match(/^"%dp0%\\([^"%]+\.exe)" +%\*\s*$/im)?.[1]
+  if (program) return {command: inFolder(program), args: []}
+  const [, options = '', script] = text.match(/"%_prog%" ([\w =-]*) "%dp0%\\([^"%]+)" %\*\s*$/) ?? []
+  if (!script || !text.includes('SET "_prog=node"')) return undefined
+  const node = existsSync(inFolder('node.exe')) ? inFolder('node.exe') : 'node'
+  return {command: node, args: [...options.split(' ').filter(Boolean), inFolder(script)]}
+}
+
+/** Git for Windows keeps its `sh` off the PATH, but runs an alias in it. Every file counts as executable there. */
+export function gitHook(file: string): Command | undefined {
+  if (!existsSync(file)) return undefined
+  const alias = 'alias.ralph-hook=!run() { "$@"; }; run'
+  return {command: 'git', args: ['-c', alias, 'ralph-hook', file.replaceAll('\\', '/')]}
+}
