@@ -32,7 +32,10 @@ jobs:
       - name: Allow user namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      # .ci/run fetches the programs that it lacks with micromamba.
+      # Left to .ci/run, this would include Chromium, which the runner has and Ubuntu ships only as a snap.
+      - name: Install the programs that the tests drive
+        if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap fish zsh
       - uses: mamba-org/setup-micromamba@v2
         if: runner.os == 'Linux'
       - name: Every check
