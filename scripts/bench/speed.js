@@ -1,6 +1,8 @@
+import {fileURLToPath} from 'node:url'
 import {bin, interleaved, median, probe, spread, tasksOf, withProject} from './project.js'
 
 const bashLoop = `for n in $(seq "$2"); do echo prompt | RALPH_TASK_ID=t$n "$1"; git add -A; git commit -qm "t$n"; done`
+const bareLoop = fileURLToPath(new URL('bare-loop.js', import.meta.url))
 
 /** Whole commands, start-up included, divided by the number of tasks. */
 async function againstBash(rounds, count, files) {
@@ -20,9 +22,12 @@ async function againstBash(rounds, count, files) {
       setup,
       async ({run, agent}) => (await run('bash', ['-ec', bashLoop, 'loop', agent, `${count}`])).durationMs / count,
     )
-  const [built, looped] = await interleaved(rounds, ours, theirs)
+  const bare = () =>
+    withProject(setup, async ({node, agent}) => (await node(bareLoop, agent, `${count}`)).durationMs / count)
+  const [built, looped, floor] = await interleaved(rounds, ours, theirs, bare)
   const ratio = (median(built) / median(looped)).toFixed(2)
-  return {peaks, line: `${ratio} times the bash loop: ${spread(built)} ms a task against ${spread(looped)}`}
+  const times = `${spread(built)} ms a task against ${spread(looped)}, and ${spread(floor)} for bare Node`
+  return {peaks, line: `${ratio} times the bash loop: ${times}`}
 }
 
 export async function perTask() {
