@@ -2,10 +2,10 @@ import {basename} from 'node:path'
 import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
-import {didYouMean} from '../model/nearest'
 import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
 import {readWithinLimit} from './size-limits'
+import {adviceFor, unknownKeys} from './unknown-keys'
 
 type Settings = Record<string, unknown>
 
@@ -70,7 +70,7 @@ export function parseLayer(source: JsonSource): Layer {
   // Finding a key's line parses the file again.
   const warnings = unknown
     .slice(0, mostUnknownKeys)
-    .map(({path, known}) => `${placeOf(source, path)}: unknown key, ignored. ${didYouMean(path.at(-1) ?? '', known)}`)
+    .map((key) => `${placeOf(source, key.path)}: unknown key, ignored. ${adviceFor(key, configSchema)}`)
   if (unknown.length > mostUnknownKeys) warnings.push(`${source.name}: ${unknown.length} unknown keys in all.`)
   return {source: source.name, settings, warnings}
 }
@@ -102,17 +102,4 @@ function overlay(under: Settings, over: Settings): Settings {
     if (value !== undefined) merged[key] = isRecord(below) && isRecord(value) ? overlay(below, value) : value
   }
   return merged
-}
-
-function unknownKeys(value: unknown, schema: z.core.$ZodType, path: string[]): {path: string[]; known: string[]}[] {
-  if (!isRecord(value)) return []
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault) {
-    return unknownKeys(value, schema.unwrap(), path)
-  }
-  return Object.entries(value).flatMap(([key, inner]) => {
-    if (schema instanceof z.ZodRecord) return unknownKeys(inner, schema.valueType, [...path, key])
-    if (!(schema instanceof z.ZodObject)) return []
-    const known = Object.keys(schema.shape)
-    return known.includes(key) ? unknownKeys(inner, schema.shape[key], [...path, key]) : {path: [...path, key], known}
-  })
 }

@@ -88,7 +88,11 @@ describe('a 1.x config', () => {
 
   test("a mode's own agent wins over the top-level one, and does not take its model", () => {
     const {agents} = load({shared: {...old, agents: {build: {agent: 'codex'}}}}).config
-    expect(agents).toEqual({plan: {agent: 'claude', model: 'opus', args: []}, build: {agent: 'codex', args: []}})
+    expect(agents).toEqual({
+      plan: {agent: 'claude', model: 'opus', args: []},
+      build: {agent: 'codex', args: []},
+      review: {args: []},
+    })
   })
 
   test('a fault names the key as the file has it', () => {
@@ -147,4 +151,14 @@ describe('a file that people edit', () => {
   ])('the syntax error in %j does not quote the token', (local) => {
     expect(refusal({local})).not.toContain('AAE')
   })
+})
+
+test.each([
+  [{timeout: '45m'}, 'Did you mean "limits.timeout"?'],
+  [{limits: {protect: []}}, 'Did you mean "protect"?'],
+  [{gates: []}, 'Did you mean "qualityGates"?'],
+  [{limits: {timout: '45m'}}, 'Did you mean "timeout"?'],
+  [{commit: {colour: 'red'}}, 'Known here: message, allow.'],
+])('the unknown key in %j gets advice that fits', (shared, advice) => {
+  expect(load({shared}).warnings).toEqual([expect.stringContaining(`unknown key, ignored. ${advice}`)])
 })
