@@ -1,12 +1,6 @@
 import {TZDate, tzOffset} from '@date-fns/tz'
 import {casual, type ParsedResult} from 'chrono-node/en'
-
-export interface ResetTime {
-  /** Epoch milliseconds. */
-  at: number
-  /** Whether it was given to the second. A rounded time needs a wider margin. */
-  exact: boolean
-}
+import type {Reset} from '../model/limit-wait'
 
 const second = 1000
 const minute = 60 * second
@@ -25,7 +19,7 @@ const durationPart =
   /(\d+(?:\.\d+)?) ?(ms|milliseconds?|s|sec(?:ond)?s?|m|min(?:ute)?s?|h|h(?:ou)?rs?|d|days?|w|weeks?)(?![a-z])(?:[\s,]|and\b)*/giy
 
 /** When a limit ends, going by an agent's error message. Undefined if it names no time, or one that has passed. */
-export function resetTimeIn(message: string, now: number): ResetTime | undefined {
+export function resetTimeIn(message: string, now: number): Reset | undefined {
   const text = normalise(message)
   const found = fromFields(text, now) ?? fromProse(text, now)
   return found && found.at > now ? found : undefined
@@ -40,14 +34,14 @@ function normalise(message: string): string {
     .replace(/retry_?delay/gi, 'retry')
 }
 
-function fromFields(text: string, now: number): ResetTime | undefined {
+function fromFields(text: string, now: number): Reset | undefined {
   const stamp = epoch.exec(text)?.[1]
   if (stamp) return {at: Number(stamp) * (stamp.length === 10 ? second : 1), exact: true}
   const seconds = secondsField.exec(text)?.[1]
   return seconds ? {at: now + Number(seconds) * second, exact: true} : undefined
 }
 
-function fromProse(text: string, now: number): ResetTime | undefined {
+function fromProse(text: string, now: number): Reset | undefined {
   for (const match of text.matchAll(cue)) {
     const rest = text.slice(match.index + match[0].length).slice(0, 120)
     const phrase = rest.replace(filler, '')
@@ -58,7 +52,7 @@ function fromProse(text: string, now: number): ResetTime | undefined {
 }
 
 /** Not left to chrono, which reads neither `8h44m7s` nor `1.5s`. */
-function fromDuration(phrase: string, now: number): ResetTime | undefined {
+function fromDuration(phrase: string, now: number): Reset | undefined {
   const parts = [...phrase.matchAll(durationPart)].map(([, count, name = '']) => ({
     count: Number(count),
     unit: units[/^(ms|milli)/i.test(name) ? 'ms' : name.charAt(0).toLowerCase()] ?? 0,
@@ -69,7 +63,7 @@ function fromDuration(phrase: string, now: number): ResetTime | undefined {
 }
 
 /** A date or time that begins no later than `startsBy`, so that it belongs to the cue before it. */
-function fromCalendar(rest: string, startsBy: number, now: number): ResetTime | undefined {
+function fromCalendar(rest: string, startsBy: number, now: number): Reset | undefined {
   // chrono reads 12/25 but not 12-25.
   const text = rest.replace(/(?<![\d-])(\d\d)-(\d\d)(?= \d\d?:)/, '$1/$2')
   const named = ianaZoneIn(text)

@@ -1,6 +1,7 @@
 import {warning} from '../model/events'
 import type {Cause, Outcome} from '../model/outcome'
-import {type Oversight, shellLaunch} from '../system/supervise'
+import {platform} from '../system/platform/current'
+import type {Oversight} from '../system/supervise'
 import {runChecked} from './checked-command'
 import type {Surroundings} from './run-context'
 
@@ -35,18 +36,20 @@ export class Gates {
   }
 
   /** Runs every gate before the first task, so that an old failure is not taken for a new one. */
-  async baseline(dir: string): Promise<void> {
+  async baseline(
+    dir: string,
+    ifRed: string = this.allowRed ? 'It binds once it has passed.' : 'The first task is told to mend it.',
+  ): Promise<void> {
     if (this.commands.length === 0) {
       this.run.emit(
         warning('There are no gates, so tasks are unverified. Add "qualityGates" to config.json, or --gate to a loop.'),
       )
     }
-    const consequence = this.allowRed ? 'It binds once it has passed.' : 'The first task is told to mend it.'
     for (const command of this.commands) {
       const outcome = await this.runOne(command, {dir, env: this.run.env})
       if (outcome.kind !== 'rejected') continue
       this.neverPassed.set(command, outcome.cause)
-      this.run.emit(warning(`${outcome.cause.summary} before any task: it is already red. ${consequence}`))
+      this.run.emit(warning(`${outcome.cause.summary} before any task: it is already red. ${ifRed}`))
     }
   }
 
@@ -92,7 +95,7 @@ export class Gates {
     this.run.emit({type: 'gate-started', taskId, command})
     const result = await runChecked(
       {...this.run, oversight},
-      {...shellLaunch(command), cwd: dir, env},
+      {...platform.shell(command), cwd: dir, env},
       `gate-${this.runs}.log`,
     )
     if (result.kind === 'stopped') return {kind: 'interrupted'}

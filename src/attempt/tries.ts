@@ -63,3 +63,8 @@ export function whyBeginNothing(run: RunContext): RunEnd | undefined {
 function whyHalt(run: RunContext): RunEnd | undefined {
   return run.oversight.stop?.aborted ? stoppedByUser : run.budget.exhausted()
 }
+
+export function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {
+  if (verdict.kind === 'leave') return verdict.end.message
+  return verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
+}

@@ -4,12 +4,19 @@ import {preparePlanThenBuild} from '../loops/plan-then-build'
 import {prepareBuild} from '../loops/prepare-build'
 import {relocated} from '../loops/relocated'
 import {Problem} from '../model/problem'
-import {loadTemplate} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {publishing} from '../run/publish/publishing'
 import {conductRun} from '../run/session'
 import {grouped, idValue} from './flags'
-import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
+import {
+  commitFlags,
+  detachFlag,
+  requestFrom,
+  runFlags,
+  splitArguments,
+  templateFlag,
+  workOptionsFrom,
+} from './run-flags'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -82,12 +89,10 @@ export default class Build extends Command {
     const request = requestFrom('build', flags, agentArgs)
     const options = {
       ...flags,
-      commit: !flags['no-commit'],
-      allowDirty: flags['allow-dirty'],
+      ...workOptionsFrom(flags),
       allowRedGates: flags['allow-red-gates'],
       minIterations: flags['task-min-iterations'],
       specAsTask: flags['spec-as-task'],
-      template: loadTemplate(flags['prompt-template']),
     }
     if (flags['dry-run']) return showPreview(request, (project, config) => previewBuild(project, config, options))
 

@@ -2,11 +2,19 @@ import {Args, Command, Flags} from '@oclif/core'
 import {iterationPrompt, nameOfRequest} from '../loops/prompt-job'
 import {prepareLoop} from '../loops/prompt-loop'
 import {Problem} from '../model/problem'
-import {loadTemplate, readInput} from '../project/prompt-inputs'
+import {readInput} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
 import {fileValue, gateFlag, grouped} from './flags'
-import {commitFlags, detachFlag, requestFrom, runFlags, splitArguments, templateFlag} from './run-flags'
+import {
+  commitFlags,
+  detachFlag,
+  requestFrom,
+  runFlags,
+  splitArguments,
+  templateFlag,
+  workOptionsFrom,
+} from './run-flags'
 
 const defaultIterations = 25
 
@@ -61,9 +69,7 @@ export default class Loop extends Command {
       request: (file === undefined ? (args.prompt ?? '') : readInput('--prompt-file', file)).trim(),
       promises,
       minIterations: flags['min-iterations'],
-      template: loadTemplate(flags['prompt-template']),
-      commit: !flags['no-commit'],
-      allowDirty: flags['allow-dirty'],
+      ...workOptionsFrom(flags),
     }
     const request = requestFrom('loop', flags, agentArgs)
     request.settings.qualityGates = flags.gate

@@ -2,8 +2,9 @@ import {Errors, Flags, type Interfaces} from '@oclif/core'
 import {type ConfigInput, sandboxKinds} from '../model/config'
 import {durationSchema} from '../model/duration'
 import type {Mode} from '../model/events'
-import {describeReferences} from '../project/prompt-inputs'
+import {describeReferences, loadTemplate} from '../project/prompt-inputs'
 import type {RunSettings} from '../run/session'
+import type {UserTemplate} from '../templates/user-template'
 import {agentFlags, dryRunFlag, fileValue, grouped, repeatable} from './flags'
 
 /** For a command that passes it on to `conductRun`. */
@@ -98,6 +99,18 @@ export function requestFrom(mode: Mode, flags: RunFlagValues, extraArgs: readonl
     agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs},
     references: describeReferences(flags.reference),
     display: flags,
+  }
+}
+
+export function workOptionsFrom(flags: Interfaces.InferredFlags<typeof commitFlags & typeof templateFlag>): {
+  commit: boolean
+  allowDirty: boolean
+  template?: UserTemplate
+} {
+  return {
+    commit: !flags['no-commit'],
+    allowDirty: flags['allow-dirty'],
+    template: loadTemplate(flags['prompt-template']),
   }
 }
 

@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import {Problem} from '../model/problem'
 import {oneLine, tail} from '../model/text'
+import {childEnvironment} from '../system/child-environment'
 import {parseRecord} from '../system/files'
 import {isLoggedOut, requireGh} from '../system/gh'
-import {childEnvironment, type Ending, supervise} from '../system/supervise'
+import {type Ending, supervise} from '../system/supervise'
 
 const issueSchema = z.object({
   number: z.int().positive(),

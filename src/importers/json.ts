@@ -1,8 +1,7 @@
 import {Problem} from '../model/problem'
 import {cut} from '../model/text'
 import {isRecord, parseJsonValue, withoutNulls} from '../project/json-file'
-import type {ImportedTask, Importer} from './imported'
-import {joinDependencies} from './imported'
+import {type ImportedTask, type Importer, joinDependencies} from './imported'
 import {asText, dependenciesOf, type Entry, priorityOf, taskFrom, textOf, valuesOf} from './json-fields'
 
 export const jsonImporter: Importer = (source) => {

@@ -18,17 +18,17 @@ export class Agenda {
     private readonly audits?: Audits,
   ) {}
 
-  /** Writes into the plan the work that the flags ask for. */
+  /** Writes into the plan the work that the flags and STEERING.md ask for. */
   open(): void {
     const {run, store} = this.tools
     for (const spec of specsAsTasks(run.project, store.plan, this.options)) store.putSpec(spec, {})
     for (const id of tasksToRetry(store.plan, this.options))
       store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
+    this.steering.takeSteeringFile()
   }
 
   next(running: ReadonlySet<string> = new Set()): Piece | undefined {
     const {options} = this
-    this.steering.takeSteeringFile()
     const spec = this.audits?.next(options, running)
     if (spec) return {kind: 'audit', id: spec.id, spec}
     const {plan} = this.tools.store

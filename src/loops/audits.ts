@@ -1,16 +1,14 @@
 import type {Roster} from '../attempt/roster'
 import {cancellable} from '../attempt/run-context'
+import {reasonFor} from '../attempt/tries'
 import {examine} from '../attempt/trust/examiner'
 import type {Workspace} from '../attempt/workspace'
-import type {AuditAnswer} from '../model/audit'
-import {awaitsAudit, readAudit} from '../model/audit'
+import {type AuditAnswer, awaitsAudit, readAudit} from '../model/audit'
 import {warning} from '../model/events'
 import {rejected} from '../model/outcome'
-import type {Spec} from '../model/plan'
-import {nameOf} from '../model/plan'
-import type {RunEnd} from '../model/run-end'
-import type {Selection} from '../model/schedule'
-import {specsInOrder} from '../model/schedule'
+import {nameOf, type Spec} from '../model/plan'
+import {cannotPark, type RunEnd} from '../model/run-end'
+import {type Selection, specsInOrder} from '../model/schedule'
 import {cli, cut, oneLine, someOf} from '../model/text'
 import {readDocument} from '../project/documents'
 import {specPathFrom} from '../project/specs'
@@ -68,12 +66,13 @@ export class Audits {
         return {kind: 'verified'}
       },
     })
-    await transaction.park('The audit ended.')
+    const {stranded} = await transaction.park('The audit ended.')
 
+    if (stranded.length > 0) return cannotPark(`the audit of ${spec.id}`, stranded)
     if (verdict.kind === 'leave') return verdict.end
     if (verdict.kind === 'complete') this.record(spec.id, tasks, answer)
     else {
-      const why = verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
+      const why = reasonFor(verdict)
       this.unjudged.set(spec.id, why)
       run.emit(warning(`The audit of ${spec.id} gave no verdict: ${cut(oneLine(why), 400)}`))
     }

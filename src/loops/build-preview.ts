@@ -1,6 +1,7 @@
 import type {Config} from '../model/config'
 import {parkedBranch} from '../model/parked-branch'
 import {tasksOf, titleOf} from '../model/plan'
+import type {Preview} from '../model/preview'
 import {workOrder} from '../model/schedule'
 import {Hints} from '../project/hints'
 import type {Project} from '../project/locate'
@@ -10,12 +11,6 @@ import type {UserTemplate} from '../templates/user-template'
 import {type BuildScope, checkScope, tasksToRetry} from './build-scope'
 import {gatesOf, taskPrompt} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
-
-export interface Preview {
-  order: {id: string; title: string}[]
-  /** The first attempt's prompt. */
-  prompt: string | null
-}
 
 export function previewBuild(project: Project, config: Config, scope: BuildScope & {template?: UserTemplate}): Preview {
   const stored = new PlanStore(project).plan

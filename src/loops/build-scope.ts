@@ -1,7 +1,6 @@
 import type {WorkspaceOptions} from '../attempt/choose-workspace'
 import {didYouMean} from '../model/nearest'
-import type {PlacedTask} from '../model/plan'
-import {countTasks, isSetAside, isSettled, type Plan, tasksOf} from '../model/plan'
+import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../model/schedule'

@@ -1,7 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {whyBeginNothing} from '../attempt/tries'
-import type {EventOf} from '../model/events'
-import {warning} from '../model/events'
+import {type EventOf, warning} from '../model/events'
 import {findTask, tasksOf, titleOf} from '../model/plan'
 import {messageOf} from '../model/problem'
 import type {DeskRequest, Receipt} from '../model/requests'

@@ -35,7 +35,7 @@ export class Builder implements Loop {
   }
 
   async go(): Promise<RunEnd> {
-    const {agenda, workspace, options} = this
+    const {agenda, steering, workspace, options} = this
     const {run, store, gates} = this.tools
     run.ourFiles.watch()
     agenda.open()
@@ -45,13 +45,17 @@ export class Builder implements Loop {
     // A red gate is one task's to mend, so the others wait for it.
     const pool = new TaskPool(run.control, () => (gates.duty.length > 0 ? 1 : options.parallel))
     while (await pool.awaitTurn()) {
+      steering.takeSteeringFile()
       const piece = agenda.next(pool.ids)
-      if (piece) {
-        pool.close(whyBeginNothing(run))
-        pool.start(piece.id, (faulted) => this.carryOut(piece, faulted))
-      } else if (pool.ids.size > 0) await pool.awaitNews()
-      else if (agenda.awaitsAnswers) pool.close(await this.steering.awaitAnswers())
-      else pool.close(endOfWork(store.plan, options))
+      const halt = piece && whyBeginNothing(run)
+      if (halt) pool.close(halt)
+      else if (piece) pool.start(piece.id, (faulted) => this.carryOut(piece, faulted))
+      else if (pool.ids.size > 0) await pool.awaitNews()
+      else if (!agenda.awaitsAnswers) pool.close(endOfWork(store.plan, options))
+      else {
+        const gaveUp = await steering.awaitAnswers()
+        if (gaveUp) pool.close(gaveUp)
+      }
     }
     return this.finish(await pool.drain())
   }

@@ -1,12 +1,12 @@
 import type {Config} from '../model/config'
 import {didYouMean} from '../model/nearest'
 import type {Plan} from '../model/plan'
+import type {Preview} from '../model/preview'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {type Project, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {listSpecFiles, type SpecFile, specsFolder} from '../project/specs'
-import type {Preview} from './build-preview'
 import {SpecDraft} from './spec-draft'
 
 export interface PlanScope {

@@ -1,8 +1,8 @@
 import type {Hire} from '../attempt/crew'
-import {copyTree} from '../attempt/draft-tree'
+import {draftFile} from '../attempt/draft-file'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import {tryUntilSettled, type Verdict, whyBeginNothing} from '../attempt/tries'
+import {type Verdict, whyBeginNothing} from '../attempt/tries'
 import {info} from '../model/events'
 import {type Outcome, rejected} from '../model/outcome'
 import {type Counts, countTasks, formatVersion, tasksOf} from '../model/plan'
@@ -11,11 +11,11 @@ import type {DeskRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../model/text'
 import {Desk} from '../project/desk'
-import {pathOf} from '../project/locate'
+import {fileNames, pathOf} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {hashOfSpec, type SpecFile} from '../project/specs'
-import {readText, writeWhole} from '../system/files'
+import {writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import type {Loop} from './loop'
 import {dueSpecs, type PlanScope} from './plan-scope'
@@ -72,33 +72,18 @@ export class Planner implements Loop {
     return {reason: 'done', message, nextStep: `Run \`${cli} build\`.`}
   }
 
-  private async plan(source: SpecFile): Promise<Verdict> {
+  private plan(source: SpecFile): Promise<Verdict> {
     const {run} = this
-    const {project} = run
-    const draft = new SpecDraft(project, this.store.plan, source)
-    const copy = project.repository && (await copyTree(run, project.repository, [source.path]))
-    const file = pathOf(copy ?? project, 'plan')
-    let written = ''
-    try {
-      if (copy) writeWhole(file, `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`)
-      written = readText(file) ?? ''
-      return await tryUntilSettled(run, this.roster, {
-        id: source.id,
-        title: cut(oneLine(source.name), 100),
-        dir: (copy ?? project).dir,
-        triesSpent: 0,
-        prompt: (briefing) => draft.prompt(run.config, briefing),
-        tidy: async () => {
-          const before = written
-          written = readText(file) ?? ''
-          if (!copy) run.ourFiles.check({expected: file})
-          return {changed: written !== before}
-        },
-        verify: async () => this.accept(source, run.redact(written)),
-      })
-    } finally {
-      copy?.discard()
-    }
+    const draft = new SpecDraft(run.project, this.store.plan, source)
+    return draftFile(run, this.roster, {
+      id: source.id,
+      title: cut(oneLine(source.name), 100),
+      name: fileNames.plan,
+      seed: `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`,
+      alsoCopy: [source.path],
+      prompt: (briefing) => draft.prompt(run.config, briefing),
+      accept: (text) => this.accept(source, text),
+    })
   }
 
   private accept(source: SpecFile, text: string): Outcome {

@@ -2,9 +2,8 @@ import {createHash} from 'node:crypto'
 import type {Briefing, Job} from '../attempt/attempt'
 import type {Gates} from '../attempt/gates'
 import type {RunContext} from '../attempt/run-context'
-import {inspectProtected, recheckProtected} from '../attempt/trust/protection'
-import type {FlaggedInspection} from '../attempt/trust/tamper-flags'
-import {flagTampering, flagTrailers} from '../attempt/trust/tamper-flags'
+import {recheckProtected} from '../attempt/trust/protection'
+import {type FlaggedInspection, flagTrailers, inspectWork} from '../attempt/trust/tamper-flags'
 import type {Inspection, Transaction, Workspace} from '../attempt/workspace'
 import type {Config} from '../model/config'
 import {info} from '../model/events'
@@ -13,8 +12,7 @@ import {type Outcome, ranItsCourse, rejected} from '../model/outcome'
 import {cut, oneLine} from '../model/text'
 import {type Project, pathOf} from '../project/locate'
 import {readText} from '../system/files'
-import type {Trailers} from '../templates/commit-message'
-import {commitMessage} from '../templates/commit-message'
+import {commitMessage, type Trailers} from '../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../templates/prompts'
 import type {UserTemplate} from '../templates/user-template'
 
@@ -91,13 +89,7 @@ export class PromptJob implements Job {
   }
 
   async tidy(): Promise<Inspection> {
-    const {run, transaction} = this
-    this.inspection = await flagTampering(
-      run,
-      transaction,
-      await inspectProtected(run, transaction),
-      this.gates.commands,
-    )
+    this.inspection = await inspectWork(this.run, this.transaction, this.gates.commands)
     return this.inspection
   }
 

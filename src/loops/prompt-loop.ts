@@ -3,19 +3,16 @@ import type {Hire} from '../attempt/crew'
 import {Gates} from '../attempt/gates'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import {tryUntilSettled, type Verdict} from '../attempt/tries'
+import {reasonFor, tryUntilSettled, type Verdict} from '../attempt/tries'
 import type {Workspace} from '../attempt/workspace'
 import {type Counts, countTasks, type Status} from '../model/plan'
 import {Problem} from '../model/problem'
 import type {DeskRequest, Receipt} from '../model/requests'
-import type {RunEnd} from '../model/run-end'
+import {cannotPark, type RunEnd} from '../model/run-end'
 import {cli} from '../model/text'
 import {Desk} from '../project/desk'
-import {PlanStore} from '../project/plan-store'
-import {Progress} from '../project/progress'
 import type {Loop} from './loop'
 import {iterationMessage, nameOfRequest, PromptJob, type PromptOptions} from './prompt-job'
-import {cannotPark} from './task-job'
 
 export async function prepareLoop(
   run: RunContext,
@@ -57,14 +54,14 @@ class PromptLoop implements Loop {
     if (request.type !== 'hint' && request.type !== 'clear-hints') {
       throw new Problem('A loop has no tasks.', `Tell it something with \`${cli} hint TEXT\`.`)
     }
-    return new Desk(new PlanStore(project, ourFiles.save), new Progress(project, ourFiles.save), hints).apply(request)
+    return Desk.open(project, ourFiles.save, hints).apply(request)
   }
 
   async go(): Promise<RunEnd> {
     const {run, workspace, options} = this
     const gates = new Gates(run, run.config.qualityGates ?? [], false)
     run.ourFiles.watch()
-    await workspace.open(() => gates.baseline(workspace.dir))
+    await workspace.open(() => gates.baseline(workspace.dir, 'The loop is not done until it passes.'))
     const job = new PromptJob(run, workspace, gates, options, await workspace.begin(nameOfRequest(options.request).id))
     const verdict = await tryUntilSettled(run, this.roster, job)
     const {branch, stranded} = await job.transaction.park('The loop ended.')
@@ -86,10 +83,9 @@ class PromptLoop implements Loop {
     if (branch) emit({type: 'task-parked', taskId, title, branch})
     if (verdict.kind === 'leave') return verdict.end
     this.status = 'blocked'
-    const reason = verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
     return {
       reason: 'stuck',
-      message: `The agent cannot go on: ${reason}`,
+      message: `The agent cannot go on: ${reasonFor(verdict)}`,
       nextStep: 'Mend that or give a hint, then run the same command again.',
     }
   }

@@ -1,8 +1,7 @@
-import {join} from 'node:path'
-import {copyTree} from '../attempt/draft-tree'
+import {draftFile} from '../attempt/draft-file'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import {tryUntilSettled, type Verdict} from '../attempt/tries'
+import {reasonFor, type Verdict} from '../attempt/tries'
 import {rejected} from '../model/outcome'
 import {type Counts, countTasks, tasksOf} from '../model/plan'
 import type {DeskRequest, Receipt} from '../model/requests'
@@ -12,19 +11,18 @@ import {briefOf, type Idea, type Question, questionsSchema} from '../model/spec-
 import {cli, count, shellWord} from '../model/text'
 import {Desk} from '../project/desk'
 import {readDocument} from '../project/documents'
-import {shown} from '../project/locate'
+import {homeName, shown} from '../project/locate'
 import {addSpec} from '../project/new-spec'
 import {PlanStore} from '../project/plan-store'
-import {Progress} from '../project/progress'
 import {specsFolder} from '../project/specs'
-import {parseRecord, readText, writeWhole} from '../system/files'
+import {parseRecord, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {specPrompt} from '../templates/spec-prompt'
 import type {Loop} from './loop'
 
 type Unfinished = Exclude<Verdict, {kind: 'complete'}>
 
-/** A run whose agent studies the project and writes one file, which is all that is taken from it. */
+/** A run that drafts one file about an idea. */
 abstract class SpecAuthor implements Loop {
   readonly opening = {done: 0, total: 1}
   protected written = ''
@@ -44,51 +42,38 @@ abstract class SpecAuthor implements Loop {
   obey(request: DeskRequest): Receipt {
     const {project, hints, ourFiles} = this.run
     const save = project.repository ? writeWhole : ourFiles.save
-    return new Desk(new PlanStore(project, save), new Progress(project, save), hints).apply(request)
+    return Desk.open(project, save, hints).apply(request)
   }
 
-  protected async draft(asking: boolean, faultIn: (text: string) => string | undefined): Promise<Verdict> {
+  protected draft(asking: boolean, faultIn: (text: string) => string | undefined): Promise<Verdict> {
     const {run, idea} = this
     const {project} = run
-    const copy = project.repository && (await copyTree(run, project.repository, []))
     // Only outside git does the agent work among our files, which are then guarded.
-    if (!copy) run.ourFiles.watch()
-    const {dir, home} = copy ?? project
-    const path = join(home, asking ? 'draft-questions.json' : 'draft-spec.md')
-    const file = pathFrom(dir, path)
+    if (!project.repository) run.ourFiles.watch()
+    const name = asking ? 'draft-questions.json' : 'draft-spec.md'
+    const file = `${homeName}/${name}`
     const folder = pathFrom(project.dir, specsFolder(project)) || '.'
     const guardrails = readDocument(project, 'guardrails')
-    try {
-      return await tryUntilSettled(run, this.roster, {
-        id: idea.id,
-        title: `${asking ? 'Find the open questions' : 'Write the spec'}: ${idea.title}`,
-        dir,
-        triesSpent: 0,
-        prompt: (briefing) => specPrompt({idea, asking, file, folder, guardrails, ...briefing}),
-        tidy: async () => {
-          const before = this.written
-          this.written = run.redact(readText(path) ?? '')
-          if (!copy) run.ourFiles.check({expected: path})
-          return {changed: this.written !== before}
-        },
-        verify: async () => {
-          if (!this.written.trim()) return rejected('no-change', `Nothing was written to ${file}.`)
-          run.logs.keep(pathFrom(home, path), this.written)
-          const fault = faultIn(this.written)
-          return fault ? rejected('invalid-plan', `${file} ${fault}.`) : {kind: 'verified'}
-        },
-      })
-    } finally {
-      copy?.discard()
-    }
+    return draftFile(run, this.roster, {
+      id: idea.id,
+      title: `${asking ? 'Find the open questions' : 'Write the spec'}: ${idea.title}`,
+      name,
+      prompt: (briefing) => specPrompt({idea, asking, file, folder, guardrails, ...briefing}),
+      accept: (text) => {
+        if (!text.trim()) return rejected('no-change', `Nothing was written to ${file}.`)
+        this.written = text
+        run.logs.keep(name, text)
+        const fault = faultIn(text)
+        return fault ? rejected('invalid-plan', `${file} ${fault}.`) : {kind: 'verified'}
+      },
+    })
   }
 
   protected endOf(verdict: Unfinished): RunEnd {
     if (verdict.kind === 'leave') return verdict.end
-    const why = verdict.kind === 'fail' ? verdict.cause.summary : verdict.reason
     return {
       reason: 'stuck',
-      message: `No spec was written. ${why}`,
+      message: `No spec was written. ${reasonFor(verdict)}`,
       nextStep: 'Say more about the idea, and try again.',
     }
   }

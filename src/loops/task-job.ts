@@ -3,23 +3,22 @@ import type {Gates} from '../attempt/gates'
 import type {Claim} from '../attempt/judge'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
-import type {Verdict} from '../attempt/tries'
-import {inspectProtected, recheckProtected} from '../attempt/trust/protection'
-import {flagTampering, flagTrailers} from '../attempt/trust/tamper-flags'
+import {reasonFor, type Verdict} from '../attempt/tries'
+import {recheckProtected} from '../attempt/trust/protection'
+import {flagTrailers, inspectWork} from '../attempt/trust/tamper-flags'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
 import {issueOfSpec, withoutClosingWords} from '../model/issue-spec'
 import {type Outcome, ranItsCourse, rejected} from '../model/outcome'
 import {isSettled, type PlacedTask, titleOf} from '../model/plan'
-import type {RunEnd} from '../model/run-end'
-import {cut, someOf} from '../model/text'
+import {cannotPark} from '../model/run-end'
+import {cut} from '../model/text'
 import {requireTask} from '../project/desk'
 import {keepLearnings} from '../project/learnings'
 import type {PlanStore} from '../project/plan-store'
 import {type Progress, progressEntry} from '../project/progress'
 import {hashOfSpec} from '../project/specs'
-import type {Trailers} from '../templates/commit-message'
-import {commitMessage} from '../templates/commit-message'
+import {commitMessage, type Trailers} from '../templates/commit-message'
 import type {UserTemplate} from '../templates/user-template'
 import {review} from './review'
 import {taskPrompt} from './task-prompt'
@@ -106,12 +105,7 @@ export class TaskJob implements Job {
   async tidy(): Promise<Inspection> {
     const {run, gates} = this.tools
     const commands = [...gates.commands, ...(this.placed.task.verify ?? [])]
-    const inspection = await flagTampering(
-      run,
-      this.transaction,
-      await inspectProtected(run, this.transaction),
-      commands,
-    )
+    const inspection = await inspectWork(run, this.transaction, commands)
     this.hasWork = inspection.hasWork
     this.flags = inspection.flags
     return inspection
@@ -221,14 +215,4 @@ async function untilOneFails(steps: ((() => Promise<Outcome>) | undefined)[]): P
     if (outcome && outcome.kind !== 'verified') return outcome
   }
   return {kind: 'verified'}
-}
-
-function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {
-  if (verdict.kind === 'leave') return verdict.end.message
-  return verdict.kind === 'block' ? verdict.reason : verdict.cause.summary
-}
-
-export function cannotPark(taskId: string, stranded: readonly string[]): RunEnd {
-  const message = `The work of ${taskId} in the submodule ${someOf(stranded)} cannot be parked, so it stays where it is.`
-  return {reason: 'cannot-park', message, nextStep: 'Commit or undo it, then run the command again.'}
 }

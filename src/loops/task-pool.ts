@@ -2,7 +2,10 @@ import {setTimeout as sleep} from 'node:timers/promises'
 import type {Control} from '../attempt/run-context'
 import type {RunEnd} from '../model/run-end'
 
-/** The tasks under way, and the first reason that any of them gave for ending the run. */
+/** These outrank a reason that was given earlier, the last one most: stranded work must always be named. */
+const overriding: readonly RunEnd['reason'][] = ['stopped', 'cannot-park']
+
+/** The tasks under way, and why the run is to end once they have. */
 export class TaskPool {
   private end?: RunEnd
   private readonly running = new Map<string, Promise<void>>()
@@ -34,7 +37,7 @@ export class TaskPool {
   start(taskId: string, work: (faulted: AbortSignal) => Promise<RunEnd | undefined>): void {
     if (!this.isOpen) return
     const settled = work(this.fault.signal).then(
-      (end) => this.close(end),
+      (end) => end && this.close(end),
       (error: unknown) => this.fault.abort(error),
     )
     this.running.set(
@@ -43,9 +46,9 @@ export class TaskPool {
     )
   }
 
-  /** With a reason, no further task is to start. */
-  close(end: RunEnd | undefined): void {
-    if (!this.end || end?.reason === 'stopped' || end?.reason === 'cannot-park') this.end = end
+  /** No further task is to start. */
+  close(end: RunEnd): void {
+    if (!this.end || overriding.indexOf(end.reason) > overriding.indexOf(this.end.reason)) this.end = end
   }
 
   /** Waits for the tasks of a closed pool. Returns why it was closed, or throws a task's error. */

@@ -1,7 +1,6 @@
 import {parse} from 'jsonc-parser'
 import * as z from 'zod'
-import type {Spec} from './plan'
-import {statusOfSpec} from './plan'
+import {type Spec, statusOfSpec} from './plan'
 import {cut, oneLine} from './text'
 
 const mostRounds = 2

@@ -1,4 +1,5 @@
 export interface Reset {
+  /** Epoch milliseconds. */
   at: number
   /** False for a time that the agent rounded to the minute or the hour. */
   exact: boolean

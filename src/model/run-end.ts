@@ -1,3 +1,4 @@
+import {someOf} from './text'
 export const exitCodes = {done: 0, fault: 1, badInput: 2, stuck: 3, capped: 4, noAgent: 5, stopped: 130} as const
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes]
 
@@ -30,4 +31,9 @@ export const stoppedByUser: RunEnd = {
   reason: 'stopped',
   message: 'Stopped.',
   nextStep: 'Run the same command again to carry on.',
+}
+
+export function cannotPark(whose: string, stranded: readonly string[]): RunEnd {
+  const message = `The work of ${whose} in the submodule ${someOf(stranded)} cannot be parked, so it stays where it is.`
+  return {reason: 'cannot-park', message, nextStep: 'Commit or undo it, then run the command again.'}
 }

@@ -1,6 +1,6 @@
 import type {RunContext} from '../attempt/run-context'
 import {type Listener, type RunEvent, warning} from '../model/events'
-import {shellLaunch} from '../system/supervise'
+import {platform} from '../system/platform/current'
 import {alertFor} from './alerts'
 import {CommandQueue} from './command-queue'
 
@@ -15,7 +15,7 @@ export function hookListener({config, project, projectName, mode, env, emit, red
       const alert = command && alertFor(event, {projectName, mode})
       if (!alert) return
       const stdin = `${JSON.stringify({...event, project: projectName, text: alert.text})}\n`
-      queue.add({...shellLaunch(command), cwd: project.dir, env, stdin}, (how) => {
+      queue.add({...platform.shell(command), cwd: project.dir, env, stdin}, (how) => {
         if (!warned.has(event.type)) emit(warning(`The ${event.type} hook ${how}`))
         warned.add(event.type)
       })

@@ -17,8 +17,9 @@ import {freshId} from '../model/replan'
 import type {DeskRequest, Receipt} from '../model/requests'
 import {cli, count, someOf} from '../model/text'
 import type {Hints} from './hints'
-import type {PlanStore} from './plan-store'
-import {type Progress, progressEntry} from './progress'
+import type {Project} from './locate'
+import {PlanStore, type Save} from './plan-store'
+import {Progress, progressEntry} from './progress'
 
 type Of<Type> = Extract<DeskRequest, {type: Type}>
 
@@ -42,6 +43,10 @@ export class Desk {
     private readonly progress: Progress,
     private readonly hints: Hints,
   ) {}
+
+  static open(project: Project, save: Save, hints: Hints): Desk {
+    return new Desk(new PlanStore(project, save), new Progress(project, save), hints)
+  }
 
   apply(request: DeskRequest): Receipt {
     if (request.type === 'add') return this.add(request, 'user')

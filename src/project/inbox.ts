@@ -6,7 +6,7 @@ import {asProblem, messageOf, Problem} from '../model/problem'
 import {type Receipt, type Reply, type Request, replySchema, requestSchema} from '../model/requests'
 import {exitCodes} from '../model/run-end'
 import {listFolder, readRecord, writeWhole} from '../system/files'
-import {isAlive} from '../system/process-table'
+import {platform} from '../system/platform/current'
 import type {Holder} from './lock'
 
 const pollMs = 400
@@ -48,7 +48,7 @@ export async function sendRequest(holder: Holder, request: Request): Promise<Rec
   writeWhole(`${name}.request`, JSON.stringify(request))
   try {
     for (let waited = 0; waited < patienceMs; waited += 50) {
-      const alive = isAlive(holder)
+      const alive = platform.processes.isAlive(holder)
       const reply = readRecord(`${name}.reply`, replySchema)
       if (reply?.ok) return {message: reply.message, taskId: reply.taskId}
       if (reply) throw new Problem(reply.message, reply.nextStep ?? 'Nothing was changed.')

@@ -1,6 +1,8 @@
 import {appendFileSync, existsSync, mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {eventSchema, type Listener, type RunEvent} from '../model/events'
+import {Problem} from '../model/problem'
+import {someOf} from '../model/text'
 import {listFolder, parseRecord, readText} from '../system/files'
 import type {Project} from './locate'
 
@@ -35,4 +37,16 @@ export function journalWriter(project: Project, runId: string): Listener {
 export function readJournal(project: Project, runId: string): RunEvent[] {
   const lines = (readText(journalFile(project, runId)) ?? '').split('\n')
   return lines.flatMap((line) => parseRecord(line, eventSchema) ?? [])
+}
+
+/** The start of an id is enough. */
+export function namedRun(project: Project, start: string): string {
+  const all = runIds(project).reverse()
+  const [runId, ...others] = all.filter((id) => id.startsWith(start))
+  if (runId && others.length === 0) return runId
+  if (runId) throw new Problem(`Several runs start with "${start}".`, `Name one of ${someOf([runId, ...others], 5)}.`)
+  throw new Problem(
+    `There is no run "${start}".`,
+    all.length > 0 ? `Name one of ${someOf(all, 5)}.` : 'None has begun.',
+  )
 }

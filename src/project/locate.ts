@@ -125,10 +125,15 @@ export function shown(path: string): string {
   return near.length < path.length ? near : path
 }
 
+/** Holds the state of every working tree and project of the repository. */
+export function repositoryState({commonDir}: Repository): string {
+  return join(commonDir, 'ralph-wiggum')
+}
+
 function treeStateOf(dir: string, repository: Repository | undefined): string {
   if (!repository) return join(userStateFolder(), `${basename(dir)}-${digest(dir)}`)
   const {gitDir, commonDir} = repository
-  return join(commonDir, 'ralph-wiggum', gitDir === commonDir ? '' : join('worktrees', basename(gitDir)))
+  return join(repositoryState(repository), gitDir === commonDir ? '' : join('worktrees', basename(gitDir)))
 }
 
 export function digest(text: string): string {

@@ -4,7 +4,7 @@ import * as z from 'zod'
 import {codeOf, Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {listFolder, readRecord} from '../system/files'
-import {identify, isAlive} from '../system/process-table'
+import {platform} from '../system/platform/current'
 import type {Project} from './locate'
 
 const holderSchema = z.object({
@@ -17,7 +17,17 @@ const holderSchema = z.object({
 export type Holder = z.infer<typeof holderSchema>
 
 /** The mode of a command that holds the lock only to change the plan or the hints. */
-export const editMode = 'edit'
+const editMode = 'edit'
+
+/** The run that holds this working tree's lock, if it is alive. */
+export function activeRun(project: Project): Holder | undefined {
+  const holder = liveHolder(project)
+  return holder?.mode === editMode ? undefined : holder
+}
+
+export function takeEditLock(project: Project): void {
+  takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
+}
 
 /** The process that holds this working tree's lock, if it is alive. */
 export function liveHolder(project: Project): Holder | undefined {
@@ -32,7 +42,7 @@ export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'
   mkdirSync(project.treeState, {recursive: true})
   const draft = join(project.treeState, `draft.${claim.runId}`)
   try {
-    writeFileSync(draft, JSON.stringify({...identify(process.pid), ...claim}))
+    writeFileSync(draft, JSON.stringify({...platform.processes.identify(process.pid), ...claim}))
     while (!tryToTake(project, draft));
   } finally {
     rmSync(draft, {force: true})
@@ -73,7 +83,7 @@ function tryToTake(project: Project, draft: string): boolean {
 
 function holderOf(project: Project, number: number): Holder | undefined {
   const holder = readRecord(lockFile(project, number), holderSchema)
-  return holder && isAlive(holder) ? holder : undefined
+  return holder && platform.processes.isAlive(holder) ? holder : undefined
 }
 
 function lockNumbers(project: Project): number[] {

@@ -2,13 +2,13 @@ import {Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {carryOut, plannedMoves} from '../project/archive'
 import {type Project, shown} from '../project/locate'
-import {editMode, takeLock} from '../project/lock'
+import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {readTrail} from '../project/trail'
 import type {ArchiveSummary} from '../ui/archive-lines'
 
 export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
-  takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
+  takeEditLock(project)
   // Recovery would put back what has been moved, and the statuses cannot be trusted before it.
   if (readTrail(project)?.runs.length) {
     throw new Problem('The last run crashed, and has not been recovered.', `Run \`${cli} build\` first.`)

@@ -3,18 +3,11 @@ import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
-import type {Project} from '../project/locate'
-import {editMode, type Holder, liveHolder} from '../project/lock'
+import type {Holder} from '../project/lock'
 import type {RunReader} from '../project/run-reader'
 import {platform} from '../system/platform/current'
-import {isAlive} from '../system/process-table'
 
 const pollMs = 200
-
-export function activeRun(project: Project): Holder | undefined {
-  const holder = liveHolder(project)
-  return holder?.mode === editMode ? undefined : holder
-}
 
 /** Hands on a live run's events until it ends or the user leaves, which the run never notices. A crash is a Problem. */
 export async function follow(
@@ -29,7 +22,7 @@ export async function follow(
   try {
     while (!leaving.signal.aborted) {
       // Asked first, so that the last words of a run that ends just now are still read.
-      const alive = isAlive(holder)
+      const alive = platform.processes.isAlive(holder)
       for (const event of reader.read(!alive)) {
         onEvent(event)
         if (event.type === 'run-ended') return

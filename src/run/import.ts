@@ -6,7 +6,7 @@ import type {ImportReport} from '../model/import-report'
 import {Problem} from '../model/problem'
 import {loadConfig} from '../project/config'
 import {type Project, trustedFiles} from '../project/locate'
-import {editMode, takeLock} from '../project/lock'
+import {takeEditLock} from '../project/lock'
 import type {Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {readText, writeWhole} from '../system/files'
@@ -20,7 +20,7 @@ interface ImportOptions {
 export function importSources(project: Project, sources: Source[], {dryRun, name}: ImportOptions): ImportReport {
   if (name !== undefined && sources.length > 1)
     throw new Problem('--name names one spec, and there are several sources.', 'Import them one at a time.')
-  if (!dryRun) takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
+  if (!dryRun) takeEditLock(project)
   const save = dryRun ? undefined : saveBetweenRuns(project)
   const staging = new Staging(project, loadConfig(trustedFiles(project)).config.qualityGates)
   const reports = sources.map((source) => staging.add(source, name))

@@ -1,12 +1,13 @@
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
-import {cli, someOf} from '../model/text'
-import {readJournal, runIds} from '../project/journal'
+import {cli} from '../model/text'
+import {namedRun, readJournal, runIds} from '../project/journal'
 import type {Project} from '../project/locate'
+import {activeRun} from '../project/lock'
 import {RunReader, type Source} from '../project/run-reader'
 import {print, printJson, printWarnings} from '../ui/print'
 import {attemptHeading, transcriptLines} from '../ui/transcript-lines'
-import {activeRun, follow} from './follow'
+import {follow} from './follow'
 
 export interface LogQuery {
   run?: string
@@ -58,15 +59,4 @@ function latestRun(project: Project, {task}: LogQuery): string {
   if (runId) return runId
   if (task !== undefined) throw new Problem(`No run has attempted "${task}".`, `\`${cli} task list\` shows the ids.`)
   throw new Problem('No agent has run here yet.', `Start one with \`${cli} plan\` or \`${cli} build\`.`)
-}
-
-function namedRun(project: Project, start: string): string {
-  const all = runIds(project).reverse()
-  const [runId, ...others] = all.filter((id) => id.startsWith(start))
-  if (runId && others.length === 0) return runId
-  if (runId) throw new Problem(`Several runs start with "${start}".`, `Name one of ${someOf([runId, ...others], 5)}.`)
-  throw new Problem(
-    `There is no run "${start}".`,
-    all.length > 0 ? `Name one of ${someOf(all, 5)}.` : 'None has begun.',
-  )
 }

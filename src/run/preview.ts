@@ -1,5 +1,5 @@
-import type {Preview} from '../loops/build-preview'
 import type {Config} from '../model/config'
+import type {Preview} from '../model/preview'
 import {redactDeep, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
 import type {Project} from '../project/locate'

@@ -1,9 +1,9 @@
 import {basename, dirname, join, resolve} from 'node:path'
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
-import {cli, someOf} from '../model/text'
+import {cli} from '../model/text'
 import {readImage} from '../project/artifacts'
-import {readJournal, runIds} from '../project/journal'
+import {namedRun, readJournal, runIds} from '../project/journal'
 import {type Project, pathOf} from '../project/locate'
 import {writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
@@ -19,11 +19,9 @@ export function readReport(project: Project, runId: string | undefined): Report 
   const ids = runIds(project).reverse()
   const last = ids[0]
   if (!last) throw new Problem('There is no run to report on yet.', `Run \`${cli} build\` first.`)
-  if (runId !== undefined && !ids.includes(runId)) {
-    throw new Problem(`There is no run ${runId}.`, `Leave out --run, or give one of: ${someOf(ids, 5)}.`)
-  }
   // A run that found nothing to do, or a `plan` over breakfast, should not hide the night's work.
-  const id = runId ?? ids.find((each) => hasBuilt(readJournal(project, each))) ?? last
+  const id =
+    runId === undefined ? (ids.find((each) => hasBuilt(readJournal(project, each))) ?? last) : namedRun(project, runId)
   const events = readJournal(project, id)
   const started = events.find((event) => event.type === 'run-started')
   if (!started) throw new Problem(`The journal of run ${id} has no beginning.`, 'Choose another run with --run.')

@@ -8,9 +8,8 @@ import {Desk} from '../project/desk'
 import {Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
-import {editMode, liveHolder, takeLock} from '../project/lock'
-import {PlanStore, type Save} from '../project/plan-store'
-import {Progress} from '../project/progress'
+import {activeRun, takeEditLock} from '../project/lock'
+import type {Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
 import {RunLogs} from '../project/run-logs'
 import {readTrail} from '../project/trail'
@@ -27,8 +26,8 @@ export async function steer(asked: Request): Promise<Receipt> {
     )
   // Hints and pauses reach a loop too, which may have no project.
   const project = /hint|pause|resume|stop/.test(request.type) ? requirePlace() : requireProject()
-  const holder = liveHolder(project)
-  if (holder && holder.mode !== editMode) {
+  const holder = activeRun(project)
+  if (holder) {
     if (isForDesk(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {
       throw new Problem('Another project in this working tree has a run.', 'Try again once it has ended.')
     }
@@ -40,9 +39,8 @@ export async function steer(asked: Request): Promise<Receipt> {
   }
   if (!isForDesk(request)) return {message: 'No run is active.'}
 
-  takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
-  const save = saveBetweenRuns(project)
-  return new Desk(new PlanStore(project, save), new Progress(project, save), new Hints(project)).apply(request)
+  takeEditLock(project)
+  return Desk.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
 }
 
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */

@@ -1,10 +1,11 @@
 import {readJournal, runIds} from '../project/journal'
 import type {Project} from '../project/locate'
+import {activeRun} from '../project/lock'
 import {RunReader} from '../project/run-reader'
 import {print, printJson} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
 import {watcherListener} from '../ui/terminal'
-import {activeRun, follow} from './follow'
+import {follow} from './follow'
 import {readStatus} from './status'
 import {steer} from './steer'
 

@@ -2,8 +2,8 @@ import {knownAgents} from '../agents/registry'
 import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
 import {findProject} from '../project/locate'
+import {childEnvironment} from '../system/child-environment'
 import {versionOf} from '../system/programs'
-import {childEnvironment} from '../system/supervise'
 import type {AgentListing} from '../ui/agent-list'
 
 export function surveyAgents(): Promise<AgentListing[]> {

@@ -2,8 +2,8 @@ import {existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {filesBelow, listFolder} from './files'
+import {platform} from './platform/current'
 import {isWithin} from './platform/paths'
-import {listProcesses} from './process-table'
 import type {Repository} from './repository'
 
 const patienceMs = 10_000
@@ -34,7 +34,9 @@ export function gitLocks({gitDir, commonDir}: Repository, branch: string): strin
 /** Call it once our own children have gone. A lock is left alone while any git is at work here: it may be the user's. */
 export async function removeStaleLocks(repository: Repository, locks: readonly string[]): Promise<void> {
   const gitIsAtWork = (): boolean =>
-    listProcesses().some((entry) => entry.name === 'git' && isWithin(repository.root, entry.cwd() ?? repository.root))
+    platform.processes
+      .list()
+      .some((entry) => entry.name === 'git' && isWithin(repository.root, entry.cwd() ?? repository.root))
   for (let waited = 0; waited < patienceMs && locks.some((file) => existsSync(file)); waited += 100) {
     if (gitIsAtWork()) await sleep(100)
     else for (const file of locks) rmSync(file, {force: true})

@@ -59,6 +59,15 @@ export class Git {
     return (await this.attempt(['merge-base', '--is-ancestor', ancestor, descendant])).ok
   }
 
+  /** Makes the index hold these paths as the tree has them. */
+  stage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
+    return this.withPaths(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths, env)
+  }
+
+  unstage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
+    return this.withPaths(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], paths, env)
+  }
+
   /** Asked without our settings, one of which hides the hooks. */
   async hooksFolder(): Promise<string> {
     return (await spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env})).stdout
@@ -67,6 +76,10 @@ export class Git {
   /** For commands that print paths with `-z`. */
   async paths(args: readonly string[]): Promise<string[]> {
     return (await this.run(args)).split('\0').filter(Boolean)
+  }
+
+  private async withPaths(args: readonly string[], paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
+    if (paths.length > 0) await this.run(args, {input: paths.join('\0'), env})
   }
 }
 

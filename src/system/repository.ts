@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process'
 import {resolve} from 'node:path'
 import {codeOf, Problem} from '../model/problem'
+import {childEnvironment} from './child-environment'
 import {canonical} from './platform/paths'
 
 export interface Repository {
@@ -13,7 +14,7 @@ export interface Repository {
 
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
 export function gitOutput(cwd: string, args: readonly string[]): string {
-  const env = {...process.env, LC_ALL: 'C', RALPH_TELEGRAM_BOT_TOKEN: undefined}
+  const env = {...childEnvironment(), LC_ALL: 'C'}
   return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe', windowsHide: true})
 }
 

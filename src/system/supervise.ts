@@ -120,12 +120,3 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   const {exitCode, signal} = await child
   return {how, exitCode, status: signal ?? `exit code ${exitCode}`}
 }
-
-export const shellLaunch = platform.shell
-
-/** Our environment as a child may see it: without any variable that holds a secret of ours. */
-export function childEnvironment(secrets: readonly string[] = []): NodeJS.ProcessEnv {
-  const isSecret = ([name, value]: [string, string | undefined]): boolean =>
-    name === 'RALPH_TELEGRAM_BOT_TOKEN' || secrets.some((secret) => value?.includes(secret))
-  return Object.fromEntries(Object.entries(process.env).filter((variable) => !isSecret(variable)))
-}

@@ -1,7 +1,6 @@
 import {quoteMarkers} from '../model/markers'
 import type {Cause} from '../model/outcome'
-import type {PlacedTask, Spec} from '../model/plan'
-import {nameOf, titleOf} from '../model/plan'
+import {nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
 import {cut} from '../model/text'
 import {briefingSection, describeTask, fenced} from './prompts'
 import auditSource from './prompts/audit.md.hbs'

@@ -1,9 +1,5 @@
+import type {Preview} from '../model/preview'
 import {type Line, toned} from './print'
-
-interface Preview {
-  order: readonly {id: string; title: string}[]
-  prompt: string | null
-}
 
 export function previewLines({order, prompt}: Preview): Line[] {
   if (prompt === null) return ['There is nothing to do.']

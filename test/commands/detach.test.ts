@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {identify, listProcesses} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {jsonLines, plannedProject} from '../support/scratch'
 
 // Also ends when the test's folder is removed, so that a failed test leaves no run waiting.
@@ -16,11 +16,11 @@ it('returns while the run goes on, which a hang-up of the terminal does not reac
   expect(stdout).toContain(`Run ${run.id} goes on in the background (pid ${run.pid})`)
   expect(stdout).toContain('ralph-wiggum-cli stop')
   // A hang-up goes to the terminal's session, and this run leads one of its own.
-  expect(listProcesses().find(({pid}) => pid === run.pid).session).toBe(run.pid)
+  expect(platform.processes.list().find(({pid}) => pid === run.pid).session).toBe(run.pid)
   expect(await project.cli('build --detach')).toMatchObject({exitCode: 2, stderr: expect.stringContaining(run.id)})
 
   project.sh('rm ../working')
-  await expect.poll(() => identify(run.pid), patience).toBeUndefined()
+  await expect.poll(() => platform.processes.identify(run.pid), patience).toBeUndefined()
   expect(project.statuses()).toEqual(['completed', 'completed'])
   expect(project.read(stdout.match(/tail -F (\S+)/)[1])).toMatch(/✓ b .*All done: 2 tasks/s)
   expect(project.calls()[0].env).not.toHaveProperty('RALPH_DETACHED')

@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {identify} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {configFile, planFile, plannedProject, Scratch} from '../support/scratch'
 import {botToken, TelegramMock} from '../support/telegram-mock'
 
@@ -128,7 +128,7 @@ it('Ctrl+C ends the gate under way', async () => {
   await project.waitFor('../working')
   running.kill('SIGINT')
   expect((await running).exitCode).toBe(130)
-  expect(identify(Number(project.read('../pid')))).toBeUndefined()
+  expect(platform.processes.identify(Number(project.read('../pid')))).toBeUndefined()
 })
 
 it('--deep asks each agent and model once, in an empty folder that it removes', async () => {

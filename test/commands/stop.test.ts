@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {identify} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {plannedProject} from '../support/scratch'
 
 const working = {sh: 'echo half > half.txt; touch ../working; sleep 300'}
@@ -21,7 +21,7 @@ it.each([
 
   await interrupt(project, build)
   expect((await build).exitCode).toBe(130)
-  expect(identify(project.calls()[0].pid)).toBeUndefined()
+  expect(platform.processes.identify(project.calls()[0].pid)).toBeUndefined()
   expect(project.sh('git status --porcelain; git show ralph/parked/a:half.txt')).toBe('half')
   expect(await project.status()).toMatchObject({run: {state: 'stopped'}, counts: {pending: 1}})
 

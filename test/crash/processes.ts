@@ -1,10 +1,10 @@
 import {readFileSync} from 'node:fs'
-import {listProcesses} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import type {Scratch} from '../support/scratch'
 
 /** What this project's runs started and is still alive: nothing else has its folder in the environment. */
 export function survivors(project: Scratch) {
-  return listProcesses().filter((entry) => entry.environment().includes(`CRASH_TEST=${project.root}`))
+  return platform.processes.list().filter((entry) => entry.environment().includes(`CRASH_TEST=${project.root}`))
 }
 
 /** Kills a run and all that it or an earlier one started, giving none of them time to react. */

@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {identify} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {configFile, planFile, plannedProject} from '../support/scratch'
 
 async function crash(project) {
@@ -25,7 +25,10 @@ it('after kill -9, status says crashed, and the next run ends the orphans and ca
   const result = await project.cli('build')
   expect(result.exitCode, result.all).toBe(0)
   expect(result.stderr).toMatch(/half, mine\.txt/)
-  expect([project.calls()[0].pid, Number(project.read('../orphan'))].map(identify)).toEqual([undefined, undefined])
+  expect([project.calls()[0].pid, Number(project.read('../orphan'))].map(platform.processes.identify)).toEqual([
+    undefined,
+    undefined,
+  ])
   expect(project.log()).toEqual(['start', 'feat: build a', 'feat: build b'])
   expect(project.sh('git show HEAD:half HEAD:mine.txt')).toBe('half\nwritten since')
 })

@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs'
 import {execa, execaSync} from 'execa'
 import {describe, expect, inject, it} from 'vitest'
-import {identify} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {planFile, plannedProject} from '../support/scratch'
 
 const works = {sh: 'touch done'}
@@ -25,13 +25,13 @@ describe('a hang', () => {
     })
     expect((await project.cli('build')).exitCode).toBe(0)
     expect(project.calls()[1].prompt).toContain('timed out after 2s')
-    expect(identify(Number(project.read('../server')))).toBeUndefined()
+    expect(platform.processes.identify(Number(project.read('../server')))).toBeUndefined()
   })
 
   it('after the final message does not cost the result', async () => {
     const project = plannedProject(['a']).script({a: {sh: 'touch a; sleep 300 &', hang: true}})
     expect((await project.cli('build')).exitCode).toBe(0)
-    expect(identify(project.calls()[0].pid)).toBeUndefined()
+    expect(platform.processes.identify(project.calls()[0].pid)).toBeUndefined()
   })
 
   it('is not what a sleeping machine is', async () => {

@@ -1,6 +1,6 @@
 import {fileURLToPath} from 'node:url'
 import {expect, it, vi} from 'vitest'
-import {identify, isAlive} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {bystander} from '../support/bystander'
 import {planFile, plannedProject, Scratch} from '../support/scratch'
 
@@ -52,8 +52,8 @@ it('ends the whole tree of a gate that times out, and nothing else', async () =>
   const project = plannedProject(['a'], {qualityGates: [gate], limits: {gateTimeout: '15s'}})
   const build = await project.script({a: {say: '<TASK_BLOCKED reason="no">'}}).cli('build')
   expect(build.all).toContain('timed out')
-  expect((await familyOf(project)).map(identify)).toEqual([undefined, undefined, undefined])
-  expect(isAlive(other)).toBe(true)
+  expect((await familyOf(project)).map(platform.processes.identify)).toEqual([undefined, undefined, undefined])
+  expect(platform.processes.isAlive(other)).toBe(true)
 })
 
 it('holds the lock until it is stopped, which ends the tree of the agent and parks its work', async () => {
@@ -66,8 +66,8 @@ it('holds the lock until it is stopped, which ends the tree of the agent and par
 
   expect((await project.cli('stop')).exitCode).toBe(0)
   expect((await first).exitCode).toBe(130)
-  expect(pids.map(identify)).toEqual([undefined, undefined, undefined])
-  expect(isAlive(other)).toBe(true)
+  expect(pids.map(platform.processes.identify)).toEqual([undefined, undefined, undefined])
+  expect(platform.processes.isAlive(other)).toBe(true)
   expect(project.git('show', 'ralph/parked/a:half.txt')).toBe('half')
 
   expect((await project.cli('build')).exitCode).toBe(0)
@@ -78,13 +78,13 @@ it('takes the lock from a run that was killed, and ends its agent', async () => 
   const project = plannedProject(['a'], {qualityGates: []})
   const first = project.script({a: [{...writes('half.txt'), say: null, hang: true}, writes('rest.txt')]}).cli('build')
   await expect.poll(() => project.has('half.txt') && project.read('half.txt'), {timeout: 120_000}).toBe('work')
-  const agent = identify(project.calls()[0].pid)
+  const agent = platform.processes.identify(project.calls()[0].pid)
   first.kill('SIGKILL')
   await first
   expect((await project.status()).run.state).toBe('crashed')
 
   const second = await project.cli('build')
   expect(second.exitCode, second.all).toBe(0)
-  expect(isAlive(agent)).toBe(false)
+  expect(platform.processes.isAlive(agent)).toBe(false)
   expect(project.git('show', 'HEAD:half.txt', 'HEAD:rest.txt')).toBe('workwork')
 })

@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {identify} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {plannedProject} from '../support/scratch'
 
 // Like the real ones, it lives as long as the command that follows its options.
@@ -22,12 +22,12 @@ it.each([
   await project.waitFor('../working')
   await project.waitFor('../awake')
   const pid = Number(project.read('../inhibitor'))
-  expect(identify(pid)).toBeDefined()
+  expect(platform.processes.identify(pid)).toBeDefined()
 
   if (how === 'is killed') build.kill('SIGKILL')
   project.write('../go', '')
   await build
-  await expect.poll(() => identify(pid), {timeout: 30_000}).toBeUndefined()
+  await expect.poll(() => platform.processes.identify(pid), {timeout: 30_000}).toBeUndefined()
 })
 
 it.each(['echo refused >&2; exit 1', 'exec sleep 300'])('is unharmed by an inhibitor that does `%s`', async (body) => {

@@ -1,12 +1,12 @@
 import {spawn} from 'node:child_process'
 import {describe, expect, it, onTestFinished} from 'vitest'
-import {identify, isAlive} from '../../src/system/process-table'
+import {platform} from '../../src/system/platform/current'
 import {endFamily} from '../../src/system/process-tree'
-import {shellLaunch, supervise} from '../../src/system/supervise'
+import {supervise} from '../../src/system/supervise'
 
 async function run(script, watch = {}) {
   const lines = []
-  const launch = {...shellLaunch(script), cwd: '/', env: {PATH: '/usr/bin:/bin'}}
+  const launch = {...platform.shell(script), cwd: '/', env: {PATH: '/usr/bin:/bin'}}
   const ending = await supervise(launch, {timeoutMs: 60_000, onLine: (line) => lines.push(line), ...watch})
   return {ending, lines}
 }
@@ -14,7 +14,7 @@ async function run(script, watch = {}) {
 function bystander(env = {}) {
   const child = spawn('/bin/sleep', ['300'], {detached: true, stdio: 'ignore', env})
   onTestFinished(() => child.kill())
-  return identify(child.pid)
+  return platform.processes.identify(child.pid)
 }
 
 describe('a supervised child', () => {
@@ -33,8 +33,8 @@ describe('a supervised child', () => {
     const other = bystander({RALPH_PROCESS: 'of another run'})
     const {lines} = await run(script)
     expect(Number(lines[0])).toBeGreaterThan(1)
-    expect(identify(Number(lines[0]))).toBeUndefined()
-    expect(isAlive(other)).toBe(true)
+    expect(platform.processes.identify(Number(lines[0]))).toBeUndefined()
+    expect(platform.processes.isAlive(other)).toBe(true)
   })
 
   it('is ended when it runs too long, is silent too long, or is stopped', async () => {
@@ -51,5 +51,5 @@ describe('a supervised child', () => {
 it('never ends a process that only shares a pid with one of ours', async () => {
   const other = bystander()
   expect(await endFamily({marks: [], leaders: [{pid: other.pid, started: 'earlier'}]})).toBe(0)
-  expect(isAlive(other)).toBe(true)
+  expect(platform.processes.isAlive(other)).toBe(true)
 })

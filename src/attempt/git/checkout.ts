@@ -85,18 +85,9 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   /** Makes the index hold the `wanted` ones of all `changes`, and no others. */
   async stage(changes: readonly Change[], wanted: readonly Change[], env?: NodeJS.ProcessEnv): Promise<void> {
     const included = new Set(wanted)
-    const withPaths = async (args: string[], entries: Change[]): Promise<void> => {
-      const input = entries.map(({path}) => `${path.replace(/\/$/, '')}\0`).join('')
-      if (input) await this.git.run(args, {input, env})
-    }
-    await withPaths(
-      ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'],
-      changes.filter((change) => change.staged && !included.has(change)),
-    )
-    await withPaths(
-      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      wanted.filter((change) => change.unstaged),
-    )
+    const pathsOf = (some: Change[]): string[] => some.map(({path}) => path.replace(/\/$/, ''))
+    await this.git.unstage(pathsOf(changes.filter((change) => change.staged && !included.has(change))), env)
+    await this.git.stage(pathsOf(wanted.filter((change) => change.unstaged)), env)
   }
 
   /** An ordinary commit of the index: hooks run, and it is signed if the user signs. */

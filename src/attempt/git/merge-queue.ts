@@ -59,7 +59,7 @@ export class MergeQueue {
     }
     // A hook may have rewritten the task's files, and our own must not be taken back with them.
     await main.git.run(['reset', '--quiet'])
-    await main.git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {input: files.join('\0')})
+    await main.git.stage(files)
     await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
     main.mark({...tip, phase: 'idle'})
     return result

@@ -1,11 +1,10 @@
-import {cpSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync} from 'node:fs'
+import {readdirSync, rmdirSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {warning} from '../../model/events'
-import {codeOf} from '../../model/problem'
 import {shellWord, someOf} from '../../model/text'
 import {shown} from '../../project/locate'
+import {move, setAsideFolder} from '../../project/set-aside'
 import {stampOf, unlessMissing} from '../../system/files'
-import {platform} from '../../system/platform/current'
 import type {Checkout} from './checkout'
 
 /** A path as people would name it: a whole node_modules as one. */
@@ -23,9 +22,7 @@ export class Shelf {
   put(path: string): void {
     const from = join(this.checkout.git.root, path)
     if (!stampOf(from)) return
-    const parent = join(this.checkout.run.project.state, 'set-aside')
-    mkdirSync(parent, {recursive: true})
-    this.folder ??= mkdtempSync(join(parent, `${this.checkout.run.id}-`))
+    this.folder ??= setAsideFolder(this.checkout.run.project, this.checkout.run.id)
     move(from, join(this.folder, path))
     this.names.add(brief(path))
   }
@@ -36,17 +33,6 @@ export class Shelf {
     this.checkout.run.emit(
       warning(`Set aside, outside any commit: ${someOf([...this.names])}. To bring it back: ${command}`),
     )
-  }
-}
-
-function move(from: string, to: string): void {
-  mkdirSync(dirname(to), {recursive: true})
-  try {
-    platform.rename(from, to)
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error
-    cpSync(from, to, {recursive: true, verbatimSymlinks: true})
-    rmSync(from, {recursive: true})
   }
 }
 

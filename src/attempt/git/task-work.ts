@@ -38,9 +38,8 @@ export class TaskWork {
   /** A git tree of the files as they are now. */
   async snapshot(): Promise<string> {
     const {git} = this.checkout
-    const input = (await this.changedSince(this.base)).filter((path) => !path.endsWith('/')).join('\0')
-    if (input)
-      await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {...this.ownIndex, input})
+    const files = (await this.changedSince(this.base)).filter((path) => !path.endsWith('/'))
+    await git.stage(files, this.ownIndex.env)
     return git.run(['write-tree'], this.ownIndex)
   }
 

@@ -71,10 +71,7 @@ export class GitTransaction implements Transaction {
   async undo(tree: string, unwanted: (path: string) => boolean): Promise<string[]> {
     const undone = await this.work.undo(tree, unwanted)
     // What was undone may have been staged too.
-    if (undone.length > 0)
-      await this.checkout.git.run(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], {
-        input: undone.join('\0'),
-      })
+    await this.checkout.git.unstage(undone)
     return undone
   }
 

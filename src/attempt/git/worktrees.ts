@@ -7,9 +7,9 @@ import {inWorktree, userStateFolder} from '../../project/locate'
 import type {Worktree} from '../../project/trail'
 import {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {platform} from '../../system/platform/current'
 import {canonical, isWithin} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
-import {shellLaunch} from '../../system/supervise'
 import {runChecked} from '../checked-command'
 import type {RunContext} from '../run-context'
 import {Checkout} from './checkout'
@@ -76,7 +76,7 @@ export async function furnish(checkout: Checkout, hooksFolder: string, env: Node
   if (setup) {
     const result = await runChecked(
       run,
-      {...shellLaunch(setup), cwd: dir, env: {...run.env, ...env}},
+      {...platform.shell(setup), cwd: dir, env: {...run.env, ...env}},
       'worktree-setup.log',
     )
     if (result.kind === 'stopped')

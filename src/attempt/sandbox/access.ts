@@ -2,7 +2,15 @@ import {existsSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {dirname, join, relative, resolve} from 'node:path'
 import type {Agent} from '../../agents/agent'
-import {copiesFolder, fileNames, homeName, pathOf, userConfigFile, userStateFolder} from '../../project/locate'
+import {
+  copiesFolder,
+  fileNames,
+  homeName,
+  pathOf,
+  repositoryState,
+  userConfigFile,
+  userStateFolder,
+} from '../../project/locate'
 import {listFolder} from '../../system/files'
 import {Git} from '../../system/git'
 import type {Access} from '../../system/sandbox/sandbox'
@@ -55,7 +63,7 @@ export async function accessFor(run: Surroundings & Partial<RunContext>, visit: 
       userConfigFile(),
       // These also hold the copies of other projects.
       userStateFolder(),
-      ...(repository ? [join(repository.commonDir, 'ralph-wiggum')] : []),
+      ...(repository ? [repositoryState(repository)] : []),
     ],
     agent: agent && {id: agent.id, state: agent.state?.(run.env, homedir()) ?? []},
   }

@@ -1,7 +1,8 @@
-import {cpSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
+import {lstatSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {warning} from '../../model/events'
 import {shown} from '../../project/locate'
+import {move, setAsideFolder} from '../../project/set-aside'
 import {listFolder, stampOf, unlessMissing} from '../../system/files'
 import type {Surroundings} from '../run-context'
 import type {Place} from './access'
@@ -41,10 +42,7 @@ export function guardPlace(run: Surroundings, {tree, dir, home}: Place): () => v
 }
 
 function setAside({project, emit}: Surroundings, path: string): void {
-  const parent = join(project.state, 'set-aside')
-  mkdirSync(parent, {recursive: true})
-  const kept = join(mkdtempSync(join(parent, 'sandbox-')), basename(path))
-  cpSync(path, kept, {recursive: true, verbatimSymlinks: true})
-  rmSync(path, {recursive: true, force: true})
+  const kept = join(setAsideFolder(project, 'sandbox'), basename(path))
+  move(path, kept)
   emit(warning(`${shown(path)} was made in the sandbox, and could run commands outside it. It is now ${shown(kept)}`))
 }

@@ -115,6 +115,5 @@ async function restage(git: Git, index: string): Promise<void> {
     .map((entry) => entry.slice(entry.indexOf('\t') + 1))
     // A folder would be staged as a submodule, whose config git then obeys.
     .filter((path) => !unlessMissing(() => lstatSync(join(git.root, path)))?.isDirectory())
-  if (paths.length > 0)
-    await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {input: paths.join('\0')})
+  await git.stage(paths)
 }

@@ -4,7 +4,7 @@ import {parseEntry} from '../../model/agent-entry'
 import type {Config} from '../../model/config'
 import {type AgentMode, info, warning} from '../../model/events'
 import {messageOf, Problem} from '../../model/problem'
-import {annexOf, digest} from '../../project/locate'
+import {annexOf, digest, pathOf} from '../../project/locate'
 import {stampOf, writeWhole} from '../../system/files'
 import {platform} from '../../system/platform/current'
 import {sandboxes} from '../../system/sandbox/registry'
@@ -33,7 +33,7 @@ export function chooseSandbox(
     // Outside git the planner writes among our files.
     readOnly: repository
       ? [...new Set([join(repository.root, '.git'), repository.commonDir, home])]
-      : [join(home, 'config.json'), join(home, 'config.local.json')],
+      : [pathOf(project, 'config'), pathOf(project, 'localConfig')],
     annex: annexOf(project),
     hash: digest(dir),
     mainAgent: () => mainAgent(config, mode, dir),

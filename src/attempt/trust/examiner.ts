@@ -1,5 +1,4 @@
-import type {Role} from '../../model/events'
-import {warning} from '../../model/events'
+import {type Role, warning} from '../../model/events'
 import {someOf} from '../../model/text'
 import {fileNames} from '../../project/locate'
 import type {Briefing, Job} from '../attempt'
@@ -7,8 +6,7 @@ import {brief} from '../git/shelf'
 import type {TaskWork} from '../git/task-work'
 import type {Roster} from '../roster'
 import {inMode, type RunContext} from '../run-context'
-import type {Verdict} from '../tries'
-import {keepTrying} from '../tries'
+import {keepTrying, type Verdict} from '../tries'
 import type {Transaction} from '../workspace'
 
 /** One that gives no verdict is followed by one more. */

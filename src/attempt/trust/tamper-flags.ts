@@ -1,13 +1,13 @@
 import {lstatSync} from 'node:fs'
 import {join} from 'node:path'
-import type {ChangedFile} from '../../model/tamper/findings'
-import {findTampering, isWatched} from '../../model/tamper/findings'
+import {type ChangedFile, findTampering, isWatched} from '../../model/tamper/findings'
 import {cut, oneLine, someOf} from '../../model/text'
 import {readText, unlessMissing} from '../../system/files'
 import type {Trailers} from '../../templates/commit-message'
 import type {TaskWork} from '../git/task-work'
 import type {RunContext} from '../run-context'
 import type {Inspection, Transaction} from '../workspace'
+import {inspectProtected} from './protection'
 
 const mostFlags = 10
 const maxReadBytes = 2 ** 20
@@ -18,13 +18,14 @@ export interface FlaggedInspection extends Inspection {
   flags: string[]
 }
 
-/** Adds the signs that the work has weakened the checks. With `"tamper": "reject"` they fail the try. */
-export async function flagTampering(
+/** Inspects the work, and adds the signs that it has weakened the checks. With `"tamper": "reject"` they fail the try. */
+export async function inspectWork(
   run: RunContext,
-  {work}: Transaction,
-  inspection: Inspection,
+  transaction: Transaction,
   gates: readonly string[],
 ): Promise<FlaggedInspection> {
+  const inspection = await inspectProtected(run, transaction)
+  const {work} = transaction
   const {tamper} = run.config
   if (tamper === 'off' || !work || inspection.cause) return {...inspection, flags: []}
 

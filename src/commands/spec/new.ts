@@ -10,7 +10,7 @@ import {fileValue, idValue} from '../flags'
 import {requestFrom, runFlags} from '../run-flags'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
-const {'dry-run': _dryRun, json: _json, ...agentFlags} = runFlags
+const {'dry-run': _dryRun, json: _json, ...dialogueRunFlags} = runFlags
 
 export default class SpecNew extends Command {
   static override summary = 'Turn an idea into a spec'
@@ -27,7 +27,7 @@ export default class SpecNew extends Command {
     blank: Flags.boolean({summary: 'Write the template, with no agent', exclusive: ['from', 'agent', 'model']}),
     from: fileValue({summary: 'Start from the notes in this file'}),
     name: idValue({summary: "The spec's id and file name, in place of the idea's first words"}),
-    ...agentFlags,
+    ...dialogueRunFlags,
   }
 
   async run(): Promise<void> {

@@ -1,4 +1,5 @@
 import {spawnSync} from 'node:child_process'
+import {childEnvironment} from '../child-environment'
 import type {Platform} from './platform'
 import {posix} from './posix'
 import {posixProcesses} from './posix-processes'
@@ -19,6 +20,9 @@ export const macos: Platform = {
 }
 
 function inForeground(): boolean {
-  const {stdout} = spawnSync('/bin/ps', ['-o', 'stat=', '-p', String(process.pid)], {encoding: 'utf8'})
+  const {stdout} = spawnSync('/bin/ps', ['-o', 'stat=', '-p', String(process.pid)], {
+    env: childEnvironment(),
+    encoding: 'utf8',
+  })
   return stdout?.includes('+') === true
 }

@@ -1,5 +1,6 @@
 import {type SpawnSyncReturns, spawnSync} from 'node:child_process'
 import {codeOf} from '../../model/problem'
+import {childEnvironment} from '../child-environment'
 import type {Command, ProcessControl} from './platform'
 import {powershell} from './powershell'
 import {type ProcessEntry, type ProcessId, type Tenure, unreadableTable} from './processes'
@@ -102,8 +103,7 @@ function query(pid?: number): ProcessEntry[] {
 }
 
 function run({command, args}: Command): SpawnSyncReturns<string> {
-  const env = {...process.env, RALPH_TELEGRAM_BOT_TOKEN: undefined}
-  return spawnSync(command, args, {env, encoding: 'utf8', windowsHide: true, timeout: 60_000})
+  return spawnSync(command, args, {env: childEnvironment(), encoding: 'utf8', windowsHide: true, timeout: 60_000})
 }
 
 function exists(pid: number): boolean {

@@ -4,9 +4,10 @@ import {delimiter, dirname, join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
 import type {StateFolder} from '../../model/state-folder'
 import {listFolder, stampOf} from '../files'
+import {isWithin} from '../platform/paths'
 import {findProgram} from '../programs'
 import {cacheHome, credentials, packageCaches, runtimeFolders} from './host-paths'
-import {isWithin, mountArguments, realPath} from './mounts'
+import {mountArguments, realPath} from './mounts'
 import type {Sandbox, Site} from './sandbox'
 
 const isolation = [

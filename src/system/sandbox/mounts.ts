@@ -7,10 +7,6 @@ type Kind = (typeof kinds)[number] | 'readOnly'
 
 export type Rules = Record<Kind, readonly string[]>
 
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`)
-}
-
 /** Undefined for what is missing, or out of the user's own reach. */
 export function realPath(path: string): string | undefined {
   try {

@@ -1,3 +1,0 @@
-import {platform} from './platform/current'
-
-export const {list: listProcesses, identify, isAlive} = platform.processes
