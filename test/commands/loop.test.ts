@@ -16,6 +16,7 @@ describe('loop', () => {
       'test -e ok || { echo needs ok; false; }',
     ])
     expect(result.exitCode, result.all).toBe(0)
+    expect(result.all).toContain('already red. The loop is not done until it passes.')
     expect(project.log()).toHaveLength(4)
     expect(project.sh('git ls-files; ls -A; git status --porcelain')).toBe(
       'README.md\nok\nsteps\n.git\nREADME.md\nok\nsteps',

@@ -65,18 +65,29 @@ test('markup and escapes stay text in Markdown', async () => {
   expect(markup.match(/!\[.*/g)).toEqual(['![cart (1).png](.ralph-wiggum/logs/night/cart%20%281%29.png)'])
 })
 
-test('--open hands the page to the desktop', async () => {
+test('--open hands the page to the desktop, and not the bot token', async () => {
   const project = projectAfterNight()
   for (const name of ['open', 'wslview', 'xdg-open']) {
-    project.write(`../bin/${name}`, '#!/bin/sh\necho "$1" > ../opening && mv ../opening ../opened\n', 0o755)
+    project.write(
+      `../bin/${name}`,
+      '#!/bin/sh\necho "$1$RALPH_TELEGRAM_BOT_TOKEN" > ../opening && mv ../opening ../opened\n',
+      0o755,
+    )
   }
+  project.env.RALPH_TELEGRAM_BOT_TOKEN = '123:secret'
   await project.cli(['report', '--open', '-o', 'out/$(a) b.html'])
   await project.waitFor('../opened')
   expect(project.read('../opened')).toBe(`${project.dir}/out/$(a) b.html\n`)
 })
 
+test('--run takes the start of an id', async () => {
+  const project = projectAfterNight()
+  const [whole, start] = [await reportOf(project, ' --run night'), await reportOf(project, ' --run nig')]
+  expect(start.attempts).toEqual(whole.attempts)
+})
+
 test('says what to do when there is no such run', async () => {
   expect(await plannedProject().cli('report')).toMatchObject({exitCode: 2, all: expect.stringContaining('no run')})
   const unknown = await projectAfterNight().cli('report --run ../night')
-  expect(unknown).toMatchObject({exitCode: 2, all: expect.stringContaining('one of: night')})
+  expect(unknown).toMatchObject({exitCode: 2, all: expect.stringContaining('one of night')})
 })

@@ -122,6 +122,15 @@ describe('--audit', () => {
     expect(report.tasks.map(({id}) => id)).toEqual(['a', 'b', 'cart-1'])
   })
 
+  it.for(modes)('ends the run%s, naming what an auditor left in a submodule', async (flags) => {
+    const project = plannedProject(['a'])
+    project.sh('git config --global protocol.file.allow always; git clone -q . ../lib; git submodule -q add ../lib lib')
+    project.commit().script({'review:cart': judges('missing', 'echo x >> lib/README.md')})
+    const {exitCode, all} = await project.cli(`build --audit${flags}`)
+    expect([exitCode, callers(project)], all).toEqual([3, ['a', 'review:cart']])
+    expect(all).toContain('the audit of cart in the submodule lib cannot be parked')
+  })
+
   it('stops after two rounds, across runs too', async () => {
     const project = plannedProject(['a']).script({'review:cart': judges('missing')})
     await project.cli('build --audit -n 2')
