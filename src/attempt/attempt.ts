@@ -2,7 +2,7 @@ import type {AgentEntry} from '../model/agent-entry'
 import type {Role} from '../model/events'
 import {learningsIn} from '../model/learnings'
 import type {Promises} from '../model/markers'
-import {type Cause, errorHash, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
+import {type Cause, errorHash, evidenceOf, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
@@ -112,6 +112,7 @@ export async function attempt(
     outcome: outcome.kind,
     cause: cause?.kind,
     reason: reasonOf(outcome),
+    ...evidenceOf(cause),
     durationMs: Math.round(performance.now() - start),
     changed,
     errorHash: cause && errorHash(cause),

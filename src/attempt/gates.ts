@@ -1,5 +1,7 @@
+import {join} from 'node:path'
 import {warning} from '../model/events'
 import type {Cause, Outcome} from '../model/outcome'
+import {lastLines} from '../model/text'
 import {platform} from '../system/platform/current'
 import type {Oversight} from '../system/supervise'
 import {runChecked} from './checked-command'
@@ -49,7 +51,8 @@ export class Gates {
       const outcome = await this.runOne(command, {dir, env: this.run.env})
       if (outcome.kind !== 'rejected') continue
       this.neverPassed.set(command, outcome.cause)
-      this.run.emit(warning(`${outcome.cause.summary} before any task: it is already red. ${ifRed}`))
+      const {summary, detail = ''} = outcome.cause
+      this.run.emit(warning(`${summary} before any task: it is already red. ${ifRed}\n${lastLines(detail, 3)}`.trim()))
     }
   }
 
@@ -92,12 +95,9 @@ export class Gates {
   ): Promise<Outcome> {
     const start = performance.now()
     this.runs += 1
+    const log = `gate-${this.runs}.log`
     this.run.emit({type: 'gate-started', taskId, command})
-    const result = await runChecked(
-      {...this.run, oversight},
-      {...platform.shell(command), cwd: dir, env},
-      `gate-${this.runs}.log`,
-    )
+    const result = await runChecked({...this.run, oversight}, {...platform.shell(command), cwd: dir, env}, log)
     if (result.kind === 'stopped') return {kind: 'interrupted'}
     const durationMs = Math.round(performance.now() - start)
     const passed = result.kind === 'passed'
@@ -105,7 +105,12 @@ export class Gates {
     if (result.kind === 'passed') return {kind: 'verified'}
     return {
       kind: 'rejected',
-      cause: {kind: 'gate', summary: `The gate \`${command}\` ${result.how}`, detail: result.output},
+      cause: {
+        kind: 'gate',
+        summary: `The gate \`${command}\` ${result.how}`,
+        detail: result.output,
+        log: join(this.run.logs.folder, log),
+      },
     }
   }
 }

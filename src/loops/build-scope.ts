@@ -1,5 +1,6 @@
 import type {WorkspaceOptions} from '../attempt/choose-workspace'
 import {didYouMean} from '../model/nearest'
+import {stepForSetAside} from '../model/next-step'
 import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
@@ -41,7 +42,7 @@ export function checkScope(plan: Plan, scope: BuildScope, due?: string): void {
     if (id === undefined || ids[kind].includes(id)) continue
     throw new Problem(
       `The plan has no ${kind} "${id}". ${didYouMean(id, ids[kind])}`,
-      `\`${cli} status\` shows the plan.`,
+      `\`${cli} task list\` shows the plan.`,
     )
   }
   const [named] = scope.task ? selectedTasks(plan, scope) : []
@@ -70,18 +71,24 @@ export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
     const message = scope.task ? `Task ${scope.task} is done.` : `All done: ${count(counts.total, 'task')}.`
     const flagged = tasks.filter(({tamperFlags}) => tamperFlags?.length).map(({id}) => id)
     const caution = flagged.length > 0 ? `, above all the flagged ones: ${someOf(flagged)}` : ''
-    return {reason: 'done', message, nextStep: `Review the commits with \`git log\`${caution}.`}
+    const open = scope.task ? countTasks(tasksOf(plan)).pending : 0
+    const goOn = open > 0 ? ` \`${cli} build\` goes on with the ${count(open, 'open task')}.` : ''
+    return {reason: 'done', message, nextStep: `Review the commits with \`git log\`${caution}.${goOn}`}
   }
   const left = [
     counts.blocked && `${counts.blocked} blocked`,
     counts.failed && `${counts.failed} failed`,
     waiting && `${waiting} waiting on unfinished work`,
   ]
-  const again = `${cli} build --retry${scope.spec ? ` --spec ${shellWord(scope.spec)}` : ''}`
+  const setAside = tasks.filter(isSetAside)
+  const again = `${cli} build${scope.spec ? ` --spec ${shellWord(scope.spec)}` : ''}`
   return {
     reason: 'stuck',
     message: `Nothing more can be done: ${left.filter(Boolean).join(', ')}.`,
-    nextStep: `\`${cli} status\` gives the reasons. Once they are mended, run \`${again}\`.`,
+    nextStep:
+      setAside.length > 0
+        ? stepForSetAside(setAside, again)
+        : `Build what they wait for: \`${cli} task list\` shows the plan.`,
   }
 }
 

@@ -9,7 +9,7 @@ import {flagTrailers, inspectWork} from '../attempt/trust/tamper-flags'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
 import {issueOfSpec, withoutClosingWords} from '../model/issue-spec'
-import {type Outcome, ranItsCourse, rejected} from '../model/outcome'
+import {evidenceOf, type Outcome, ranItsCourse, rejected} from '../model/outcome'
 import {isSettled, type PlacedTask, titleOf} from '../model/plan'
 import {cannotPark} from '../model/run-end'
 import {cut} from '../model/text'
@@ -164,7 +164,7 @@ export class TaskJob implements Job {
       run.emit({type: 'task-blocked', ...which, reason, branch, isQuestion: verdict.isQuestion})
     } else if (verdict.kind === 'fail') {
       this.setAside('failed', reason)
-      run.emit({type: 'task-failed', ...which, reason, branch})
+      run.emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause)})
     } else if (branch) run.emit({type: 'task-parked', ...which, branch})
     return stranded.length > 0 ? {kind: 'leave', end: cannotPark(this.id, stranded)} : verdict
   }

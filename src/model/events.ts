@@ -12,6 +12,9 @@ export type Role = z.infer<typeof roleSchema>
 const task = {taskId: z.string(), title: z.string()}
 const setAside = {...task, reason: z.string(), branch: z.string().optional()}
 
+/** The end of what a failed gate, hook or agent printed, and the log with all of it. */
+const evidence = {output: z.string().optional(), outputFile: z.string().optional()}
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -70,6 +73,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     outcome: z.string(),
     cause: z.string().optional(),
     reason: z.string().optional(),
+    ...evidence,
     durationMs: z.number(),
     changed: z.boolean().optional(),
     errorHash: z.string().optional(),
@@ -86,7 +90,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   event('task-flagged', {...task, commit: z.string().optional(), flags: z.array(z.string())}),
   event('task-blocked', {...setAside, isQuestion: z.boolean()}),
-  event('task-failed', setAside),
+  event('task-failed', {...setAside, ...evidence}),
   event('task-parked', {...task, branch: z.string()}),
   event('task-added', {...task, text: z.string(), source: z.enum(['user', 'steering', 'audit'])}),
   event('plan-changed', {done: z.number(), total: z.number()}),

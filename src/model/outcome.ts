@@ -23,6 +23,8 @@ export interface Cause {
     | 'review'
   summary: string
   detail?: string
+  /** The file that holds all of the output which `detail` is the end of. */
+  log?: string
 }
 
 /** The agent could not work, which is no fault of the task and spends no try. */
@@ -80,6 +82,11 @@ export function ranItsCourse({kind}: {kind: string}): boolean {
 export function reasonOf(outcome: Outcome): string | undefined {
   if (outcome.kind === 'rejected') return outcome.cause.summary
   return 'reason' in outcome ? outcome.reason : undefined
+}
+
+/** A cause's output as events carry it. */
+export function evidenceOf(cause: Cause | undefined): {output?: string; outputFile?: string} {
+  return {output: cause?.detail?.trim() || undefined, outputFile: cause?.detail ? cause.log : undefined}
 }
 
 /** The same for two failures that differ only in numbers, such as timings. */

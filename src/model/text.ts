@@ -19,6 +19,10 @@ export function cut(text: string, length: number): string {
 }
 
 /** Like `cut`, keeping the end. */
+export function lastLines(text: string, lines: number): string {
+  return tail(text.trim().split('\n').slice(-lines).join('\n'), lines * 120)
+}
+
 export function tail(text: string, length: number): string {
   return text.length <= length ? text : `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, '')}`
 }

@@ -45,6 +45,10 @@ export function readTrail(project: Project): Unfinished | undefined {
   return readRecord(join(project.state, 'unfinished.json'), trailSchema)
 }
 
+export function crashedChildren(project: Project): ProcessId[] {
+  return readRecord(join(project.state, 'children.json'), childrenSchema) ?? []
+}
+
 /** What a run writes down before each step, so that the next one can clear up after it wherever it dies. */
 export class Trail {
   /** What crashed runs left. It stays on disk until it has been dealt with, since recovery can crash too. */
@@ -104,10 +108,6 @@ export class Trail {
 
   clear(): void {
     for (const name of ['unfinished.json', 'children.json']) rmSync(join(this.project.state, name), {force: true})
-  }
-
-  crashedChildren(): ProcessId[] {
-    return readRecord(join(this.project.state, 'children.json'), childrenSchema) ?? []
   }
 
   /** Returns what to call once the child and all that it started have gone. Not synced: no process outlives a power loss. */

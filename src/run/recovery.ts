@@ -22,9 +22,8 @@ import {RunLogs} from '../project/run-logs'
 import type {Trail, Unfinished, Worktree} from '../project/trail'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
-import {isWithin} from '../system/platform/paths'
-import {endFamily} from '../system/process-tree'
 import type {Repository} from '../system/repository'
+import {endOrphans, rootsOf} from './orphans'
 
 /**
  * Clears up after crashed runs and then opens this one. Every step can be repeated, so a crash in here loses nothing
@@ -42,7 +41,9 @@ export async function recoverThenOpen(
   if (!crashed || !last) return open()
   try {
     emit(info(`Run ${last.id} did not end properly. Clearing up after it.`))
-    await endOrphans(project, crashed, trail, emit)
+    const ended = await endOrphans(project, crashed)
+    if (ended > 0) emit(warning(`Ended ${count(ended, 'process', 'processes')} that it had left running.`))
+    removeDrafts(project, crashed)
     rmSync(scratchFolder(project), {recursive: true, force: true})
     const place = placeOf(project, crashed)
     const {checkpoint} = crashed
@@ -107,20 +108,10 @@ async function recoverGit(
   }
 }
 
-async function endOrphans(project: Project, {runs}: Unfinished, trail: Trail, emit: Emit): Promise<void> {
-  const roots = [project.repository?.root ?? project.dir, ...trail.worktrees.map(({root}) => root)]
-  const ended = await endFamily({
-    marks: runs.map(({id}) => `RALPH_RUN_ID=${id}`),
-    leaders: trail.crashedChildren(),
-    vouchFor(entry) {
-      const cwd = entry.cwd()
-      return cwd !== undefined && roots.some((root) => isWithin(root, cwd))
-    },
-  })
-  if (ended > 0) emit(warning(`Ended ${count(ended, 'process', 'processes')} that it had left running.`))
+function removeDrafts(project: Project, crashed: Unfinished): void {
   // With a dot, it is the folder through which files went in and out of a sandbox.
-  const prefixes = runs.flatMap(({id}) => [draftPrefix(id), `.${draftPrefix(id)}`])
-  for (const folder of [tmpdir(), annexOf(project), ...roots]) {
+  const prefixes = crashed.runs.flatMap(({id}) => [draftPrefix(id), `.${draftPrefix(id)}`])
+  for (const folder of [tmpdir(), annexOf(project), ...rootsOf(project, crashed)]) {
     for (const name of listFolder(folder).filter((each) => prefixes.some((prefix) => each.startsWith(prefix))))
       rmSync(join(folder, name), {recursive: true, force: true})
   }

@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import {Problem} from '../model/problem'
 import {isForDesk, type Receipt, type Request, requestSchema} from '../model/requests'
-import {redactor} from '../model/text'
+import {cli, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
 import {Desk} from '../project/desk'
 import {Hints} from '../project/hints'
@@ -40,7 +40,9 @@ export async function steer(asked: Request): Promise<Receipt> {
   if (!isForDesk(request)) return {message: 'No run is active.'}
 
   takeEditLock(project)
-  return Desk.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
+  const receipt = Desk.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
+  const makesWork = ['add', 'retry', 'answer'].includes(request.type)
+  return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
 }
 
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */

@@ -1,15 +1,19 @@
 import {setTimeout as sleep} from 'node:timers/promises'
+import {count} from '../model/text'
 import {sendRequest} from '../project/inbox'
-import {requirePlace} from '../project/locate'
-import {activeRun} from '../project/lock'
+import {type Project, requirePlace} from '../project/locate'
+import {activeRun, takeEditLock} from '../project/lock'
+import {readTrail} from '../project/trail'
 import {platform} from '../system/platform/current'
+import {endOrphans} from './orphans'
 
 const patienceMs = 60_000
 
 /** Returns what to tell the user. Unless the task may finish first, it waits for the run to end. */
 export async function stopRun(afterTask: boolean): Promise<string> {
-  const holder = activeRun(requirePlace())
-  if (!holder) return 'No run is active.'
+  const project = requirePlace()
+  const holder = activeRun(project)
+  if (!holder) return stopLeftovers(project)
   const answer = await sendRequest(holder, {type: 'stop', afterTask})
   if (afterTask && answer) return answer.message
   for (let waited = 0; waited < patienceMs; waited += 100) {
@@ -17,4 +21,15 @@ export async function stopRun(afterTask: boolean): Promise<string> {
     await sleep(100)
   }
   return `Run ${holder.runId} is still saving its work. Run this command again to hurry it.`
+}
+
+/** The agent of a crashed run may still be editing, and spending. */
+async function stopLeftovers(project: Project): Promise<string> {
+  if (!readTrail(project)) return 'No run is active.'
+  // Read again under the lock, when it can be no live run's.
+  takeEditLock(project)
+  const crashed = readTrail(project)
+  const ended = crashed ? await endOrphans(project, crashed) : 0
+  if (ended === 0) return 'No run is active.'
+  return `Ended ${count(ended, 'process', 'processes')} that a crashed run had left. The next run saves its work.`
 }

@@ -27,6 +27,8 @@ export function conclusionLines({ok, findings, settings}: Diagnosis): Line[] {
     ...(settings.length > 0 ? ['', toned('strong', 'Settings')] : []),
     ...settings.map(({key, value, source}) => [`  ${key} = ${JSON.stringify(value)}`, toned('faint', `  (${source})`)]),
     '',
+    // Again, since the settings push them off the screen.
+    ...(settings.length > 0 ? findings.filter(({level}) => level === 'error').flatMap(findingLines) : []),
     ok
       ? toned('good', `No errors, ${tally('warning')}.`)
       : toned('bad', `Not ready to build: ${tally('error')}, ${tally('warning')}.`),

@@ -1,12 +1,15 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
-import {cli, count, nthTry, oneLine, shellWord, someOf} from '../model/text'
+import {cli, count, lastLines, nthTry, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
+import {shown} from '../project/locate'
 import {agentOutLines} from '../views/agent-out'
 import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
 import {countdown, dotted, flagLines, spending, tally} from './figures'
 import {type Line, toned, warningLine} from './print'
+
+const shownOutputLines = 6
 
 /** The lines that stay on the screen for an event. */
 export function lastingLines(event: RunEvent): Line[] {
@@ -69,7 +72,9 @@ export function lastingLines(event: RunEvent): Line[] {
     case 'task-failed':
       return [
         [toned('bad', '✗ '), `${named(event)}: failed`],
-        ...setAsideLines(event.taskId, event.reason, event.branch),
+        ...reasonLines(event.reason),
+        ...evidenceLines(event.output && lastLines(event.output, shownOutputLines), event.outputFile),
+        ...setAsideLines(event.taskId, null, event.branch),
       ]
     case 'task-parked':
       return [
@@ -114,14 +119,20 @@ export function setAsideLines(
   isQuestion = false,
 ): Line[] {
   const id = shellWord(taskId)
-  const resume = isQuestion
-    ? `To answer: ${cli} answer ${id} "…"`
-    : branch && `To carry on from it: ${cli} build --task ${id}`
-  const advice = [branch && `Its work is on ${branch}.`, resume].filter(Boolean).join(' ')
-  return [
-    ...(reason?.split('\n') ?? []).map((line) => `    ${line}`),
-    ...(advice ? [toned('faint', `    ${advice}`)] : []),
-  ]
+  const resume = isQuestion ? `To answer: ${cli} answer ${id} "…"` : branch && `To carry on: ${cli} build --task ${id}`
+  // A line each, so that the command fits a narrow terminal.
+  const advice = [branch && `Its work is on ${branch}.`, resume].filter(Boolean)
+  return [...reasonLines(reason), ...advice.map((line) => toned('faint', `    ${line}`))]
+}
+
+function reasonLines(reason: string | null): Line[] {
+  return (reason?.split('\n') ?? []).map((line) => `    ${line}`)
+}
+
+export function evidenceLines(output?: string | null, file?: string | null): Line[] {
+  if (!output) return []
+  const lines = [...output.split('\n').map((line) => `│ ${line}`), ...(file ? [`All of it: ${shown(file)}`] : [])]
+  return lines.map((line) => toned('faint', `    ${line}`))
 }
 
 export function tryOf({attempt, maxAttempts, agent, model, role}: EventOf<'attempt-started'>): string {

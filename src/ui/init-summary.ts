@@ -37,6 +37,7 @@ export function initLines(summary: InitSummary): Line[] {
     '',
     toned('strong', 'Next:'),
     ...nextSteps(summary).map((step, index) => `  ${index + 1}. ${step}`),
+    toned('faint', `Before a long run, \`${cli} doctor\` checks the gates and the agent.`),
   ]
 }
 

@@ -73,12 +73,13 @@ function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): o
 }
 
 function tryRow(attempt: TimedAttempt): object {
-  const {agent, durationMs, usage, reason, outcome, gates} = attempt
+  const {agent, durationMs, usage, reason, output, outcome, gates} = attempt
   return {
     tone: toneOf(outcome),
     outcome: verdictOf(attempt),
     facts: dotted(agent, spending(durationMs, usage ? totalTokens(usage) : 0, usage?.costUsd ?? null)),
     reason,
+    output,
     gates: gates.map((gate) => ({
       command: gate.command,
       tone: gate.flaky ? 'caution' : gate.passed ? 'good' : 'bad',

@@ -1,5 +1,6 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
+import {stepForSetAside} from '../model/next-step'
 import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
@@ -114,13 +115,17 @@ function specLines({specs}: ProjectStatus): Line[] {
   })
 }
 
-function nextStep({run, counts, unmerged}: ProjectStatus): string | undefined {
-  if (run?.state === 'crashed') return `\`${cli} ${run.mode}\` picks up where the run left off.`
+function nextStep({run, counts, unmerged, specs}: ProjectStatus): string | undefined {
+  if (run?.state === 'crashed')
+    return `\`${cli} ${run.mode}\` picks up where the run left off. Until then its agent may work on; \`${cli} stop\` ends that.`
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
   if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${cli} build --worktree\`.`
   if (run?.mode === 'loop') return undefined
   if (counts.total === 0) return `write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`
-  if (counts.blocked + counts.failed > 0) return `mend the causes, then run \`${cli} build --retry\`.`
+  const setAside = specs.flatMap(({tasks}) => tasks).filter(isSetAside)
+  // Unless a run has found that the open tasks only wait for those.
+  const canGoOn = counts.pending > 0 && run?.endReason !== 'stuck'
+  if (setAside.length > 0 && !canGoOn) return stepForSetAside(setAside)
   return counts.pending > 0 ? `run \`${cli} build\`.` : undefined
 }

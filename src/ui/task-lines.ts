@@ -3,7 +3,7 @@ import {formatDuration, formatLocalTime} from '../model/duration'
 import {formatCost, formatTokens} from '../model/usage'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
-import {setAsideLines} from './event-lines'
+import {evidenceLines, setAsideLines} from './event-lines'
 import {dotted, flagLines, outcomeWords} from './figures'
 import {type Line, toned} from './print'
 import {taskLine} from './status-lines'
@@ -23,6 +23,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd))}`,
     ...(reason ? [toned('faint', `     ${reason}`)] : []),
   ])
+  const lastTry = task.tries.at(-1)
   return [
     taskLine(task),
     dotted(
@@ -52,5 +53,6 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       task.answers.flatMap(({question, answer}) => [`  Q: ${question}`, `  A: ${answer}`]),
     ),
     ...section('Tries', tries),
+    ...section('Output of the last try', evidenceLines(lastTry?.output, lastTry?.outputFile)),
   ]
 }

@@ -1,7 +1,7 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
 import {oneLine} from '../model/text'
-import {lastingLines, outputLines, passingLines, tryOf} from './event-lines'
+import {evidenceLines, lastingLines, outputLines, passingLines, tryOf} from './event-lines'
 import {dotted, outcomeWords, toolTally} from './figures'
 import {type Line, toned} from './print'
 
@@ -17,7 +17,7 @@ export function transcriptLines(event: RunEvent): Line[] {
     case 'attempt-ended': {
       const outcome = outcomeWords(event.cause ?? event.outcome)
       const facts = dotted(outcome, formatDuration(event.durationMs), toolTally(event.tools))
-      return [toned('faint', `  ${facts}`), ...lastingLines(event)]
+      return [toned('faint', `  ${facts}`), ...lastingLines(event), ...evidenceLines(event.output, event.outputFile)]
     }
     default:
       return [...passingLines(event), ...lastingLines(event)]

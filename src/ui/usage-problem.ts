@@ -43,7 +43,10 @@ function refusal(error: Error, name: string, {flags}: Command.Loadable): string 
     return `${name} has no flag ${typed}. ${didYouMean(typed, near)}`.trim()
   }
   // oclif takes the words after a command with no arguments for a subcommand.
-  if (/^command .* not found/is.test(error.message)) return `${name} takes no arguments.`
+  if (/^command .* not found/is.test(error.message)) {
+    const choosers = ['spec', 'task'].filter((flag) => flag in flags).map((flag) => `--${flag} ID`)
+    return `${name} takes no arguments.${choosers.length > 0 ? ` Did you mean ${choosers.join(' or ')}?` : ''}`
+  }
   return error.message
     .replace(/\s*See more help with --help/, '')
     .replace(/^Parsing (--\S+) \n\t(?=\1 )/, '')

@@ -10,6 +10,8 @@ interface Try {
   model: string | null
   outcome: string | null
   reason: string | null
+  output: string | null
+  outputFile: string | null
   durationMs: number | null
   costUsd: number | null
 }
@@ -41,10 +43,28 @@ export function taskDetails(status: TaskStatus, spec: string, task: Task, events
       if (event.type === 'attempt-ended' && event.role === 'review') usage = addUsage(usage, event.usage ?? noUsage)
     } else if (event.type === 'attempt-started') {
       const {at, agent, model = null} = event
-      tries.push({runId, at, agent, model, outcome: null, reason: null, durationMs: null, costUsd: null})
+      tries.push({
+        runId,
+        at,
+        agent,
+        model,
+        outcome: null,
+        reason: null,
+        output: null,
+        outputFile: null,
+        durationMs: null,
+        costUsd: null,
+      })
     } else if (event.type === 'attempt-ended') {
-      const {outcome, cause = outcome, reason = null, durationMs} = event
-      Object.assign(tries.at(-1) ?? {}, {outcome: cause, reason, durationMs, costUsd: event.usage?.costUsd ?? null})
+      const {outcome, cause = outcome, reason = null, output = null, outputFile = null, durationMs} = event
+      Object.assign(tries.at(-1) ?? {}, {
+        outcome: cause,
+        reason,
+        output,
+        outputFile,
+        durationMs,
+        costUsd: event.usage?.costUsd ?? null,
+      })
       usage = addUsage(usage, event.usage ?? noUsage)
     } else if (event.type === 'task-done') commit = event.commit
   }

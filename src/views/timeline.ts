@@ -19,6 +19,8 @@ export interface TimedAttempt extends Stretch {
   outcome: string | null
   cause: string | null
   reason: string | null
+  /** The end of what a failed gate, hook or agent printed. */
+  output: string | null
   usage: Usage | null
   gates: {command: string; passed: boolean; flaky: boolean; durationMs: number}[]
   images: string[]
@@ -39,7 +41,7 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
       attempts.push({
         ...{iteration, taskId, title, role, worker, agent: formatEntry(event)},
         ...{startMs: at - began, durationMs: Math.max(0, until - at)},
-        ...{outcome: null, cause: null, reason: null, usage: null, gates: [], images: []},
+        ...{outcome: null, cause: null, reason: null, output: null, usage: null, gates: [], images: []},
       })
     } else if (event.type === 'gate-ended') {
       const {command, passed, flaky = false, durationMs} = event
@@ -47,9 +49,9 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
         .findLast(({taskId, role}) => taskId === event.taskId && !role)
         ?.gates.push({command, passed, flaky, durationMs})
     } else if (event.type === 'attempt-ended') {
-      const {outcome, cause = null, reason = null, durationMs, usage, artifacts: images = []} = event
+      const {outcome, cause = null, reason = null, output = null, durationMs, usage, artifacts: images = []} = event
       const attempt = attempts.findLast(({iteration}) => iteration === event.iteration)
-      if (attempt) Object.assign(attempt, {outcome, cause, reason, durationMs, usage, images})
+      if (attempt) Object.assign(attempt, {outcome, cause, reason, output, durationMs, usage, images})
     }
   }
   return attempts

@@ -71,7 +71,7 @@ it('exits 0 on warnings, and gives each a fix', async () => {
 
 it('names what the gates leave behind', async () => {
   const report = await doctor(plannedProject(['a'], {qualityGates: ['touch coverage.txt']}))
-  expect(report.warnings).toMatchObject([finding('gates', /coverage\.txt/, /Ignore/)])
+  expect(report.warnings).toMatchObject([finding('gates', /coverage\.txt/, /\.gitignore/)])
 })
 
 it('shows where each setting comes from, and no secret', async () => {

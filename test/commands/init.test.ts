@@ -25,7 +25,8 @@ test('scaffolds a repository with what it detects, and says what comes next', as
     Next:
       1. Run \`ralph-wiggum-cli spec new "an idea"\`, or write a spec in .ralph-wiggum/specs/.
       2. Run \`ralph-wiggum-cli plan\` to turn your specs into tasks.
-      3. Run \`ralph-wiggum-cli build\` to build them, one commit each."
+      3. Run \`ralph-wiggum-cli build\` to build them, one commit each.
+    Before a long run, \`ralph-wiggum-cli doctor\` checks the gates and the agent."
   `)
   expect(scratch.sh('git ls-files -o .ralph-wiggum | cut -d/ -f2-').split('\n')).toEqual([
     ...['.gitattributes', '.gitignore', 'GUARDRAILS.md', 'PROGRESS.md', 'PROMPT_plan.md'],

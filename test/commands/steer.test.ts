@@ -109,7 +109,7 @@ it('a question parks its task, and with --wait the run stays up for the answer',
   const project = plannedProject().script({a: [asks, {sh: 'mv half whole'}]})
   const build = project.cli('build --wait')
   await state(project, 'waiting')
-  expect((await project.cli('status')).stdout).toMatch(/Postgres or SQLite\?\n.*answer a/)
+  expect((await project.cli('status')).stdout).toMatch(/Postgres or SQLite\?\n.*\n.*answer a/)
   await project.cli('answer a SQLite, please')
   expect((await build).exitCode).toBe(0)
   expect(order(project)).toEqual(['a', 'b', 'a'])

@@ -1,5 +1,6 @@
 import {expect, it} from 'vitest'
 import {platform} from '../../src/system/platform/current'
+import {bystander} from '../support/bystander'
 import {plannedProject} from '../support/scratch'
 
 const working = {sh: 'echo half > half.txt; touch ../working; sleep 300'}
@@ -42,4 +43,20 @@ it('--after-task lets the task land and begins no other', async () => {
 
 it('says so when there is no run', async () => {
   expect(await plannedProject().cli('stop')).toMatchObject({exitCode: 0, stdout: 'No run is active.'})
+})
+
+it('ends the agent of a crashed run, and nothing else, and the next run has its work', async () => {
+  const project = plannedProject(['a']).script({a: [working, {sh: 'cp half.txt whole.txt'}]})
+  const other = bystander([], {cwd: project.dir})
+  const build = project.cli('build')
+  await project.waitFor('../working')
+  build.kill('SIGKILL')
+  await build
+  const [{pid}] = project.calls()
+  expect(platform.processes.identify(pid)).toBeDefined()
+
+  expect((await project.cli('stop')).stdout).toMatch(/^Ended \d+ process/)
+  expect([platform.processes.identify(pid), platform.processes.isAlive(other)]).toEqual([undefined, true])
+  expect((await project.cli('build')).exitCode).toBe(0)
+  expect(project.sh('git show HEAD:whole.txt')).toBe('half')
 })

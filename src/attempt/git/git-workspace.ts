@@ -110,7 +110,11 @@ export class GitWorkspace implements Workspace {
     const staying = changes.filter(({path}) => checkout.leftovers.has(path))
     if (staying.length > 0) {
       const whose = left.length > 0 ? 'The gates leave files behind. ' : ''
-      run.emit(warning(`${whose}No task will commit these: ${names(staying)}. Ignore or commit them.`))
+      run.emit(
+        warning(
+          `${whose}No task will commit these: ${names(staying)}. Add them to .gitignore, or new files like them will be committed.`,
+        ),
+      )
     }
     const rewritten = checkout.work(changes)
     if (rewritten.length === 0) return

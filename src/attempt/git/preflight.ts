@@ -1,5 +1,5 @@
 import {Problem} from '../../model/problem'
-import {count, someOf} from '../../model/text'
+import {count, shellWord, someOf} from '../../model/text'
 import {type Change, unfinishedOperation} from '../../system/git-status'
 import type {Surroundings} from '../run-context'
 import {refuseConfiguredHooks, runMessageHooks} from '../sandbox/hooks'
@@ -12,14 +12,17 @@ export const names = (changes: readonly Change[]): string => someOf([...new Set(
 /** Refuses a tree in which no task could begin. Returns its branch. */
 export async function checkTree(checkout: Checkout<Surroundings>, allowDirty: boolean): Promise<string> {
   refuseUnfinishedOperation(checkout)
-  const {branch, changes} = await checkout.status()
+  const {branch, head, changes} = await checkout.status()
   if (!branch)
     throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
   const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
   for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
   const dirty = checkout.work(changes)
   if (dirty.length > 0 && !allowDirty) {
-    const nextStep = 'Commit or stash them, or pass --allow-dirty to save them in a commit of their own.'
+    // A plain stash would take a new spec or plan along. Git refuses to exclude a folder that it ignores.
+    const sparingOurs = checkout.bookkeeping(changes).length > 0 ? ` -- :/ ${shellWord(`:/!${checkout.home}`)}` : ''
+    const stash = head ? `\nTo stash them: git stash -u${sparingOurs}` : ''
+    const nextStep = `Commit or ignore them, or pass --allow-dirty to save them in a commit of their own.${stash}`
     throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
   }
   const unsavable = await findHazards(

@@ -1,7 +1,7 @@
 import {Gates} from '../../attempt/gates'
 import {names} from '../../attempt/git/preflight'
 import {gatesOf} from '../../loops/task-prompt'
-import {tail} from '../../model/text'
+import {lastLines} from '../../model/text'
 import type {Change} from '../../system/git-status'
 import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
 import {checkoutOf} from './git'
@@ -20,8 +20,12 @@ export async function checkGates(patient: Patient): Promise<Result[]> {
   const results: Result[] = []
   for (const command of commands) results.push(await checkGate(patient, command))
   const left = (await changedFiles(patient)).filter(({path}) => !before.has(path))
+  // As a build does, which would otherwise take them for the user's changes and refuse to start.
+  checkoutOf(patient)?.disown(left.filter(({isNew}) => isNew).map(({path}) => path))
   if (left.length > 0)
-    results.push(caution(`Running the gates changed ${names(left)}`, 'Ignore or commit what they write.'))
+    results.push(
+      caution(`Running the gates changed ${names(left)}`, 'Add what they write to .gitignore, or commit it.'),
+    )
   return results
 }
 
@@ -30,9 +34,8 @@ async function checkGate(patient: Patient, command: string): Promise<Result> {
   await gate.baseline(patient.project.dir)
   const [cause] = gate.duty
   if (!cause) return fine(`\`${command}\` passes.`)
-  const lastLines = tail((cause.detail ?? '').trim().split('\n').slice(-5).join('\n'), 600)
   const fix = 'Make it pass, or correct "qualityGates". Otherwise the first task is told to mend it.'
-  return caution(`${cause.summary}.\n${lastLines}`.trim(), fix)
+  return caution(`${cause.summary}.\n${lastLines(cause.detail ?? '', 5)}`.trim(), fix)
 }
 
 async function changedFiles(patient: Patient): Promise<Change[]> {
