@@ -1,5 +1,5 @@
 import type {AgentEntry} from '../model/agent-entry'
-import type {Role} from '../model/events'
+import type {EventOf, Role} from '../model/events'
 import {learningsIn} from '../model/learnings'
 import type {Promises} from '../model/markers'
 import {type Cause, errorHash, evidenceOf, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
@@ -55,22 +55,8 @@ export async function attempt(
   number: number,
   failure?: Cause,
 ): Promise<Outcome> {
-  const start = performance.now()
   const {limits} = run.config
-  const iteration = run.budget.startIteration()
-  const which = {taskId: job.id, title: job.title, iteration, role: job.role}
-  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}${job.role ? `-${job.role}` : ''}`
-  const who = {agent: runner.agent.id, model: runner.model}
-  run.emit({
-    type: 'attempt-started',
-    ...which,
-    ...who,
-    attempt: number,
-    maxAttempts: job.maxTries ?? limits.attemptsPerTask,
-    worker: job.worker,
-    log: logName,
-  })
-
+  const {iteration, logName, announceEnd} = announce(run, runner, job, number)
   const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
   const env = {
     ...run.env,
@@ -104,23 +90,50 @@ export async function attempt(
     runner,
   )
   const outcome = (await job.conclude?.(checked)) ?? checked
-
-  const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
-  run.emit({
-    type: 'attempt-ended',
-    ...which,
-    outcome: outcome.kind,
-    cause: cause?.kind,
-    reason: reasonOf(outcome),
-    ...evidenceOf(cause),
-    durationMs: Math.round(performance.now() - start),
-    changed,
-    errorHash: cause && errorHash(cause),
-    artifacts: listImages(artifacts),
-    tools,
-    usage,
-  })
+  announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage})
   return outcome
+}
+
+interface Announced {
+  iteration: number
+  logName: string
+  announceEnd(
+    outcome: Outcome,
+    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'tools' | 'usage'>,
+  ): void
+}
+
+/** Numbers the attempt, and tells the listeners that it has begun. */
+function announce(run: RunContext, {agent, model}: Runner, job: Job, number: number): Announced {
+  const start = performance.now()
+  const iteration = run.budget.startIteration()
+  const which = {taskId: job.id, title: job.title, iteration, role: job.role}
+  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}${job.role ? `-${job.role}` : ''}`
+  run.emit({
+    type: 'attempt-started',
+    ...which,
+    agent: agent.id,
+    model,
+    attempt: number,
+    maxAttempts: job.maxTries ?? run.config.limits.attemptsPerTask,
+    worker: job.worker,
+    log: logName,
+  })
+  const announceEnd: Announced['announceEnd'] = (outcome, facts) => {
+    const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
+    run.emit({
+      type: 'attempt-ended',
+      ...which,
+      outcome: outcome.kind,
+      cause: cause?.kind,
+      reason: reasonOf(outcome),
+      ...evidenceOf(cause),
+      errorHash: cause && errorHash(cause),
+      durationMs: Math.round(performance.now() - start),
+      ...facts,
+    })
+  }
+  return {iteration, logName, announceEnd}
 }
 
 /** A try that failed anyway must still tell the next what was wrong with the tree. */

@@ -1,4 +1,5 @@
 import {randomUUID} from 'node:crypto'
+import type {Readable} from 'node:stream'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {execa} from 'execa'
 import {type AwakeTimer, awakeTimer} from './awake-timer'
@@ -7,6 +8,9 @@ import {platform} from './platform/current'
 import type {Command} from './platform/platform'
 import type {ProcessId, Tenure} from './platform/processes'
 import {endFamily} from './process-tree'
+
+const streams = ['stdout', 'stderr'] as const
+type Stream = (typeof streams)[number]
 
 export interface Launch extends Command {
   cwd: string
@@ -31,7 +35,7 @@ export interface Watch extends Oversight {
   idleTimeoutMs?: number
   /** Aborted by the caller once the child has said all that matters. */
   dismiss?: AbortSignal
-  onLine(line: string, stream: 'stdout' | 'stderr'): void
+  onLine(line: string, stream: Stream): void
 }
 
 export interface Ending {
@@ -70,42 +74,18 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   const leader = platform.processes.identifyLeader(child.pid) ?? {pid: child.pid, started: 'unknown'}
   const tenure: Tenure = {pid: child.pid, from}
 
-  const timers: AwakeTimer[] = []
-  const splitters: LineSplitter[] = []
-  const listening = new AbortController()
+  child.once('exit', () => {
+    tenure.until = Date.now()
+  })
+
+  const watcher = watchChild(child, watch)
   let untrack: (() => void) | undefined
   let how: Ending['how']
   try {
-    how = await new Promise((resolve, reject) => {
-      const idle = awakeTimer(watch.idleTimeoutMs ?? Number.POSITIVE_INFINITY, () => resolve('idle'))
-      timers.push(idle)
-      timers.push(awakeTimer(watch.timeoutMs, () => resolve('timeout')))
-      watch.stop?.addEventListener('abort', () => resolve('stopped'), {signal: listening.signal})
-      watch.dismiss?.addEventListener('abort', () => resolve('dismissed'), {signal: listening.signal})
-      // Not the promise of execa, which also waits for any grandchild that holds the pipes.
-      child.once('exit', () => {
-        tenure.until = Date.now()
-        resolve('exited')
-      })
-      for (const stream of ['stdout', 'stderr'] as const) {
-        const lines = splitLines((line) => {
-          try {
-            watch.onLine(line, stream)
-          } catch (error) {
-            reject(error)
-          }
-        }, maxLineBytes)
-        child[stream].on('data', (chunk: Buffer) => {
-          idle.restart()
-          lines.push(chunk)
-        })
-        splitters.push(lines)
-      }
-      untrack = watch.track?.(leader)
-    })
+    untrack = watch.track?.(leader)
+    how = await watcher.over
   } finally {
-    for (const timer of timers) timer.cancel()
-    listening.abort()
+    watcher.stopTiming()
     const isBrief = performance.now() - start < briefMs
     const family = {marks: [`RALPH_PROCESS=${tag}`], leaders: [leader], eldest: leader, isBrief, tenure}
     // Even if the process table cannot be read, the child itself is within reach.
@@ -113,10 +93,61 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
     untrack?.()
     await Promise.race([child, sleep(drainMs, undefined, {ref: false})])
     child.stdin?.destroy()
-    child.stdout.destroy()
-    child.stderr.destroy()
-    for (const lines of splitters) lines.end()
+    watcher.stopReading()
   }
   const {exitCode, signal} = await child
   return {how, exitCode, status: signal ?? `exit code ${exitCode}`}
+}
+
+interface Child extends Record<Stream, Readable> {
+  once(event: 'exit', listener: () => void): unknown
+}
+
+interface Watcher {
+  /** Settles once the child has exited or is to be ended. Rejects if `onLine` throws. */
+  over: Promise<Ending['how']>
+  stopTiming(): void
+  stopReading(): void
+}
+
+function watchChild(child: Child, watch: Watch): Watcher {
+  const timers: AwakeTimer[] = []
+  const splitters: LineSplitter[] = []
+  const listening = new AbortController()
+  const over = new Promise<Ending['how']>((resolve, reject) => {
+    const idle = awakeTimer(watch.idleTimeoutMs ?? Number.POSITIVE_INFINITY, () => resolve('idle'))
+    timers.push(idle)
+    timers.push(awakeTimer(watch.timeoutMs, () => resolve('timeout')))
+    watch.stop?.addEventListener('abort', () => resolve('stopped'), {signal: listening.signal})
+    watch.dismiss?.addEventListener('abort', () => resolve('dismissed'), {signal: listening.signal})
+    // Not the promise of execa, which also waits for any grandchild that holds the pipes.
+    child.once('exit', () => resolve('exited'))
+    for (const stream of streams) {
+      const lines = splitLines((line) => {
+        try {
+          watch.onLine(line, stream)
+        } catch (error) {
+          reject(error)
+        }
+      }, maxLineBytes)
+      child[stream].on('data', (chunk: Buffer) => {
+        idle.restart()
+        lines.push(chunk)
+      })
+      splitters.push(lines)
+    }
+  })
+  // If tracking the child fails, nobody is left to wait for this.
+  over.catch(() => {})
+  return {
+    over,
+    stopTiming() {
+      for (const timer of timers) timer.cancel()
+      listening.abort()
+    },
+    stopReading() {
+      for (const stream of streams) child[stream].destroy()
+      for (const lines of splitters) lines.end()
+    },
+  }
 }
