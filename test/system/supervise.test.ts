@@ -1,6 +1,7 @@
 import {spawn} from 'node:child_process'
 import {describe, expect, it, onTestFinished} from 'vitest'
 import {platform} from '../../src/system/platform/current'
+import {posixProcesses} from '../../src/system/platform/posix-processes'
 import {endFamily} from '../../src/system/process-tree'
 import {supervise} from '../../src/system/supervise'
 
@@ -52,4 +53,13 @@ it('never ends a process that only shares a pid with one of ours', async () => {
   const other = bystander()
   expect(await endFamily({marks: [], leaders: [{pid: other.pid, started: 'earlier'}]})).toBe(0)
   expect(platform.processes.isAlive(other)).toBe(true)
+})
+
+it('ends a parent before its child, whatever their pids, so that none goes on to its next step', () => {
+  const entry = (pid, parent) => ({pid, parent, started: 'now', environment: () => ['RALPH_PROCESS=ours']})
+  // Past any real pid, so that none is this process's own.
+  const past = 2 ** 30
+  const [agent, shell, tool] = [entry(past + 3, 0), entry(past + 1, past + 3), entry(past + 2, past + 1)]
+  const {membersOf} = posixProcesses({list: () => [tool, shell, agent]})
+  expect(membersOf({marks: ['RALPH_PROCESS=ours'], leaders: []}, new Map())).toEqual([agent, shell, tool])
 })

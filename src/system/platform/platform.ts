@@ -20,7 +20,10 @@ export interface ProcessControl {
   /** Like `identify`, but undefined where `membersOf` has no use for the answer. */
   identifyLeader(pid: number): ProcessId | undefined
   isAlive(id: ProcessId): boolean
-  /** `known` has the start time, by pid, of each member found earlier. */
+  /**
+   * Parents come first: one that saw its child end would go on to its next step.
+   * `known` has the start time, by pid, of each member found earlier.
+   */
   membersOf(family: Family, known: ReadonlyMap<number, string>): ProcessId[]
   /** Without `force` they may clear up first, where the system has a way to ask that. */
   end(members: readonly ProcessId[], force: boolean): void

@@ -44,9 +44,7 @@ function membersOf(
     })
 
   // We may ourselves have been started from a shell that inherited the mark.
-  const spared = new Set<ProcessEntry>()
-  for (let entry = byPid.get(process.pid); entry && !spared.has(entry); entry = byPid.get(entry.parent))
-    spared.add(entry)
+  const spared = lineage(process.pid, byPid)
   const others = entries.filter((entry) => !spared.has(entry) && !(eldest && startedBefore(entry, eldest)))
 
   const members = new Set(
@@ -60,7 +58,14 @@ function membersOf(
   for (const member of members) {
     for (const entry of others) if (entry.parent === member.pid) members.add(entry)
   }
-  return [...members]
+  return [...members].sort((a, b) => lineage(a.pid, byPid).size - lineage(b.pid, byPid).size)
+}
+
+/** A process and its ancestors. */
+function lineage(pid: number, byPid: ReadonlyMap<number, ProcessEntry>): Set<ProcessEntry> {
+  const line = new Set<ProcessEntry>()
+  for (let entry = byPid.get(pid); entry && !line.has(entry); entry = byPid.get(entry.parent)) line.add(entry)
+  return line
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {
