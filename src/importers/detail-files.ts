@@ -1,10 +1,10 @@
 import {statSync} from 'node:fs'
-import {dirname, resolve, sep} from 'node:path'
+import {dirname, resolve} from 'node:path'
 import {isRecord, parseJsonValue, withoutNulls} from '../project/json-file'
 import {type Project, shown} from '../project/locate'
 import {readWithinLimit} from '../project/size-limits'
 import {unlessMissing} from '../system/files'
-import {canonical} from '../system/platform/paths'
+import {canonical, isWithin, pathFrom} from '../system/platform/paths'
 import {type ImportedTask, joinDependencies} from './imported'
 import {looksLikeJson} from './json'
 import {taskFrom} from './json-fields'
@@ -17,7 +17,7 @@ export function withDetail(project: Project, listPath: string, task: ImportedTas
   const found = [project.dir, dirname(listPath), dirname(dirname(listPath)), root]
     .flatMap((base) => unlessMissing(() => canonical(resolve(base, detailFile.replaceAll('\\', '/')))) ?? [])
     .filter((path) => statSync(path).isFile())
-  const path = found.find((real) => real.startsWith(root + sep) && !real.slice(root.length).split(sep).includes('.git'))
+  const path = found.find((real) => isWithin(root, real) && !pathFrom(root, real).split('/').includes('.git'))
   if (!path) {
     const why = found.length > 0 ? 'is outside the repository, and was not read' : 'is missing'
     warnings.push(`${detailFile}, the detail file of "${task.id ?? task.title}", ${why}.`)

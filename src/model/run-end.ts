@@ -1,4 +1,5 @@
 import {someOf} from './text'
+
 export const exitCodes = {done: 0, fault: 1, badInput: 2, stuck: 3, capped: 4, noAgent: 5, stopped: 130} as const
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes]
 

@@ -18,11 +18,11 @@ export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
 
-/** Like `cut`, keeping the end. */
 export function lastLines(text: string, lines: number): string {
   return tail(text.trim().split('\n').slice(-lines).join('\n'), lines * 120)
 }
 
+/** Like `cut`, keeping the end. */
 export function tail(text: string, length: number): string {
   return text.length <= length ? text : `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, '')}`
 }

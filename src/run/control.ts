@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import type {Control} from '../attempt/run-context'
 import {type Emit, info} from '../model/events'
-import {platform} from '../system/platform/current'
+import {onStopSignal} from '../system/stop-signals'
 
 /** The user's wish to stop or pause, however it reaches us. Asking twice to stop hurries it. */
 export class RunControl implements Control {
@@ -48,10 +48,7 @@ export class RunControl implements Control {
 
   /** Returns the function that stops listening. */
   listen(): () => void {
-    for (const signal of platform.processes.stopSignals) process.on(signal, this.stopNow)
-    return () => {
-      for (const signal of platform.processes.stopSignals) process.off(signal, this.stopNow)
-    }
+    return onStopSignal(this.stopNow)
   }
 
   private announce(text: string): string {

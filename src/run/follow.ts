@@ -6,6 +6,7 @@ import {cli} from '../model/text'
 import type {Holder} from '../project/lock'
 import type {RunReader} from '../project/run-reader'
 import {platform} from '../system/platform/current'
+import {onStopSignal} from '../system/stop-signals'
 
 const pollMs = 200
 
@@ -17,7 +18,7 @@ export async function follow(
   leaving: AbortController = new AbortController(),
 ): Promise<void> {
   const leave = (): void => leaving.abort()
-  for (const signal of platform.processes.stopSignals) process.on(signal, leave)
+  const stopListening = onStopSignal(leave)
   process.stdout.on('error', leave)
   try {
     while (!leaving.signal.aborted) {
@@ -34,7 +35,7 @@ export async function follow(
       await sleep(pollMs)
     }
   } finally {
-    for (const signal of platform.processes.stopSignals) process.off(signal, leave)
+    stopListening()
     process.stdout.off('error', leave)
   }
 }

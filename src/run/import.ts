@@ -1,5 +1,4 @@
 import {rmSync} from 'node:fs'
-import {sep} from 'node:path'
 import type {Source} from '../importers/sources'
 import {Staging} from '../importers/staging'
 import type {ImportReport} from '../model/import-report'
@@ -10,6 +9,7 @@ import {takeEditLock} from '../project/lock'
 import type {Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {readText, writeWhole} from '../system/files'
+import {isWithin} from '../system/platform/paths'
 import {saveBetweenRuns} from './steer'
 
 interface ImportOptions {
@@ -25,7 +25,7 @@ export function importSources(project: Project, sources: Source[], {dryRun, name
   const staging = new Staging(project, loadConfig(trustedFiles(project)).config.qualityGates)
   const reports = sources.map((source) => staging.add(source, name))
   if (save) {
-    const saveAny: Save = (file, text) => (file.startsWith(project.home + sep) ? save : writeWhole)(file, text)
+    const saveAny: Save = (file, text) => (isWithin(project.home, file) ? save : writeWhole)(file, text)
     allOrNothing(saveAny, (write) => {
       const progress = new Progress(project, write)
       for (const {spec, added} of reports) if (added > 0) progress.addSection(spec)

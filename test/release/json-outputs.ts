@@ -1,6 +1,7 @@
-import {join, relative} from 'node:path'
+import {join} from 'node:path'
 import ts from 'typescript'
 import {checkout} from '../../scripts/bundle.js'
+import {pathFrom} from '../../src/system/platform/paths'
 
 /** What the files outside src/commands/ print, and those in it that are no command. */
 const printers = {
@@ -32,7 +33,7 @@ function printedIn(node: ts.Node): ts.Node[] {
 }
 
 function outputName(file: string): string {
-  const path = relative(checkout, file).replaceAll('\\', '/')
+  const path = pathFrom(checkout, file)
   const name = printers[path] ?? path.match(/^src\/commands\/(.*)\.ts$/)?.[1].replaceAll('/', ' ')
   if (!name) throw new Error(`${path} prints JSON. Name that output in \`printers\`, in test/release/json-outputs.ts.`)
   return name

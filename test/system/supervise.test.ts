@@ -1,21 +1,15 @@
-import {spawn} from 'node:child_process'
-import {describe, expect, it, onTestFinished} from 'vitest'
+import {describe, expect, it} from 'vitest'
 import {platform} from '../../src/system/platform/current'
 import {posixProcesses} from '../../src/system/platform/posix-processes'
 import {endFamily} from '../../src/system/process-tree'
 import {supervise} from '../../src/system/supervise'
+import {bystander} from '../support/bystander'
 
 async function run(script, watch = {}) {
   const lines = []
   const launch = {...platform.shell(script), cwd: '/', env: {PATH: '/usr/bin:/bin'}}
   const ending = await supervise(launch, {timeoutMs: 60_000, onLine: (line) => lines.push(line), ...watch})
   return {ending, lines}
-}
-
-function bystander(env = {}) {
-  const child = spawn('/bin/sleep', ['300'], {detached: true, stdio: 'ignore', env})
-  onTestFinished(() => child.kill())
-  return platform.processes.identify(child.pid)
 }
 
 describe('a supervised child', () => {
@@ -31,7 +25,7 @@ describe('a supervised child', () => {
     ['a job with an empty environment', 'env -i sleep 300 & echo $!; sleep 0.2'],
     ['a job that ignores SIGTERM', `(trap '' TERM; exec sleep 300) & echo $!; sleep 0.2`],
   ])('leaves behind no %s, and harms no bystander', async (_, script) => {
-    const other = bystander({RALPH_PROCESS: 'of another run'})
+    const other = bystander([], {env: {RALPH_PROCESS: 'of another run'}})
     const {lines} = await run(script)
     expect(Number(lines[0])).toBeGreaterThan(1)
     expect(platform.processes.identify(Number(lines[0]))).toBeUndefined()
