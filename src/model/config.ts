@@ -91,6 +91,9 @@ export const configSchema = z.object({
     .record(z.string().regex(/^[^:,\s]+$/, 'expected an id without spaces, colons or commas'), customAgentSchema)
     .default({}),
   qualityGates: gatesSchema.optional(),
+  redGates: z.enum(['mend', 'ratchet']).default('mend'),
+  /** An empty command turns off that of a lower layer. */
+  setup: z.string().trim().optional(),
   tamper: z.enum(['flag', 'reject', 'off']).default('flag'),
   protect: z.array(innerPath).default([]),
   commit: z.object({message: name.default('feat: {{title}}'), allow: z.array(name).default([])}).prefault({}),

@@ -38,6 +38,8 @@ export const configDescriptions: Descriptions = {
     format: '"text", or the id of the built-in agent whose stream it prints',
   }),
   qualityGates: "Shell commands that every task must pass. Without the key, the plan's",
+  redGates: 'For a gate that fails before the first task: have that task mend it, or let no new failure in',
+  setup: "Installs the project's dependencies: in each new worktree, and after a lockfile has changed",
   tamper: 'What becomes of a task that deletes, skips or weakens tests',
   protect: "Globs, from the project's folder, of files that no attempt may change",
   commit: "A task's commit",

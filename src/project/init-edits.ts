@@ -1,0 +1,32 @@
+import {join} from 'node:path'
+import * as z from 'zod'
+import {readRecord, readText, writeWhole} from '../system/files'
+import {digest, type Project} from './locate'
+
+const digestsSchema = z.record(z.string(), z.string())
+
+/**
+ * Notes files outside our folder that held no change of the user's before `init` wrote to them. They join the
+ * scaffold's commit, and do not count as uncommitted work. Paths are from the repository's root.
+ */
+export function noteInitEdits(project: Project, paths: readonly string[]): void {
+  const digests = Object.fromEntries(paths.map((path) => [path, digestOf(project, path)]))
+  writeWhole(listFile(project), JSON.stringify({...noted(project), ...digests}))
+}
+
+/** The noted files that are still as `init` left them. */
+export function initEdits(project: Project): string[] {
+  return Object.entries(noted(project)).flatMap(([path, left]) => (digestOf(project, path) === left ? path : []))
+}
+
+function digestOf({repository, dir}: Project, path: string): string {
+  return digest(readText(join(repository?.root ?? dir, path)) ?? '')
+}
+
+function noted(project: Project): Record<string, string> {
+  return readRecord(listFile(project), digestsSchema) ?? {}
+}
+
+function listFile(project: Project): string {
+  return join(project.state, 'init-edits.json')
+}
