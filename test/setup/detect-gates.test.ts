@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
-import {detectGates} from '../../src/setup/detect-gates'
+import {detectGates} from '../../src/setup/detect/gates'
 import {Scratch} from '../support/scratch'
 
 const scripts = (scripts: object, rest = {}) => ({'package.json': {scripts, ...rest}})

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {readText} from '../system/files'
-import {platform} from '../system/platform/current'
+import {readText} from '../../system/files'
+import {platform} from '../../system/platform/current'
 import {packageGates} from './package-gates'
 
 const pythonFiles = [

@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {parse} from 'jsonc-parser'
 import * as z from 'zod'
-import {readText} from '../system/files'
+import {readText} from '../../system/files'
 
 const manifestSchema = z
   .object({packageManager: z.string().catch(''), scripts: z.record(z.string(), z.string().catch('')).catch({})})
