@@ -1,0 +1,4 @@
+import type {Tool} from './tool'
+import {nodeTest} from './tools/node-test'
+
+export const tools: readonly Tool[] = [nodeTest]
