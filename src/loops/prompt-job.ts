@@ -1,6 +1,7 @@
 import {createHash} from 'node:crypto'
 import type {Briefing, Job} from '../attempt/attempt'
 import type {Gates} from '../attempt/gates'
+import type {Claim} from '../attempt/judge'
 import type {RunContext} from '../attempt/run-context'
 import {recheckProtected} from '../attempt/trust/protection'
 import {type FlaggedInspection, flagTrailers, inspectWork} from '../attempt/trust/tamper-flags'
@@ -29,8 +30,8 @@ export function nameOfRequest(request: string): {id: string; title: string} {
   return {id, title: cut(oneLine(request.trim().split('\n')[0] ?? '').replace(/^#+ /, ''), 100)}
 }
 
-export function iterationMessage(config: Config, request: string, trailers: Trailers): string {
-  return commitMessage(config.commit.message, {...nameOfRequest(request), spec: 'loop'}, trailers)
+export function iterationMessage(config: Config, request: string, trailers: Trailers, summary = ''): string {
+  return commitMessage(config.commit.message, {...nameOfRequest(request), spec: 'loop', summary}, trailers)
 }
 
 export function iterationPrompt(
@@ -66,6 +67,8 @@ export class PromptJob implements Job {
   readonly files = new Set<string>()
   lastCommit?: string
   private iterations = 1
+  /** What the agent said in this iteration, if it said done. */
+  private summary = ''
   private inspection?: FlaggedInspection
 
   constructor(
@@ -93,7 +96,8 @@ export class PromptJob implements Job {
     return this.inspection
   }
 
-  async verify(_claim: unknown, env: NodeJS.ProcessEnv): Promise<Outcome> {
+  async verify({message}: Claim, env: NodeJS.ProcessEnv): Promise<Outcome> {
+    this.summary = this.run.redact(message)
     const {minIterations} = this.options
     if (this.iterations < minIterations) {
       return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
@@ -107,6 +111,7 @@ export class PromptJob implements Job {
     if (!ranItsCourse(outcome)) return outcome
     const refusal = await this.commit()
     this.iterations += 1
+    this.summary = ''
     if (refusal && (outcome.kind === 'verified' || outcome.kind === 'rejected')) return refusal
     const isUnfinished = outcome.kind === 'rejected' && outcome.cause.kind === 'no-signal'
     return isUnfinished ? rejected('unfinished', 'Not done yet.') : outcome
@@ -120,11 +125,16 @@ export class PromptJob implements Job {
     const outcome = await this.transaction.land({
       message: (trailers) =>
         run.redact(
-          iterationMessage(run.config, options.request, {
-            'Ralph-Iteration': String(this.iterations),
-            ...flagTrailers(inspection.flags),
-            ...trailers,
-          }),
+          iterationMessage(
+            run.config,
+            options.request,
+            {
+              'Ralph-Iteration': String(this.iterations),
+              ...flagTrailers(inspection.flags),
+              ...trailers,
+            },
+            this.summary,
+          ),
         ),
       record: () => {},
       unrecord: () => {},

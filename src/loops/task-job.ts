@@ -8,9 +8,9 @@ import {recheckProtected} from '../attempt/trust/protection'
 import {flagTrailers, inspectWork} from '../attempt/trust/tamper-flags'
 import type {Inspection, Landing, Transaction} from '../attempt/workspace'
 import type {AgentEntry} from '../model/agent-entry'
-import {issueOfSpec, withoutClosingWords} from '../model/issue-spec'
+import {issueOfSpec} from '../model/issue-spec'
 import {evidenceOf, type Outcome, ranItsCourse, rejected} from '../model/outcome'
-import {isSettled, type PlacedTask, titleOf} from '../model/plan'
+import {isSettled, type PlacedTask, titleOf, typeOf} from '../model/plan'
 import {cannotPark} from '../model/run-end'
 import {cut} from '../model/text'
 import {requireTask} from '../project/desk'
@@ -35,12 +35,12 @@ export interface BuildTools {
   minIterations: number
 }
 
-function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Trailers = {}): string {
+function taskCommitMessage(template: string, {spec, task}: PlacedTask, trailers: Trailers = {}, summary = ''): string {
   const issue = issueOfSpec(spec.id)
   const isLast = spec.tasks.every((other) => other.id === task.id || isSettled(other))
   return commitMessage(
     template,
-    {title: issue ? withoutClosingWords(titleOf(task)) : titleOf(task), id: task.id, spec: spec.id},
+    {type: typeOf(task), title: titleOf(task), id: task.id, spec: spec.id, summary},
     {'Ralph-Task': task.id, ...trailers},
     isLast ? issue : undefined,
   )
@@ -111,7 +111,7 @@ export class TaskJob implements Job {
     return inspection
   }
 
-  async verify({summary, usedTools}: Claim, env: NodeJS.ProcessEnv): Promise<Outcome> {
+  async verify({summary, message, usedTools}: Claim, env: NodeJS.ProcessEnv): Promise<Outcome> {
     if (!this.hasWork && !usedTools) {
       return rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
     }
@@ -125,7 +125,7 @@ export class TaskJob implements Job {
         unharmed,
         async () => ({kind: this.pass < minIterations ? 'provisional' : 'verified'}),
         reviewer && (() => review(run, reviewer, transaction, {placed, flags, env})),
-        () => transaction.land({...this.landing(summary), recheck}),
+        () => transaction.land({...this.landing(summary, message), recheck}),
       ]),
     )
   }
@@ -181,14 +181,19 @@ export class TaskJob implements Job {
     progress.add(this.placed.spec.id, progressEntry(status, this.id, this.title, reason))
   }
 
-  private landing(summary: string): Omit<Landing, 'recheck'> {
+  private landing(summary: string, message: string): Omit<Landing, 'recheck'> {
     const {run, store, progress} = this.tools
     const {spec} = this.placed
     const entry = progressEntry('done', this.id, this.title, summary)
     return {
       message: (trailers) =>
         run.redact(
-          taskCommitMessage(run.config.commit.message, this.placed, {...flagTrailers(this.flags), ...trailers}),
+          taskCommitMessage(
+            run.config.commit.message,
+            this.placed,
+            {...flagTrailers(this.flags), ...trailers},
+            run.redact(message),
+          ),
         ),
       record: () => {
         const done = {

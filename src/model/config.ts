@@ -96,7 +96,7 @@ export const configSchema = z.object({
   setup: z.string().trim().optional(),
   tamper: z.enum(['flag', 'reject', 'off']).default('flag'),
   protect: z.array(innerPath).default([]),
-  commit: z.object({message: name.default('feat: {{title}}'), allow: z.array(name).default([])}).prefault({}),
+  commit: z.object({message: name.default('{{type}}: {{title}}'), allow: z.array(name).default([])}).prefault({}),
   limits: z
     .object({
       attemptsPerTask: positive.default(3),

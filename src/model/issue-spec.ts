@@ -14,11 +14,3 @@ export function specIdOfIssue(number: number): string {
 export function issueOfSpec(specId: string): string | undefined {
   return specId.match(/^github-issue-([1-9]\d*)$/)?.[1]
 }
-
-/** A title may come from an issue's text, and GitHub would obey a "fixes #7" in a commit's subject. */
-export function withoutClosingWords(title: string): string {
-  return title.replace(
-    /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b[:\s]*(?=\S*(?:#|GH-|\/issues\/|\/pull\/)\d)/gi,
-    '$1 issue ',
-  )
-}

@@ -24,6 +24,8 @@ const taskSchema = z
   .looseObject({
     id,
     title: z.string().optional(),
+    /** Any value is valid, since plans used this key freely before it had a meaning. See `typeOf`. */
+    type: z.unknown().optional(),
     description: z.string().optional(),
     acceptanceCriteria: criteria.optional(),
     dependsOn: z.array(id).optional(),
@@ -47,7 +49,22 @@ const taskSchema = z
     error: 'a task needs a description or a title',
   })
 
-export const taskKeys = Object.keys(taskSchema.shape)
+/** Without `type`, which is imported and shown to the agent like a key of the user's own. */
+export const taskKeys = Object.keys(taskSchema.shape).filter((key) => key !== 'type')
+
+export const commitTypes = [
+  'feat',
+  'fix',
+  'refactor',
+  'perf',
+  'test',
+  'docs',
+  'style',
+  'build',
+  'ci',
+  'chore',
+  'revert',
+]
 
 const specSchema = z.looseObject({
   id,
@@ -139,6 +156,11 @@ export function titleOf(task: Task): string {
   return cut(oneLine(task.title?.trim() || firstSentence || task.id), 100)
 }
 
+/** The conventional type of the task's commit, if it has one. */
+export function typeOf({type}: Task): string | undefined {
+  return commitTypes.find((known) => typeof type === 'string' && known === type.trim().toLowerCase())
+}
+
 /** A plan that was written by hand or by 1.x lists none, and its tasks count as the planner's. */
 export function plannedIdsOf(spec: Spec): string[] {
   return spec.plannedIds ?? spec.tasks.filter(({addedBy}) => !addedBy).map(({id}) => id)
@@ -176,6 +198,6 @@ export function countTasks(tasks: readonly HasStatus[]): Counts {
 export function extraKeys({spec, task}: PlacedTask): Record<'spec' | 'task', [string, unknown][]> {
   return {
     spec: Object.entries(spec).filter(([key]) => !(key in specSchema.shape)),
-    task: Object.entries(task).filter(([key]) => !(key in taskSchema.shape)),
+    task: Object.entries(task).filter(([key]) => !taskKeys.includes(key)),
   }
 }

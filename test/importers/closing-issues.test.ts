@@ -1,5 +1,4 @@
 import {expect, test} from 'vitest'
-import {withoutClosingWords} from '../../src/model/issue-spec'
 import {planFile, plannedProject} from '../support/scratch'
 
 test("only the commit of an issue's last open task closes it, and no other issue", async () => {
@@ -15,13 +14,5 @@ test("only the commit of an issue's last open task closes it, and no other issue
 
   const log = (grep: string, format: string) => project.sh(`git log -i -E --grep='${grep}' --format='${format}'`).trim()
   expect(log('closes', '%(trailers:key=Ralph-Task,valueonly)')).toBe('b')
-  expect(log('closes', '%B')).toMatch(/^feat.*fixes issue #99\n\nCloses #12\n\nRalph-Task: b\n/)
-})
-
-test.each([
-  ['Resolved: acme/shop#3', 'Resolved issue acme/shop#3'],
-  ['close https://github.com/acme/shop/issues/3', 'close issue https://github.com/acme/shop/issues/3'],
-  ['Fix the prefix #3', 'Fix the prefix #3'],
-])('the title %j becomes %j', (title, safe) => {
-  expect(withoutClosingWords(title)).toBe(safe)
+  expect(log('closes', '%B')).toMatch(/^feat.*fixes \(see #99\)\n\nDid the work\.\n\nCloses #12\n\nRalph-Task: b\n/)
 })

@@ -1,3 +1,4 @@
+import {commitTypes} from '../../model/plan'
 /** What an editor says about each key. They are kept out of the zod schemas, which every command loads. */
 export type Descriptions = Readonly<Record<string, string>>
 
@@ -43,7 +44,7 @@ export const configDescriptions: Descriptions = {
   tamper: 'What becomes of a task that deletes, skips or weakens tests',
   protect: "Globs, from the project's folder, of files that no attempt may change",
   commit: "A task's commit",
-  'commit.message': 'May use {{title}}, {{id}} and {{spec}}',
+  'commit.message': 'May use {{type}}, {{title}}, {{id}} and {{spec}}',
   'commit.allow': "Globs, from the repository's root, of files to commit although they look secret or too large",
   limits: 'Tries, time limits and caps. A duration has a unit: "90s", "20m", "1h30m"',
   ...below('limits', {
@@ -128,6 +129,7 @@ export const planDescriptions: Descriptions = {
   ...below('specs.tasks', {
     id: 'Unique among specs and tasks',
     title: "For the commit's subject. Without it, the start of the description",
+    type: `For the commit's subject: ${commitTypes.join(', ')}. Anything else reads as feat`,
     description: 'What to build',
     acceptanceCriteria: 'What must hold once the task is built',
     dependsOn:
