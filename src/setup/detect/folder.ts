@@ -14,12 +14,16 @@ export class Folder {
     readonly root: string,
   ) {}
 
+  at(path: string): Folder {
+    return new Folder(join(this.path, path), this.root)
+  }
+
   has(...names: string[]): boolean {
     return names.some((name) => existsSync(join(this.path, name)))
   }
 
   list(name = '.'): string[] {
-    return orElse(() => listFolder(join(this.path, name)).sort(), [])
+    return orElse(() => listFolder(join(this.path, name)), [])
   }
 
   /** The text of the first of `names` that has any. */

@@ -1,61 +1,43 @@
-import {existsSync} from 'node:fs'
-import {join} from 'node:path'
-import {readText} from '../../system/files'
-import {platform} from '../../system/platform/current'
-import {packageGates} from './package-gates'
+import {type Check, checksIn, ecosystemsOf} from './checks'
+import {ciCommands} from './ci'
+import {kinds} from './ecosystem'
+import {Folder} from './folder'
 
-const pythonFiles = [
-  'pyproject.toml',
-  'setup.py',
-  'setup.cfg',
-  'tox.ini',
-  'pytest.ini',
-  'Pipfile',
-  'requirements.txt',
-  'requirements-dev.txt',
-]
-const pythonRunners = {
-  'uv.lock': 'uv run ',
-  'poetry.lock': 'poetry run ',
-  'pdm.lock': 'pdm run ',
-  Pipfile: 'pipenv run ',
-}
-
-/** The checks that the project in `dir` seems to have. It reads files and runs nothing. */
+/** The checks that the project in `dir` runs. It reads files and runs nothing. */
 export function detectGates(dir: string, root: string = dir): string[] {
-  const gates = [
-    ...packageGates(dir, root),
-    ...(has(dir, 'Cargo.toml') ? ['cargo test'] : []),
-    ...(has(dir, 'go.mod') ? ['go vet ./...', 'go test ./...'] : []),
-    ...pythonGates(dir),
-  ]
-  // Beside those, a Makefile mostly wraps the same commands.
-  return gates.length > 0 ? gates : makeGates(dir)
+  const folder = new Folder(dir, root)
+  const inCi = ciCommands(folder).flatMap((command) => checksIn(folder, command))
+  const usual = usualChecks(folder).map(({calls: _, ...check}) => check)
+  // CI that runs no tests of an ecosystem mostly runs them in a way that cannot be read here.
+  const isTested = ({ecosystem}: Check): boolean =>
+    inCi.some((check) => check.kind === 'test' && (!ecosystem || (check.ecosystem ?? ecosystem) === ecosystem))
+  const checks = withoutRepeats([...inCi, ...usual.filter((check) => !isTested(check))])
+  return checks.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind)).map(({gate}) => gate)
 }
 
-function pythonGates(dir: string): string[] {
-  if (!has(dir, ...pythonFiles, 'conftest.py')) return []
-  const settings = pythonFiles.map((name) => readText(join(dir, name)) ?? '').join('\n')
-  const runner = Object.entries(pythonRunners).find(([file]) => has(dir, file))?.[1]
-  const {inVenv, onPath} = platform.python
-  const command = (tool: string): string =>
-    runner ? runner + tool : `${has(dir, inVenv) ? inVenv : onPath} -m ${tool}`
-  const uses = {
-    'ruff check .': settings.includes('[tool.ruff') || has(dir, 'ruff.toml', '.ruff.toml'),
-    'mypy .': /^\[(tool\.)?mypy\]/m.test(settings) || has(dir, 'mypy.ini'),
-    pytest: /\bpytest\b/.test(settings) || has(dir, 'pytest.ini', 'conftest.py', 'tests', 'test'),
-  }
-  return Object.entries(uses).flatMap(([tool, used]) => (used ? command(tool) : []))
+function usualChecks(folder: Folder): Check[] {
+  const firstOf = (commands: string | string[]): Check[] =>
+    [commands]
+      .flat()
+      .map((command) => checksIn(folder, command))
+      .find((checks) => checks.length > 0) ?? []
+  const targets = [['typecheck'], ['lint'], ['test', 'check']].flatMap((names) =>
+    firstOf(names.flatMap((name) => ['make', 'just', 'task'].map((runner) => `${runner} ${name}`))),
+  )
+  const ofEcosystems = ecosystemsOf(folder).flatMap(({usual}) => usual(folder).flatMap(firstOf))
+  // Beside an ecosystem, a target whose tools are unknown mostly wraps the same commands.
+  return ofEcosystems.length > 0 ? [...targets.filter(({ecosystem}) => ecosystem), ...ofEcosystems] : targets
 }
 
-function makeGates(dir: string): string[] {
-  const makefile = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => readText(join(dir, name))).find(Boolean) ?? ''
-  const targets = [...makefile.matchAll(/^(\w[\w .-]*):(?!:?=)/gm)].flatMap((rule) => rule[1]?.split(' ') ?? [])
-  return [['lint'], ['test', 'check']]
-    .flatMap((names) => names.find((name) => targets.includes(name)) ?? [])
-    .map((target) => `make ${target}`)
-}
-
-function has(dir: string, ...names: string[]): boolean {
-  return names.some((name) => existsSync(join(dir, name)))
+/**
+ * CI calls one tool in many ways, for other versions and platforms. The first call stands for them all, but a task
+ * that calls it differently, such as a second suite, is a check of its own.
+ */
+function withoutRepeats(checks: Check[]): Check[] {
+  const seen = new Set<string>()
+  return checks.filter(({gate, tools, calls = []}) => {
+    const isNew = !seen.has(gate) && [...tools, ...calls].some((name) => !seen.has(name))
+    for (const name of [gate, ...tools, ...calls]) seen.add(name)
+    return isNew
+  })
 }

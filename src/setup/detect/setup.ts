@@ -1,6 +1,7 @@
 import {relative} from 'node:path'
 import {Folder, tableAt} from './folder'
 import {declaredManager, packageManagerOf} from './package-manager'
+import {dartTool} from './toolchains'
 
 interface Installer {
   lockfiles: string[]
@@ -67,8 +68,4 @@ function installCommand(folder: Folder, manifest: string): string | undefined {
 
 function isBerry(folder: Folder): boolean {
   return /^__metadata:/m.test(folder.text('yarn.lock')) || /^yarn@(?!1\.)\d/.test(declaredManager(folder))
-}
-
-function dartTool(folder: Folder): string {
-  return 'flutter' in tableAt(folder.data('pubspec.yaml'), 'dependencies') ? 'flutter' : 'dart'
 }
