@@ -1,5 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {qualityLevels} from '../model/charter'
+import {Problem} from '../model/problem'
 import {findProject} from '../project/locate'
 import {installWorkflow, workflowFile} from '../setup/github-actions'
 import {initProject} from '../setup/init'
@@ -17,6 +18,7 @@ export default class Init extends Command {
     '<%= config.bin %> init',
     '<%= config.bin %> init -y --gate "npm run lint" --gate "npm test"',
     '<%= config.bin %> init --plan-model opus --build-agent codex',
+    '<%= config.bin %> init --local',
     '<%= config.bin %> init -f',
   ]
   static override flags = {
@@ -29,6 +31,7 @@ export default class Init extends Command {
     }),
     ...grouped('Project', {
       ...gateFlag,
+      local: Flags.boolean({summary: 'Keep .ralph-wiggum/ out of git, and change no tracked file'}),
       purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
       quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     }),
@@ -51,6 +54,7 @@ export default class Init extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Init)
+    if (flags.local) refuseSharedFiles(flags)
     const workflow = flags['github-actions'] && workflowFile()
     const addExtras = (): void => {
       if (flags.skill) printOutcome(installSkill(flags.force))
@@ -67,6 +71,7 @@ export default class Init extends Command {
       charter: {purpose: flags.purpose, quality: flags.quality},
       yes: flags.yes,
       force: flags.force,
+      local: flags.local,
     })
     printWarnings(summary.warnings)
     print(initLines(summary))
@@ -83,6 +88,12 @@ function wantsOnlyExtras({
   ...others
 }: Record<string, unknown>): boolean {
   return Boolean(skill || workflow || schemas) && !Object.values(others).some(Boolean) && findProject() !== undefined
+}
+
+function refuseSharedFiles(flags: Record<string, unknown>): void {
+  const flag = ['skill', 'github-actions'].find((name) => flags[name])
+  if (flag)
+    throw new Problem(`--${flag} writes files for git to track, and --local writes none.`, 'Leave one of the two out.')
 }
 
 function printOutcome({lines, warnings}: {lines: string[]; warnings: string[]}): void {

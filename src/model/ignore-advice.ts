@@ -15,14 +15,13 @@ export const checkers = {
   },
   markdownlint: {
     name: 'markdownlint',
-    named: /\bmarkdownlint\b(?!-cli2)/i,
+    named: /(?<!\.)\bmarkdownlint\b(?!-cli2)/i,
     how: 'add `.ralph-wiggum/` to .markdownlintignore',
   },
   dprint: {name: 'dprint', named: /\bdprint\b/i, how: 'add `"**/.ralph-wiggum"` to `excludes` in dprint.json'},
-  deno: {name: 'deno fmt', named: /\bdeno fmt\b/i, how: 'add `".ralph-wiggum"` to `exclude` in deno.json'},
+  deno: {name: 'deno fmt', named: /\bdeno fmt\b/i, how: 'add `"**/.ralph-wiggum"` to `exclude` in deno.json'},
   oxfmt: {name: 'oxfmt', named: /\boxfmt\b/i, how: 'add `.ralph-wiggum/` to .prettierignore, which it reads too'},
   cspell: {name: 'CSpell', named: /\bcspell\b/i, how: 'add `".ralph-wiggum"` to `ignorePaths` in its config'},
-  remark: {name: 'remark', named: /\bremark(?:-cli|-lint)?\s+(?:\.|-)/, how: 'add `.ralph-wiggum/` to .remarkignore'},
   eslint: {
     name: 'ESLint',
     named: /\beslint\b/i,

@@ -1,3 +1,4 @@
+import {existsSync} from 'node:fs'
 import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import type {Charter} from '../model/charter'
@@ -17,10 +18,14 @@ import {canonical} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
 import {askYesOrNo, canAsk} from './ask'
+import {detectCommitMessage} from './commit-style'
 import {detectGates} from './detect/gates'
+import {detectSetup} from './detect/setup'
 import {refuseDuringRun} from './idle-project'
+import {tellTools} from './ignore/tell-tools'
 import {chooseCharter} from './init-charter'
 import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
+import {checkCanBeLocal, isLocal, keepOutOfGit} from './init-local'
 import {askForChoices} from './init-questions'
 import {writeScaffold} from './scaffold'
 import {installSchemas} from './schemas/install'
@@ -30,6 +35,7 @@ interface InitOptions extends Choices {
   charter: Charter
   yes: boolean
   force: boolean
+  local: boolean
 }
 
 /** Checks and asks first and writes last, so that bad input or Ctrl+C leaves nothing behind. */
@@ -39,6 +45,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   if (existing && !force) throw alreadySetUp(existing, dir)
   const project = existing ?? projectAt(dir, findRepository(dir))
   refuseDuringRun(project)
+  if (flags.local) checkCanBeLocal(project)
   const before = loadConfig(project)
   const known = knownAgents(before.config, project.dir)
   checkFlags(flags, known)
@@ -55,19 +62,29 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const charter = await chooseCharter(project, flags.charter, asks)
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
+  const changes = {...configChanges(choices, before.config.agents), ...(await detectedSettings(project, before.config))}
   const keptCopies = writeScaffold(project.home, before.projectName, charter)
   installSchemas(project)
-  const changes = configChanges(choices, before.config.agents)
   if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
   if (telegram.answers) saveTelegram(telegram.answers, project)
   const movedToken = moveTokenToLocalConfig(project)
 
   const {config, warnings} = loadConfig(project)
+  const gates = config.qualityGates ?? plan.qualityGates ?? []
+  const excluded = flags.local ? keepOutOfGit(project) : []
+  const local = isLocal(project)
+  const told = tellTools(project, gates, local)
   return {
     home: shown(project.home),
     renewed: existing !== undefined,
     agents: config.agents,
-    gates: config.qualityGates ?? plan.qualityGates ?? [],
+    local,
+    gates,
+    proposedGates: gates.filter((gate) => !flags.gates && !situation.gates?.includes(gate)),
+    redGates: config.redGates,
+    setup: config.setup,
+    commitMessage: config.commit.message,
+    added: [...excluded, ...told.added],
     telegram: sendsAlerts(config.notifications.telegram),
     keptCopies: keptCopies.map(shown),
     charter,
@@ -76,6 +93,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     hasTasks: tasksOf(plan).length > 0,
     warnings: [
       ...warnings,
+      ...told.warnings,
       ...agentWarnings(config.agents, known),
       ...(telegram.answers ? overrideWarnings(telegram.answers, project) : []),
       ...[telegram.warning, movedToken, project.repository ? undefined : outsideGit].flatMap((text) => text ?? []),
@@ -84,6 +102,14 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
 }
 
 const outsideGit = 'This is not a git repository, so tasks will be neither committed nor parked. `git init` mends that.'
+
+/** An existing project keeps its habits, and gains only a missing `setup`. Ask before the scaffold is written. */
+async function detectedSettings(project: Project, config: Config): Promise<Record<string, string>> {
+  const isNew = !existsSync(pathOf(project, 'config')) && !existsSync(pathOf(project, 'plan'))
+  const setup = config.setup === undefined && detectSetup(project.dir, project.repository?.root)
+  const message = isNew && (await detectCommitMessage(project, config))
+  return {...(isNew && {redGates: 'ratchet'}), ...(setup && {setup}), ...(message && {'commit.message': message})}
+}
 
 function checkFlags(flags: Choices, known: readonly Agent[]): void {
   for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)

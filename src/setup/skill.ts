@@ -6,8 +6,9 @@ import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
 import {requireProject, shown} from '../project/locate'
-import {copyWhole, readText, writeWhole} from '../system/files'
+import {copyWhole, readText} from '../system/files'
 import {refuseDuringRun} from './idle-project'
+import {writeOutside} from './outside-files'
 
 const sharedFolder = '.agents'
 const ownFolders = new Map([
@@ -34,8 +35,8 @@ export function installSkill(replaceEdited: boolean): {lines: string[]; warnings
       )
     } else {
       if (present !== undefined) lines.push(`Kept your copy as ${shown(keepCopy(file))}`)
-      writeWhole(file, skill)
-      lines.push(`Installed the skill in ${shown(file)}${project.repository ? '. Commit it before you build.' : ''}`)
+      const isUsers = !writeOutside(project, file, skill) && project.repository
+      lines.push(`Installed the skill in ${shown(file)}${isUsers ? '. Commit it before you build.' : ''}`)
     }
   }
   return {lines, warnings}

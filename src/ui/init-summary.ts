@@ -3,11 +3,26 @@ import type {Config} from '../model/config'
 import {cli} from '../model/text'
 import {type Line, toned} from './print'
 
+/** What `init` put into a file so that a tool skips our folder. */
+export interface AddedLine {
+  file: string
+  entry: string
+  reader: string
+}
+
 export interface InitSummary {
   home: string
   renewed: boolean
   agents: Config['agents']
+  /** Git ignores our folder. */
+  local: boolean
   gates: readonly string[]
+  /** Those that are new and did not come from a flag. */
+  proposedGates: readonly string[]
+  redGates: Config['redGates']
+  setup?: string
+  commitMessage: string
+  added: AddedLine[]
   telegram: boolean
   /** Where the files that the user had edited are now. */
   keptCopies: string[]
@@ -18,6 +33,11 @@ export interface InitSummary {
   warnings: string[]
 }
 
+const redGateRules = {
+  mend: 'mend: the first task must mend a gate that is red already',
+  ratchet: 'ratchet: old failures are tolerated, new ones are not',
+}
+
 export function initLines(summary: InitSummary): Line[] {
   const {home, agents, gates, charter} = summary
   const row = (name: string, values: readonly string[]): Line[] =>
@@ -26,13 +46,23 @@ export function initLines(summary: InitSummary): Line[] {
     `${agent ?? 'the first agent that is installed'}${model ? ` (${model})` : ''}`
   const noGates = `none, so tasks are unverified until you set qualityGates in ${home}/config.json`
   return [
-    [toned('good', '✓ '), `${summary.renewed ? 'Renewed' : 'Created'} ${home}/`],
+    [
+      toned('good', '✓ '),
+      `${summary.renewed ? 'Renewed' : 'Created'} ${home}/${summary.local ? ', which git ignores' : ''}`,
+    ],
     ...row('Plan', [who(agents.plan)]),
     ...row('Build', [who(agents.build)]),
     ...row('Gates', gates.length > 0 ? gates : [noGates]),
+    ...row('Red gates', gates.length > 0 ? [redGateRules[summary.redGates]] : []),
+    ...row('Setup', summary.setup ? [summary.setup] : []),
+    ...row('Commits', [summary.commitMessage]),
     ...row('Quality', charter.quality ? [charter.quality] : []),
     ...row('Rules', charter.constitution ? [`GUARDRAILS.md points to ${charter.constitution}`] : []),
     ...row('Telegram', [summary.telegram ? 'on' : `off; \`${cli} notify setup\` turns it on`]),
+    ...row(
+      'Added',
+      summary.added.map(({file, entry, reader}) => `${file}, for ${reader}: ${entry}`),
+    ),
     ...row('Kept', summary.keptCopies),
     '',
     toned('strong', 'Next:'),

@@ -20,6 +20,8 @@ test('scaffolds a repository with what it detects, and says what comes next', as
       Build     claude
       Gates     npm run lint
                 npm test
+      Red gates ratchet: old failures are tolerated, new ones are not
+      Commits   {{type}}: {{title}}
       Telegram  off; \`ralph-wiggum-cli notify setup\` turns it on
 
     Next:
@@ -39,6 +41,7 @@ test('scaffolds a repository with what it detects, and says what comes next', as
     projectName: 'my shöp',
     agents: {plan: {agent: 'claude'}, build: {agent: 'claude'}},
     qualityGates: ['npm run lint', 'npm test'],
+    redGates: 'ratchet',
   })
   expect(configOf(scratch, planFile)).toEqual({$schema: './schemas/implementation.schema.json', version: 1, specs: []})
   expect(scratch.sh(`git check-ignore ${localFile} .ralph-wiggum/logs/x`).split('\n')).toHaveLength(2)
@@ -60,7 +63,12 @@ test('works outside git with no agent and no gates, and says so', async () => {
   const {exitCode, all} = await scratch.cli('init -y', {env: {RALPH_CLAUDE_BINARY: '/nowhere'}})
   expect(exitCode).toBe(0)
   expect(all).toMatch(/No coding agent is installed.*not a git repository.*unverified/s)
-  expect(configOf(scratch)).toEqual({$schema: expect.any(String), version: 1, projectName: 'my shöp'})
+  expect(configOf(scratch)).toEqual({
+    $schema: expect.any(String),
+    version: 1,
+    projectName: 'my shöp',
+    redGates: 'ratchet',
+  })
 })
 
 test('an agent that is not installed is only a warning', async () => {

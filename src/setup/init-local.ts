@@ -1,0 +1,41 @@
+import {resolve} from 'node:path'
+import {Problem} from '../model/problem'
+import {shellWord} from '../model/text'
+import {fileNames, homeName, type Project, pathOf, shown} from '../project/locate'
+import {readText, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
+import {gitOutput} from '../system/repository'
+import type {AddedLine} from '../ui/init-summary'
+import {withLine} from './ignore/list-edit'
+
+export function checkCanBeLocal({dir, home, repository}: Project): void {
+  if (!repository) throw new Problem('--local needs a git repository.', 'Run `git init` first, or leave the flag out.')
+  if (gitOutput(dir, ['ls-files', '--', homeName]) === '') return
+  throw new Problem(
+    `Git already tracks ${homeName}/, and --local changes no tracked file.`,
+    `To take it out of the repository, run \`git rm -r --cached ${shellWord(shown(home))}\` and commit. Then run this command again.`,
+  )
+}
+
+/** A project is local when git ignores its plan. */
+export function isLocal({dir, repository}: Project): boolean {
+  const ignored = ['ls-files', '--others', '--ignored', '--exclude-standard', '--', `${homeName}/${fileNames.plan}`]
+  return repository !== undefined && gitOutput(dir, ignored) !== ''
+}
+
+/** Has git ignore our folder in this clone alone. */
+export function keepOutOfGit(project: Project): AddedLine[] {
+  const {dir, home, repository} = project
+  const pattern = `/${pathFrom(repository?.root ?? dir, home).replace(/[\\*?[]/g, '\\$&')}/`
+  const exclude = resolve(dir, gitOutput(dir, ['rev-parse', '--git-path', 'info/exclude']).replace(/\n$/, ''))
+  const added = addLine(exclude, pattern)
+  // A `!` line in a .gitignore outranks info/exclude, and our own .gitignore outranks both.
+  return isLocal(project) ? added : [...added, ...addLine(pathOf(project, 'gitignore'), '*')]
+}
+
+function addLine(file: string, entry: string): AddedLine[] {
+  const text = readText(file) ?? ''
+  if (text.split(/\r?\n/).includes(entry)) return []
+  writeWhole(file, withLine(text, entry))
+  return [{file: shown(file), entry, reader: 'git'}]
+}
