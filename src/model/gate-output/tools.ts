@@ -1,4 +1,13 @@
 import type {Tool} from './tool'
+import {cargoTest} from './tools/cargo-test'
+import {eslint} from './tools/eslint'
+import {goTest} from './tools/go-test'
+import {jest} from './tools/jest'
+import {junit} from './tools/junit'
+import {mypy} from './tools/mypy'
 import {nodeTest} from './tools/node-test'
+import {pytest} from './tools/pytest'
+import {tsc} from './tools/tsc'
+import {vitest} from './tools/vitest'
 
-export const tools: readonly Tool[] = [nodeTest]
+export const tools: readonly Tool[] = [nodeTest, vitest, jest, pytest, goTest, cargoTest, tsc, eslint, mypy, junit]
