@@ -15,7 +15,7 @@ export const eslint: Tool = {
         continue
       }
       const problems = severity === 'error' ? errors : warnings
-      problems.push(`${file}: ${withoutLineNumbers(text.trim().replace(/ {2,}(\S+)$/, ' ($1)'))}`)
+      problems.push(`${file}: ${withoutLineNumbers(text.trim().replace(/(?<! ) {2,}(\S+)$/, ' ($1)'))}`)
     }
     const counts = lines.filter((line) => /^✖ \d+ problems? \(\d+ errors?, \d+ warnings?\)$/.test(line)).join()
     if (errors.length !== tally(counts, 'error', 'errors')) return 'unreadable'

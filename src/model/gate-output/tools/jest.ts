@@ -23,15 +23,19 @@ function namesIn(lines: readonly string[]): {tests: string[]; crashed: Set<strin
   const found = {tests: [] as string[], crashed: new Set<string>(), failedFiles: 0}
   let file: string | undefined
   let isRepeat = false
+  let isCounted = false
   for (const line of lines) {
     if (line === 'Summary of all failing tests') isRepeat = true
     if (line.startsWith('Test Suites: ')) [isRepeat, file] = [false, undefined]
     if (isRepeat) continue
     const [, result, path = ''] = /^ ?(FAIL|PASS) (.*)$/.exec(line) ?? []
     if (result) file = result === 'FAIL' ? fileIn(path) : undefined
-    if (result === 'FAIL') found.failedFiles += 1
+    if (result) isCounted = false
     const title = /^ {2}● (\S.*)$/.exec(line)?.[1]
     if (!file || !title || title === 'Console') continue
+    // Vitest prints FAIL too, so a file counts once Jest names a failure in it.
+    if (!isCounted) found.failedFiles += 1
+    isCounted = true
     if (title === 'Test suite failed to run') found.crashed.add(outsideTests(file))
     else found.tests.push(`${file} > ${title.replaceAll(' › ', ' > ')}`)
   }

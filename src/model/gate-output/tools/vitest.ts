@@ -40,7 +40,7 @@ function namesIn(lines: readonly string[]): {
     if (heading) section = heading === 'Failed Tests' ? tests : heading === 'Failed Suites' ? suites : undefined
     if (heading === 'Failed Suites') suiteCount += Number(amount)
     else if (heading && !section && heading !== 'Unhandled Errors') unhandled.push(`${heading}: ${lines[at + 1]}`)
-    if (!section || !line.startsWith(' FAIL  ')) continue
+    if (!section || !/^ FAIL {2}.* [>[] /.test(line)) continue
     const name = line.slice(' FAIL  '.length).trim()
     section.push(section === suites ? outsideTests(name.split(' [ ')[0] ?? name) : name)
   }

@@ -12,21 +12,27 @@ export function readSpec(lines: readonly string[]): NodeRun | 'unreadable' | und
   const open: Group[] = []
   const groupsOf = new Map<string, Group[]>()
   const failedGroups = new Set<Group>()
-  let location: string | undefined
-  for (const line of lines) {
+  const unlisted = new Set<string>()
+  for (const [at, line] of lines.entries()) {
     const [, indent = '', mark, title = ''] = /^( {0,100})([▶✖✔]) (.*)$/.exec(line) ?? []
+    if (!mark || /ms\) # /.test(title)) continue
     const name = title.replace(/ \([\d.]{1,30}ms\)$/, '')
     const depth = indent.length / 2
-    if (mark === '✖' && location !== undefined) {
+    const location = /^test at (.*)$/.exec(lines[at - 1] ?? '')?.[1]
+    if (mark === '✖' && location) {
       const groups = groupsOf.get(title) ?? []
-      if (!/ms\) # /.test(title)) failed.push(failedTest(location, [...groups.map((group) => group.name), name]))
+      failed.push(failedTest(location, [...groups.map((group) => group.name), name]))
       for (const group of groups) failedGroups.add(group)
-    } else if (mark === '▶' && name === title) open.splice(depth, open.length, {name})
-    else if (mark && !groupsOf.has(title)) groupsOf.set(title, open.slice(0, depth))
-    if (!line.startsWith('test at ')) location = mark || line === '' ? undefined : location
-    else location = line.slice('test at '.length)
+      unlisted.delete(title)
+    } else if (mark === '▶' && name === title) {
+      open.splice(depth, open.length, {name})
+    } else if (depth <= open.length && name !== title) {
+      const endsGroup = open.splice(depth)[0]?.name === name
+      groupsOf.set(title, [...open])
+      if (mark === '✖' && !endsGroup) unlisted.add(title)
+    }
   }
   // The count includes tests that failed through a subtest, and the list does not.
-  if (totals.failed > failed.length + failedGroups.size) return 'unreadable'
+  if (unlisted.size > 0 || totals.failed > failed.length + failedGroups.size) return 'unreadable'
   return {failed, ran: totals.passed + totals.failed}
 }
