@@ -21,6 +21,7 @@ import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOptions): Promise<Loop> {
   const {project, config, ourFiles} = run
   const store = new PlanStore(project, ourFiles.save)
+  ourFiles.onReformatted = store.followFormatter
   const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, asked))
   const open = selectedTasks(plan, asked).filter(({task}) => !isSettled(task))
   const options = {...asked, parallel: asked.once ? 1 : Math.min(asked.parallel, Math.max(2, open.length))}

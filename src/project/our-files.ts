@@ -1,11 +1,12 @@
-import {accessSync, constants, readFileSync, rmSync} from 'node:fs'
+import {accessSync, constants, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {type Emit, info, warning} from '../model/events'
 import {someOf} from '../model/text'
 import {copyWhole, filesBelow, readText, stampOf, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
+import {differsOnlyInLayout} from './layout'
 import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
-import {lacksEntries} from './recover-files'
+import {lacksEntries} from './progress'
 import type {RunLogs} from './run-logs'
 
 const ours: readonly string[] = [fileNames.plan, fileNames.config, fileNames.localConfig, fileNames.gitignore]
@@ -14,6 +15,8 @@ const ours: readonly string[] = [fileNames.plan, fileNames.config, fileNames.loc
 export class OurFiles {
   /** Whether the run has written to any of them. */
   written = false
+  /** Told of a file whose layout a formatter has changed. */
+  onReformatted?: (name: string, before: string, after: string) => void
   private readonly stamps = new Map<string, string>()
   private readonly copies: string
 
@@ -59,30 +62,33 @@ export class OurFiles {
   /** Undoes the edits that `check` would keep, to the files that are `unwanted`. Returns their names. */
   undoEdits(unwanted: (name: string) => boolean): string[] {
     const names = [...new Set([...this.stamps.keys(), ...this.present()])].filter(
-      (name) => unwanted(name) && this.differs(name),
+      (name) => unwanted(name) && this.wasEdited(name),
     )
     for (const name of names) this.undo(name)
     return names
   }
 
-  private differs(name: string): boolean {
+  /** A change of layout is no edit, and is taken over on the way. */
+  private wasEdited(name: string): boolean {
     const [stamp, known] = [stampOf(this.file(name)), this.stamps.get(name)]
     if (stamp === known) return false
-    return !stamp || !known || !readFileSync(this.file(name)).equals(readFileSync(join(this.copies, name)))
+    if (!stamp || !known) return true
+    const [before = '', after = ''] = [readText(join(this.copies, name)), readText(this.file(name))]
+    if (!differsOnlyInLayout(name, before, after)) return true
+    this.adopt(name)
+    if (before !== after) this.onReformatted?.(name, before, after)
+    return false
   }
 
   private reconcile(names: string[], undoAll = false): void {
     const deleted: string[] = []
     const kept: string[] = []
     for (const name of names) {
-      const stamp = stampOf(this.file(name))
       const known = this.stamps.get(name)
-      if (stamp === known) continue
-      if (!stamp) {
+      if (!this.wasEdited(name) || !(known || stampOf(this.file(name)))) continue
+      if (!stampOf(this.file(name))) {
         this.restore(name)
         deleted.push(name)
-      } else if (!this.differs(name)) {
-        this.stamps.set(name, stamp)
       } else if (ours.includes(name) || (known && (undoAll || this.lostProgress(name)))) {
         this.undo(name)
       } else {

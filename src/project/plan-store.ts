@@ -20,8 +20,9 @@ import {
   validate,
   withoutNulls,
 } from './json-file'
-import {type Project, pathOf, shown} from './locate'
+import {fileNames, type Project, pathOf, shown} from './locate'
 import {readWithinLimit, refuseManyTasks} from './size-limits'
+import {hashOf} from './specs'
 
 export type Save = (file: string, text: string) => void
 
@@ -102,6 +103,14 @@ export class PlanStore {
     if (index === -1) throw new Error(`No spec "${entry.id}" in the plan`)
     const text = editJson(this.text, ['specs', index], undefined)
     this.replace(this.plan.archived ? editJson(text, ['archived', -1], entry) : editJson(text, ['archived'], [entry]))
+  }
+
+  /** Keeps the layout that a formatter gave the plan, and keeps a spec that one rewrote from counting as changed. */
+  readonly followFormatter = (name: string, before: string, after: string): void => {
+    if (name === fileNames.plan && before === this.text) this.text = after
+    const earlier = hashOf(before)
+    for (const spec of this.plan.specs.filter(({sourceHash}) => sourceHash === earlier))
+      this.updateSpec(spec, {sourceHash: hashOf(after)})
   }
 
   private locate(taskId: string): PlacedTask & {specPath: [string, number]} {

@@ -1,10 +1,11 @@
+import {wordingOf} from '../model/layout'
 import {cut, oneLine} from '../model/text'
 import {writeWhole} from '../system/files'
 import {readDocument} from './documents'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
 
-const entryPattern = /^- \d{4}-\d\d-\d\dT/
+const entryPattern = /^[-*] \d{4}-\d\d-\d\dT/
 
 export function progressEntry(
   what: 'done' | 'blocked' | 'failed' | 'skipped' | 'ticked',
@@ -14,6 +15,15 @@ export function progressEntry(
 ): string {
   const at = new Date().toISOString().replace(/\.\d+/, '')
   return oneLine(`- ${at} ${what} ${taskId}: ${title}${note && ` — ${cut(oneLine(note), 400)}`}`)
+}
+
+/** Whether an entry of the `earlier` text is gone, however either is laid out. */
+export function lacksEntries(progress: string, earlier: string): boolean {
+  const lines = new Set(progress.split(/\r?\n/))
+  const wording = wordingOf(progress)
+  return earlier
+    .split(/\r?\n/)
+    .some((line) => /^[-*] /.test(line) && !lines.has(line) && !wording.includes(wordingOf(line)))
 }
 
 /** PROGRESS.md. Each spec has a section, so branches that build different specs change different lines. */
@@ -37,11 +47,15 @@ export class Progress {
   /** Takes back the entry of a task whose commit was not made after all. */
   removeDone(taskId: string): void {
     this.edit((lines) => {
+      const start = wordingOf(`done ${taskId}:`)
       const index = lines.findLastIndex(
-        (line) => entryPattern.test(line) && line.slice(22).startsWith(` done ${oneLine(taskId)}: `),
+        (line) => entryPattern.test(line) && wordingOf(line.slice(22)).startsWith(start),
       )
+      if (index === -1) return
+      // A formatter may have wrapped it.
+      while (/^ +\S/.test(lines[index + 1] ?? '')) lines.splice(index + 1, 1)
       const padded = lines[index - 1] === '' && !lines[index + 1]
-      if (index !== -1) lines.splice(padded ? index - 1 : index, padded ? 2 : 1)
+      lines.splice(padded ? index - 1 : index, padded ? 2 : 1)
     })
   }
 

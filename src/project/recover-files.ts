@@ -6,8 +6,10 @@ import {Problem} from '../model/problem'
 import {someOf} from '../model/text'
 import {copyWhole, filesBelow, isHalfWritten, readText, stampOf} from '../system/files'
 import {parseLayer} from './config'
+import {differsOnlyInLayout} from './layout'
 import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
 import {PlanStore} from './plan-store'
+import {lacksEntries} from './progress'
 import type {RunLogs} from './run-logs'
 
 interface Recovery {
@@ -55,6 +57,7 @@ function keepEdit(recovery: Recovery, name: string): void {
   const {project, logs, emit} = recovery
   const [file, copy] = [join(project.home, name), join(copiesFolder(project), name)]
   const [text = '', ours = ''] = [readText(file), readText(copy)]
+  if (differsOnlyInLayout(name, ours, text)) return
   if (name === fileNames.config || name === fileNames.localConfig) parseLayer({name, text})
   // We write the copy first, so a crash can leave the file itself a step behind.
   if (name === fileNames.progress && lacksEntries(text, ours)) {
@@ -69,11 +72,6 @@ function keepEdit(recovery: Recovery, name: string): void {
   emit(
     warning(`Kept ${name}, which has changed since the crashed run last saw it.${lost} The earlier one is ${before}`),
   )
-}
-
-export function lacksEntries(progress: string, earlier: string): boolean {
-  const lines = new Set(progress.split(/\r?\n/))
-  return earlier.split(/\r?\n/).some((line) => line.startsWith('- ') && !lines.has(line))
 }
 
 /** Returns the ids of our tasks that the edited plan lacks. */
