@@ -4,7 +4,20 @@ import {OutputTail} from './output-tail'
 import type {Surroundings} from './run-context'
 import {superviseConfined} from './sandbox/confined'
 
-export type CommandResult = {kind: 'passed'} | {kind: 'stopped'} | {kind: 'failed'; how: string; output: string}
+export type CommandResult = {kind: 'passed'} | {kind: 'stopped'} | FailedCommand
+
+export interface FailedCommand {
+  kind: 'failed'
+  how: string
+  /** Missing if it did not end by itself. */
+  exitCode?: number
+  /** The end of what it printed. */
+  output: string
+  /** All of that, unless it was a flood. */
+  wholeOutput?: string
+}
+
+const mostHeldCharacters = 20e6
 
 /** Runs the project's own code, such as a gate or a commit with its hooks, in the run's sandbox if it has one. */
 export function runChecked(run: Surroundings, launch: Launch, logName?: string): Promise<CommandResult> {
@@ -20,13 +33,19 @@ export async function checked(
   const timeoutMs = run.config.limits.gateTimeout
   const output = new OutputTail(run.redact)
   const log = logName ? run.logs.open(logName) : undefined
+  let lines: string[] | undefined = []
+  let held = 0
   const onLine = (line: string): void => {
     output.add(line)
     log?.writeLine(line)
+    held += line.length + 50
+    if (held > mostHeldCharacters) lines = undefined
+    lines?.push(line)
   }
   const ending = await start({...run.oversight, timeoutMs, onLine}).finally(log?.close)
   if (ending.how === 'stopped') return {kind: 'stopped'}
   if (ending.how === 'exited' && ending.exitCode === 0) return {kind: 'passed'}
   const how = ending.how === 'timeout' ? `timed out after ${formatDuration(timeoutMs)}` : `failed (${ending.status})`
-  return {kind: 'failed', how, output: output.text()}
+  const exitCode = ending.how === 'exited' ? ending.exitCode : undefined
+  return {kind: 'failed', how, exitCode, output: output.text(), wholeOutput: lines && run.redact(lines.join('\n'))}
 }

@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import type {Outcome} from '../model/outcome'
 import {readText, writeWhole} from '../system/files'
 import type {Job} from './attempt'
-import {copyTree} from './draft-tree'
+import {copyProject} from './draft-tree'
 import type {Roster} from './roster'
 import type {RunContext} from './run-context'
 import {tryUntilSettled, type Verdict} from './tries'
@@ -24,7 +24,7 @@ export async function draftFile(
   {name, seed, alsoCopy = [], accept, ...job}: Drafting,
 ): Promise<Verdict> {
   const {project} = run
-  const copy = project.repository && (await copyTree(run, project.repository, alsoCopy))
+  const copy = project.repository && (await copyProject(run, project.repository.root, alsoCopy))
   const {dir, home} = copy ?? project
   const file = join(home, name)
   try {

@@ -1,5 +1,6 @@
 import {basename, join} from 'node:path'
 import {info} from '../model/events'
+import type {RunEnd} from '../model/run-end'
 import {homeName} from '../project/locate'
 import {filesBelow, stampOf} from '../system/files'
 import {Git} from '../system/git'
@@ -18,10 +19,10 @@ export class PlainWorkspace implements Workspace {
     this.dir = run.project.dir
   }
 
-  async open(baseline: () => Promise<void>): Promise<void> {
+  async open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined> {
     const why = this.run.project.repository ? 'With --no-commit' : 'This is not a git repository, so'
     this.run.emit(info(`${why} nothing is committed or parked: all work, finished or not, stays in the folder.`))
-    await baseline()
+    return baseline()
   }
 
   async begin(): Promise<Transaction> {

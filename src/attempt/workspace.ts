@@ -1,4 +1,5 @@
 import type {Cause, Outcome} from '../model/outcome'
+import type {RunEnd} from '../model/run-end'
 import type {Trailers} from '../templates/commit-message'
 import type {ParkedWork} from '../templates/prompts'
 import type {TaskWork} from './git/task-work'
@@ -7,8 +8,8 @@ import type {TaskWork} from './git/task-work'
 export interface Workspace {
   readonly dir: string
   readonly branch?: string
-  /** Readies the tree for the first task. What `baseline` leaves behind is no task's work. */
-  open(baseline: () => Promise<void>): Promise<void>
+  /** Readies the tree for the first task. What `baseline` leaves behind is no task's work. Returns why none may begin. */
+  open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined>
   begin(taskId: string): Promise<Transaction>
   /** Clears away what only tasks needed. */
   dismiss?(): Promise<void>

@@ -93,9 +93,14 @@ export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
 }
 
 export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonly PlacedTask[]): void {
-  const wanted = new Set(open.map(({task}) => task.id))
   for (const {branch, tasks, merge} of unmerged) {
-    const done = tasks.filter(({id, status}) => status === 'completed' && wanted.has(id)).map(({id}) => id)
+    // Where git ignores the plan, that already calls them done, and what follows them would be built without them.
+    const concerns = (id: string, {spec, task}: PlacedTask): boolean =>
+      task.id === id ||
+      Boolean(task.dependsOn ? task.dependsOn.includes(id) : spec.tasks.some((other) => other.id === id))
+    const done = tasks.flatMap(({id, status}) =>
+      status === 'completed' && open.some((placed) => concerns(id, placed)) ? id : [],
+    )
     if (done.length === 0) continue
     const name = shellWord(branch)
     const nextStep = `Run \`${merge}\`, carry on with \`${cli} build --worktree --branch ${name}\`, or delete that branch.`

@@ -1,4 +1,4 @@
-import type {Gates} from '../attempt/gates'
+import {type Gates, withKnownFailures} from '../attempt/gates/gates'
 import type {Roster} from '../attempt/roster'
 import {cancellable} from '../attempt/run-context'
 import {tryUntilSettled, whyBeginNothing} from '../attempt/tries'
@@ -40,7 +40,8 @@ export class Builder implements Loop {
     run.ourFiles.watch()
     agenda.open()
     if (!agenda.next() && !agenda.awaitsAnswers) return endOfWork(store.plan, options)
-    await workspace.open(() => gates.baseline(workspace.dir))
+    const refusal = await workspace.open(() => gates.takeBaseline(workspace.dir))
+    if (refusal) return this.finish(refusal)
 
     // A red gate is one task's to mend, so the others wait for it.
     const pool = new TaskPool(run.control, () => (gates.duty.length > 0 ? 1 : options.parallel))
@@ -92,9 +93,12 @@ export class Builder implements Loop {
     await this.workspace.dismiss?.()
     run.ourFiles.check()
     // A run whose agent never got to work leaves the repository as it found it.
-    if (end.reason !== 'agent-unavailable' || run.ourFiles.written) await this.workspace.close()
+    if (end.reason !== 'refused' && (end.reason !== 'agent-unavailable' || run.ourFiles.written))
+      await this.workspace.close()
     if (end.reason !== 'done') return end
-    return gates.red.length > 0 ? stillRed(gates, 'never passed') : (this.audits?.shortfall() ?? end)
+    return gates.red.length > 0
+      ? stillRed(gates, 'never passed')
+      : (this.audits?.shortfall() ?? withKnownFailures(end, gates.baseline))
   }
 }
 

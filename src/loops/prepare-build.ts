@@ -1,6 +1,6 @@
 import {chooseWorkspace} from '../attempt/choose-workspace'
 import type {Hire} from '../attempt/crew'
-import {Gates} from '../attempt/gates'
+import {Gates} from '../attempt/gates/gates'
 import type {RunContext} from '../attempt/run-context'
 import {warning} from '../model/events'
 import {isSettled, tasksOf} from '../model/plan'
@@ -39,7 +39,11 @@ export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOpti
   )
   if (due) run.emit(warning(due))
 
-  const gates = new Gates(run, gatesOf(config, plan), options.allowRedGates)
+  const gates = new Gates(run, gatesOf(config, plan), {
+    allowRed: options.allowRedGates,
+    ratchets: config.redGates === 'ratchet',
+    mayBeUnwritten: !config.qualityGates,
+  })
   const {template, minIterations} = options
   const progress = new Progress(project, ourFiles.save)
   const tools = {

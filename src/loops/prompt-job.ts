@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto'
 import type {Briefing, Job} from '../attempt/attempt'
-import type {Gates} from '../attempt/gates'
+import type {Gates} from '../attempt/gates/gates'
 import type {Claim} from '../attempt/judge'
 import type {RunContext} from '../attempt/run-context'
 import {recheckProtected} from '../attempt/trust/protection'
@@ -102,14 +102,14 @@ export class PromptJob implements Job {
     if (this.iterations < minIterations) {
       return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
     }
-    const outcome = await this.gates.check({dir: this.dir, env, taskId: this.id})
+    const {outcome} = await this.gates.check({dir: this.dir, env, taskId: this.id})
     const protection = await recheckProtected(this.run, this.transaction)
     return protection.kind === 'verified' ? outcome : protection
   }
 
   async conclude(outcome: Outcome): Promise<Outcome> {
     if (!ranItsCourse(outcome)) return outcome
-    const refusal = await this.commit()
+    const refusal = await this.commit(outcome.kind === 'verified')
     this.iterations += 1
     this.summary = ''
     if (refusal && (outcome.kind === 'verified' || outcome.kind === 'rejected')) return refusal
@@ -118,7 +118,7 @@ export class PromptJob implements Job {
   }
 
   /** Returns why there is no commit, where there should have been one. */
-  private async commit(): Promise<Outcome | undefined> {
+  private async commit(isLast: boolean): Promise<Outcome | undefined> {
     const {run, options, inspection} = this
     if (inspection?.cause) return {kind: 'rejected', cause: inspection.cause}
     if (!inspection?.hasWork) return undefined
@@ -138,7 +138,8 @@ export class PromptJob implements Job {
         ),
       record: () => {},
       unrecord: () => {},
-      recheck: async () => ({kind: 'verified'}),
+      recheck: async () =>
+        isLast ? (await this.gates.check({dir: this.dir, env: run.env, taskId: this.id})).outcome : {kind: 'verified'},
     })
     if (outcome.kind !== 'verified') return outcome
     const {landed} = this.transaction

@@ -1,6 +1,6 @@
 import {chooseWorkspace, type WorkspaceOptions} from '../attempt/choose-workspace'
 import type {Hire} from '../attempt/crew'
-import {Gates} from '../attempt/gates'
+import {Gates} from '../attempt/gates/gates'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
 import {reasonFor, tryUntilSettled, type Verdict} from '../attempt/tries'
@@ -59,12 +59,16 @@ class PromptLoop implements Loop {
 
   async go(): Promise<RunEnd> {
     const {run, workspace, options} = this
-    const gates = new Gates(run, run.config.qualityGates ?? [], false)
+    const gates = new Gates(run, run.config.qualityGates ?? [], {mayBeUnwritten: true})
     run.ourFiles.watch()
-    await workspace.open(() => gates.baseline(workspace.dir, 'The loop is not done until it passes.'))
+    const refusal = await workspace.open(() =>
+      gates.takeBaseline(workspace.dir, 'The loop is not done until it passes.'),
+    )
+    if (refusal) return refusal
     const job = new PromptJob(run, workspace, gates, options, await workspace.begin(nameOfRequest(options.request).id))
     const verdict = await tryUntilSettled(run, this.roster, job)
     const {branch, stranded} = await job.transaction.park('The loop ended.')
+    await workspace.dismiss?.()
     const end = this.report(job, verdict, branch)
     return stranded.length > 0 ? cannotPark(job.id, stranded) : end
   }

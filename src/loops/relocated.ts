@@ -1,21 +1,15 @@
-import {cpSync, existsSync} from 'node:fs'
-import {join, relative} from 'node:path'
+import {bringAlong} from '../attempt/git/carry-files'
 import {Checkout} from '../attempt/git/checkout'
+import {noteMovingBetween} from '../attempt/git/installed'
 import {checkTree} from '../attempt/git/preflight'
 import {closeSite} from '../attempt/git/recovery'
 import {addWorktree, furnish, removeWorktree} from '../attempt/git/worktrees'
 import type {RunContext} from '../attempt/run-context'
 import {info, warning} from '../model/events'
-import {findTask} from '../model/plan'
 import {Problem} from '../model/problem'
 import {protectSecrets} from '../project/config-edit'
-import {fileNames, type Project} from '../project/locate'
 import {OurFiles} from '../project/our-files'
-import {PlanStore} from '../project/plan-store'
-import {specsFolder} from '../project/specs'
 import {mergeCommand, noteWorkBranch} from '../project/work-branches'
-import {filesBelow} from '../system/files'
-import {pathFrom} from '../system/platform/paths'
 import {around, type Loop} from './loop'
 
 interface Destination {
@@ -76,6 +70,7 @@ async function onBranch(
   const followed = !existed && (await main.git.attempt(['switch', '--quiet', branch])).ok
   const {ok, stderr} = await main.git.attempt(['switch', '--quiet', ...(existed || followed ? [] : ['-c']), branch])
   if (!ok) throw new Problem(`Cannot switch to ${branch}: ${stderr}`, 'Mend that, or use --worktree.')
+  await noteMovingBetween(main, `refs/heads/${before}`, 'HEAD')
   return prepare(main.run).catch(async (error: unknown) => {
     await main.git.ask(['switch', '--quiet', before])
     throw error
@@ -84,12 +79,6 @@ async function onBranch(
 
 async function inWorktree(main: Checkout, branch: string, existed: boolean, prepare: Prepare): Promise<Loop> {
   const {run, repository} = main
-  if ((await main.git.attempt(['check-ignore', '--quiet', main.home + fileNames.plan], {literal: false})).ok) {
-    throw new Problem(
-      'Git ignores the plan, so its progress could not leave a worktree.',
-      'Stop ignoring .ralph-wiggum/, or leave out --worktree.',
-    )
-  }
   // A branch of ours that has been merged starts afresh from where the user is. One of theirs is never moved.
   const continues =
     existed && !(branch.startsWith(workPrefix) && (await main.git.isAncestor(`refs/heads/${branch}`, 'HEAD')))
@@ -98,11 +87,12 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
   const site = await addWorktree(main, 'work', place, continues ? undefined : 'HEAD')
   const {root} = site.git
   const {project} = site.run
-  const moved = new Checkout({...site.run, ourFiles: new OurFiles(project, run.logs, run.emit)}, site.repository)
+  let moved: Checkout
   let loop: Loop
   try {
     await furnish(site, await main.git.hooksFolder())
-    await bringAlong(main, project, continues)
+    await bringAlong(main, site, continues)
+    moved = new Checkout({...site.run, ourFiles: new OurFiles(project, run.logs, run.emit)}, site.repository)
     loop = await prepare(moved.run)
   } catch (error) {
     await removeWorktree(run, repository, {...place, root})
@@ -118,32 +108,4 @@ async function inWorktree(main: Checkout, branch: string, existed: boolean, prep
       ? {...end, nextStep: `Review ${branch}, then run \`${mergeCommand(run.project, branch)}\`.`}
       : end
   })
-}
-
-/** Specs and plan come along whether or not they are committed. A branch under way keeps its own record of progress. */
-async function bringAlong({run, git}: Checkout, to: Project, continues: boolean): Promise<void> {
-  const from = run.project
-  const records: string[] = [fileNames.plan, fileNames.progress, fileNames.learnings]
-  const stays: string[] = [fileNames.logs, fileNames.localConfig, fileNames.steering]
-  const uncommitted = new Set(
-    (await git.paths(['diff', '-z', '--name-only', 'HEAD', '--'])).map((path) => join(git.root, path)),
-  )
-  const files = [from.home, specsFolder(from)].flatMap((folder) =>
-    filesBelow(folder, (name) => stays.includes(name)).map((name) => join(folder, name)),
-  )
-  for (const file of files) {
-    const twin = join(to.dir, relative(from.dir, file))
-    const isRecord = continues && records.includes(pathFrom(from.home, file))
-    if (!existsSync(twin) || (!isRecord && (continues || uncommitted.has(file)))) cpSync(file, twin)
-  }
-  if (!continues) return
-
-  const store = new PlanStore(to)
-  for (const spec of new PlanStore(from).plan.specs) {
-    const there = store.plan.specs.find(({id}) => id === spec.id)
-    if (!there) store.putSpec(spec, {})
-    else
-      for (const task of spec.tasks)
-        if (!findTask(store.plan, task.id) && !there.plannedIds?.includes(task.id)) store.addTask(spec.id, task)
-  }
 }

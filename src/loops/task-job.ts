@@ -1,5 +1,5 @@
 import type {Briefing, Job} from '../attempt/attempt'
-import type {Gates} from '../attempt/gates'
+import {type Baseline, type Gates, knownFailuresIn} from '../attempt/gates/gates'
 import type {Claim} from '../attempt/judge'
 import type {Roster} from '../attempt/roster'
 import type {RunContext} from '../attempt/run-context'
@@ -68,6 +68,8 @@ export class TaskJob implements Job {
   /** This run's attempts at it, the current one included. */
   private pass = 1
   private improving = false
+  /** The gates as they stood at the commit that the work is on, and as they stand with the work. */
+  private baseline: {base?: string; before: Baseline; after: Baseline}
 
   constructor(
     private readonly tools: BuildTools,
@@ -78,6 +80,7 @@ export class TaskJob implements Job {
     const {id, retryCount = 0} = placed.task
     this.id = id
     this.entry = placed.task
+    this.baseline = {base: transaction.work?.base, before: tools.gates.baseline, after: tools.gates.baseline}
     this.title = titleOf(placed.task)
     this.env = transaction.env
     this.worker = transaction.worker
@@ -89,7 +92,12 @@ export class TaskJob implements Job {
     const {run, gates, template, minIterations} = this.tools
     const {pass, improving} = this
     const {parked} = this.transaction
-    const checks = {gates: gates.commands, redGates: gates.duty}
+    const checks = {
+      gates: gates.commands,
+      redGates: gates.duty,
+      knownFailures: knownFailuresIn(this.baseline.before),
+      objectToOurFiles: [...gates.objectToOurFiles],
+    }
     return taskPrompt(run.project, this.placed, {
       ...checks,
       ...briefing,
@@ -119,15 +127,22 @@ export class TaskJob implements Job {
     const {transaction, placed, flags} = this
     const place = {dir: this.dir, env, taskId: this.id, verify: placed.task.verify, oversight: run.oversight}
     const unharmed = (): Promise<Outcome> => recheckProtected(run, transaction)
-    const recheck = (): Promise<Outcome> => untilOneFails([() => gates.check(place), unharmed])
-    return gates.guard(place, () =>
-      untilOneFails([
-        unharmed,
-        async () => ({kind: this.pass < minIterations ? 'provisional' : 'verified'}),
-        reviewer && (() => review(run, reviewer, transaction, {placed, flags, env})),
-        () => transaction.land({...this.landing(summary, message), recheck}),
-      ]),
-    )
+    const gated = async (): Promise<Outcome> => {
+      const base = transaction.work?.base
+      const before = base === this.baseline.base ? this.baseline.before : gates.baseline
+      const {outcome, after} = await gates.check(place, before)
+      this.baseline = {base, before, after}
+      return outcome
+    }
+    const recheck = (): Promise<Outcome> => untilOneFails([gated, unharmed])
+    const outcome = await untilOneFails([
+      recheck,
+      async () => ({kind: this.pass < minIterations ? 'provisional' : 'verified'}),
+      reviewer && (() => review(run, reviewer, transaction, {placed, flags, env})),
+      () => transaction.land({...this.landing(summary, message), recheck}),
+    ])
+    if (outcome.kind === 'verified') gates.baseline = this.baseline.after
+    return outcome
   }
 
   async conclude(outcome: Outcome): Promise<Outcome> {
@@ -152,7 +167,8 @@ export class TaskJob implements Job {
     const {run} = this.tools
     const which = {taskId: this.id, title: this.title}
     if (verdict.kind === 'complete') {
-      run.emit({type: 'task-done', ...which, files: [], ...this.transaction.landed, ...tally})
+      const knownFailures = knownFailuresIn(this.baseline.after).length || undefined
+      run.emit({type: 'task-done', ...which, knownFailures, files: [], ...this.transaction.landed, ...tally})
       const {flags} = this
       if (flags.length > 0) run.emit({type: 'task-flagged', ...which, commit: this.transaction.landed?.commit, flags})
       return verdict

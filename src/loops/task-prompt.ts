@@ -12,7 +12,10 @@ import {pathFrom} from '../system/platform/paths'
 import {type BuildPrompt, buildPrompt, ownPrompt} from '../templates/prompts'
 import type {UserTemplate} from '../templates/user-template'
 
-type Circumstances = Pick<BuildPrompt, 'gates' | 'redGates' | 'parked' | 'improving'> &
+type Circumstances = Pick<
+  BuildPrompt,
+  'gates' | 'redGates' | 'knownFailures' | 'objectToOurFiles' | 'parked' | 'improving'
+> &
   Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number}
 
 const listedTasks = 50

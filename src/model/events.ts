@@ -64,6 +64,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     command: z.string(),
     passed: z.boolean(),
     flaky: z.boolean().optional(),
+    /** Failures from before the run, in spite of which it counts as passed. */
+    knownFailures: z.number().optional(),
     durationMs: z.number(),
   }),
   event('attempt-ended', {
@@ -85,6 +87,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...task,
     commit: z.string().optional(),
     files: z.array(z.string()),
+    knownFailures: z.number().optional(),
     done: z.number(),
     total: z.number(),
   }),

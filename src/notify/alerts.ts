@@ -6,6 +6,7 @@ import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/t
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
 import {agentOutLines} from '../views/agent-out'
 import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
+import {knownFailuresNote} from '../views/gate-words'
 
 export const longestMessage = 4096
 const longestReason = 3000
@@ -40,7 +41,10 @@ export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Al
     case 'run-started':
       return alert(event.type, '▶️', startLines(event))
     case 'task-done':
-      return alert(event.type, '✅', [`${event.done} of ${event.total} done: ${titleIn(event)}`])
+      return alert(event.type, '✅', [
+        `${event.done} of ${event.total} done: ${titleIn(event)}`,
+        knownFailuresNote(event.knownFailures),
+      ])
     case 'task-flagged':
       return alert(event.type, '🚩', [
         `landed, but flagged: ${titleIn(event)}`,

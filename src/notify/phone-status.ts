@@ -2,6 +2,7 @@ import {formatDuration, formatLocalTime} from '../model/duration'
 import type {RunEvent} from '../model/events'
 import {count, cut, nthTry, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
+import {knownFailuresNote} from '../views/gate-words'
 import type {ProjectStatus} from '../views/status'
 
 const barWidth = 10
@@ -35,7 +36,7 @@ export function logLine(event: RunEvent): string | undefined {
     case 'agent-output':
       return event.tool ? `· ${event.tool} ${event.text}` : event.text
     case 'gate-ended':
-      return `${event.passed ? '✓' : '✗'} ${event.command}`
+      return [event.passed ? '✓' : '✗', event.command, knownFailuresNote(event.knownFailures)].filter(Boolean).join(' ')
     case 'attempt-ended':
       return `■ ${event.cause ?? event.outcome}`
     default:

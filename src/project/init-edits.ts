@@ -1,3 +1,4 @@
+import {rmSync} from 'node:fs'
 import {join} from 'node:path'
 import * as z from 'zod'
 import {readRecord, readText, writeWhole} from '../system/files'
@@ -17,6 +18,10 @@ export function noteInitEdits(project: Project, paths: readonly string[]): void 
 /** The noted files that are still as `init` left them. */
 export function initEdits(project: Project): string[] {
   return Object.entries(noted(project)).flatMap(([path, left]) => (digestOf(project, path) === left ? path : []))
+}
+
+export function forgetInitEdits(project: Project): void {
+  rmSync(listFile(project), {force: true})
 }
 
 function digestOf({repository, dir}: Project, path: string): string {

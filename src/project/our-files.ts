@@ -17,6 +17,7 @@ export class OurFiles {
   written = false
   /** Told of a file whose layout a formatter has changed. */
   onReformatted?: (name: string, before: string, after: string) => void
+  private isWatching = false
   private readonly stamps = new Map<string, string>()
   private readonly copies: string
 
@@ -29,6 +30,7 @@ export class OurFiles {
   }
 
   watch(): void {
+    this.isWatching = true
     const present = this.present()
     // Found out now, before an agent is paid for work that could not be recorded.
     const written = present.filter((name) => name === fileNames.plan || name === fileNames.progress)
@@ -37,6 +39,7 @@ export class OurFiles {
   }
 
   release(): void {
+    this.isWatching = false
     rmSync(this.copies, {recursive: true, force: true})
   }
 
@@ -55,6 +58,7 @@ export class OurFiles {
    * that the agent was asked to write, which is put back without a warning.
    */
   check({undoAll = false, expected}: {undoAll?: boolean; expected?: string} = {}): void {
+    if (!this.isWatching) return
     if (expected) this.putBack(pathFrom(this.project.home, expected))
     this.reconcile([...new Set([...this.stamps.keys(), ...this.present()])], undoAll)
   }

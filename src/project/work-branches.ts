@@ -5,6 +5,7 @@ import {shellWord} from '../model/text'
 import {readRecord, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
+import {initEdits} from './init-edits'
 import {type Project, pathOf, shown} from './locate'
 import {parsePlanShape} from './plan-store'
 
@@ -34,11 +35,26 @@ export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
   return noted(project)
     .filter((branch) => ahead.includes(branch))
     .flatMap((branch) => {
-      const tasks = tasksOn(repository.root, `refs/heads/${branch}:${file}`).filter(
-        ({id, status}) => open.has(id) && status !== 'pending',
-      )
+      const ref = `refs/heads/${branch}`
+      const tasks = isLocal(project)
+        ? completedOn(repository.root, ref, plan)
+        : tasksOn(repository.root, `${ref}:${file}`).filter(({id, status}) => open.has(id) && status !== 'pending')
       return tasks.length > 0 ? {branch, tasks, merge: mergeCommand(project, branch)} : []
     })
+}
+
+/** Whether git ignores the plan, as it does after `init --local`. */
+export function isLocal(project: Project): boolean {
+  if (!project.repository) return false
+  const args = ['ls-files', '--others', '--ignored', '--exclude-standard', '--', pathOf(project, 'plan')]
+  return gitOutput(project.repository.root, ['--literal-pathspecs', ...args]) !== ''
+}
+
+/** The user's own plan has the statuses, and the commits say where the work is. */
+function completedOn(root: string, ref: string, plan: Plan): Task[] {
+  const args = ['log', '--format=%(trailers:key=Ralph-Task,valueonly)', `HEAD..${ref}`, '--']
+  const ids = new Set(gitOutput(root, args).split('\n'))
+  return tasksOf(plan).filter(({id, status}) => status === 'completed' && ids.has(id))
 }
 
 function tasksOn(root: string, blob: string): Task[] {
@@ -59,7 +75,13 @@ function listFile(project: Project): string {
 }
 
 /** Our files came along uncommitted, and git refuses to merge over those. The branch has them, and the stash keeps them too. */
-export function mergeCommand({dir, home}: Project, branch: string): string {
-  const isInTheWay = gitOutput(dir, ['--no-optional-locks', 'status', '--porcelain', '--', home]) !== ''
-  return `${isInTheWay ? `git stash -u -- ${shellWord(shown(home))} && ` : ''}git merge ${shellWord(branch)}`
+export function mergeCommand(project: Project, branch: string): string {
+  const {dir, home, repository} = project
+  const ours = [home, ...initEdits(project).map((path) => join(repository?.root ?? dir, path))]
+  const inTheWay = ours.filter(
+    (path) => gitOutput(dir, ['--no-optional-locks', 'status', '--porcelain', '--', path]) !== '',
+  )
+  const stash =
+    inTheWay.length > 0 ? `git stash -u -- ${inTheWay.map((path) => shellWord(shown(path))).join(' ')} && ` : ''
+  return `${stash}git merge ${shellWord(branch)}`
 }

@@ -29,6 +29,8 @@ const plumbingSettings = ['core.hooksPath=/dev/null', 'rerere.enabled=false', 'l
 
 /** Git without hooks, for looking and for moving work around. Commits on a branch go through `supervise`. */
 export class Git {
+  private hooks?: Promise<string>
+
   constructor(
     readonly root: string,
     readonly env: NodeJS.ProcessEnv,
@@ -69,8 +71,14 @@ export class Git {
   }
 
   /** Asked without our settings, one of which hides the hooks. */
-  async hooksFolder(): Promise<string> {
-    return (await spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env})).stdout
+  hooksFolder(): Promise<string> {
+    this.hooks ??= spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env}).then(({stdout}) => stdout)
+    return this.hooks
+  }
+
+  /** The paths that differ between two commits or trees. */
+  pathsBetween(from: string, to: string): Promise<string[]> {
+    return this.paths(['diff-tree', '-r', '-z', '--name-only', from, to])
   }
 
   /** For commands that print paths with `-z`. */

@@ -1,7 +1,7 @@
 import {type Promises, quoteMarkers} from '../model/markers'
 import type {Cause} from '../model/outcome'
 import {extraKeys, nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
-import {someOf} from '../model/text'
+import {cut, oneLine, someOf} from '../model/text'
 import briefingSource from './prompts/briefing.md.hbs'
 import buildSource from './prompts/build.md.hbs'
 import loopSource from './prompts/loop.md.hbs'
@@ -22,6 +22,10 @@ export interface BuildPrompt {
   guardrails: string
   gates: readonly string[]
   redGates: readonly Cause[]
+  /** The names of the failures from before the run, which may stay. */
+  knownFailures?: readonly string[]
+  /** The gates that are judged without our folder. */
+  objectToOurFiles?: readonly string[]
   progress: readonly string[]
   learnings?: readonly string[]
   hints?: readonly string[]
@@ -91,6 +95,7 @@ export function buildPrompt({placed, specPath, guardrails, gates, redGates, fail
       gates: [...new Set([...gates, ...(task.verify ?? [])])],
       spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
       redGates: redGates.map(quoted),
+      knownFailures: someOf((rest.knownFailures ?? []).map((name) => cut(oneLine(name), 150))),
       failure,
       briefing: briefingSection({hints: rest.hints, failure}),
     }),

@@ -6,6 +6,7 @@ import {totalTokens} from '../model/usage'
 import {shown} from '../project/locate'
 import {agentOutLines} from '../views/agent-out'
 import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
+import {gateResult, knownFailuresNote} from '../views/gate-words'
 import {countdown, dotted, flagLines, spending, tally} from './figures'
 import {type Line, toned, warningLine} from './print'
 
@@ -52,7 +53,10 @@ export function lastingLines(event: RunEvent): Line[] {
         [
           toned('good', '✓ '),
           named(event),
-          toned('faint', `  ${dotted(event.commit?.slice(0, 7), `${event.done} of ${event.total}`)}`),
+          toned(
+            'faint',
+            `  ${dotted(event.commit?.slice(0, 7), `${event.done} of ${event.total}`, knownFailuresNote(event.knownFailures))}`,
+          ),
         ],
       ]
     case 'task-flagged':
@@ -96,12 +100,7 @@ export function passingLines(event: RunEvent): Line[] {
     case 'attempt-started':
       return [`▶ ${named(event)} (${tryOf(event)})`]
     case 'gate-ended':
-      return [
-        toned(
-          'faint',
-          `  gate ${event.passed ? 'passed' : 'failed'}: ${event.command} (${formatDuration(event.durationMs)})`,
-        ),
-      ]
+      return [toned('faint', `  gate ${gateResult(event)}: ${event.command} (${formatDuration(event.durationMs)})`)]
     default:
       return []
   }

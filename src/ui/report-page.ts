@@ -1,6 +1,7 @@
 import {formatDuration} from '../model/duration'
 import {count} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
+import {gateResult} from '../views/gate-words'
 import type {Report, ReportedTask} from '../views/report'
 import type {TimedAttempt} from '../views/timeline'
 import {dotted, spending} from './figures'
@@ -82,8 +83,8 @@ function tryRow(attempt: TimedAttempt): object {
     output,
     gates: gates.map((gate) => ({
       command: gate.command,
-      tone: gate.flaky ? 'caution' : gate.passed ? 'good' : 'bad',
-      result: `${gate.passed ? 'passed' : 'failed'} in ${formatDuration(gate.durationMs)}${gate.flaky ? ' (flaky)' : ''}`,
+      tone: gate.flaky || gate.knownFailures ? 'caution' : gate.passed ? 'good' : 'bad',
+      result: `${gateResult(gate)} in ${formatDuration(gate.durationMs)}${gate.flaky ? ' (flaky)' : ''}`,
     })),
   }
 }

@@ -22,7 +22,7 @@ export interface TimedAttempt extends Stretch {
   /** The end of what a failed gate, hook or agent printed. */
   output: string | null
   usage: Usage | null
-  gates: {command: string; passed: boolean; flaky: boolean; durationMs: number}[]
+  gates: {command: string; passed: boolean; flaky: boolean; knownFailures: number; durationMs: number}[]
   images: string[]
 }
 
@@ -44,10 +44,10 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
         ...{outcome: null, cause: null, reason: null, output: null, usage: null, gates: [], images: []},
       })
     } else if (event.type === 'gate-ended') {
-      const {command, passed, flaky = false, durationMs} = event
+      const {command, passed, flaky = false, knownFailures = 0, durationMs} = event
       attempts
         .findLast(({taskId, role}) => taskId === event.taskId && !role)
-        ?.gates.push({command, passed, flaky, durationMs})
+        ?.gates.push({command, passed, flaky, knownFailures, durationMs})
     } else if (event.type === 'attempt-ended') {
       const {outcome, cause = null, reason = null, output = null, durationMs, usage, artifacts: images = []} = event
       const attempt = attempts.findLast(({iteration}) => iteration === event.iteration)

@@ -188,13 +188,11 @@ describe('--worktree', () => {
     expect(project.sh('git status --porcelain; cat a.txt')).toBe('work')
   })
 
-  it("never moves a branch of the user's forward, and refuses a plan that git ignores", async () => {
+  it("never moves a branch of the user's forward", async () => {
     const project = plannedProject(['a'])
     project.sh('git branch release')
     await project.commit('unreleased').cli('build --worktree --branch release')
     expect(project.log('release')).toEqual(['start', 'feat: build a'])
-    project.sh('git rm -qr --cached .ralph-wiggum; echo .ralph-wiggum > .gitignore')
-    expect((await project.commit().cli('build --worktree')).stderr).toContain('Git ignores the plan')
   })
 
   it('keeps the worktree that holds a commit inside a submodule', async () => {

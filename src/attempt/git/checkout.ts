@@ -1,21 +1,14 @@
 import {join} from 'node:path'
 import * as z from 'zod'
-import {Problem} from '../../model/problem'
-import {exitCodes} from '../../model/run-end'
+import {initEdits} from '../../project/init-edits'
 import {fileNames} from '../../project/locate'
 import type {Checkpoint} from '../../project/trail'
 import {readRecord, readText, stampOf, writeWhole} from '../../system/files'
-import {Git, gitSettings} from '../../system/git'
+import {Git} from '../../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../../system/git-status'
 import {pathFrom} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
-import {type CommandResult, runChecked} from '../checked-command'
 import type {RunContext, Surroundings} from '../run-context'
-import {commitAroundHooks, withoutHooks} from '../sandbox/hooks'
-
-/** A commit that fails for one of these is no fault of the task. */
-const machineFault =
-  /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
 
 /** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
 export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContext> {
@@ -25,6 +18,13 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   /** Untracked files from before any task that enter no commit: what the gates left, and the user's hazards. */
   readonly leftovers: Set<string>
 
+  /** What `init` has added outside our folder, until it is committed with the scaffold. */
+  readonly initEdits: Set<string>
+  /** Whether the user may be editing here, as when the agents work in worktrees. */
+  isShared = false
+  /** For all that runs in this tree. */
+  env: NodeJS.ProcessEnv = {}
+
   /** Writes down how far the work in this tree has got. A worker has a place of its own for that. */
   mark = (checkpoint: Checkpoint): void => this.run.trail?.mark(checkpoint)
 
@@ -33,6 +33,7 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
     readonly repository: Repository,
   ) {
     this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
+    this.initEdits = new Set(initEdits(run.project))
     this.git = new Git(repository.root, run.env)
     this.home = `${pathFrom(repository.root, run.project.home)}/`
   }
@@ -42,13 +43,17 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
   }
 
   work(changes: readonly Change[]): Change[] {
-    return changes.filter(({path, isNew}) => !path.startsWith(this.home) && !(isNew && this.leftovers.has(path)))
+    return changes.filter(({path, isNew}) => !this.isOurs(path) && !(isNew && this.leftovers.has(path)))
   }
 
   /** Our files that belong in git. A loop's commits hold none. */
   bookkeeping(changes: readonly Change[]): Change[] {
-    if (this.run.mode === 'loop') return []
-    return changes.filter(({path}) => path.startsWith(this.home) && !this.isPrivate(path))
+    if (this.run.mode === 'loop') return changes.filter(({path}) => this.initEdits.has(path))
+    return changes.filter(({path}) => this.isOurs(path) && !this.isPrivate(path))
+  }
+
+  private isOurs(path: string): boolean {
+    return path.startsWith(this.home) || this.initEdits.has(path)
   }
 
   isPrivate(path: string): boolean {
@@ -88,23 +93,6 @@ export class Checkout<Run extends Surroundings & Partial<RunContext> = RunContex
     const pathsOf = (some: Change[]): string[] => some.map(({path}) => path.replace(/\/$/, ''))
     await this.git.unstage(pathsOf(changes.filter((change) => change.staged && !included.has(change))), env)
     await this.git.stage(pathsOf(wanted.filter((change) => change.unstaged)), env)
-  }
-
-  /** An ordinary commit of the index: hooks run, and it is signed if the user signs. */
-  async commit(message: string, {evenIfStopped = false} = {}): Promise<CommandResult> {
-    const {oversight, sandbox, env} = this.run
-    const settings = [...gitSettings, ...(sandbox ? withoutHooks : [])]
-    const args = [...settings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
-    const run = evenIfStopped ? {...this.run, oversight: {...oversight, stop: oversight.hurry}} : this.run
-    const commit = (stdin: string): Promise<CommandResult> =>
-      runChecked({...run, sandbox: undefined}, {command: 'git', args, cwd: this.repository.root, env, stdin})
-    const result = await (sandbox
-      ? commitAroundHooks(run, this.git, this.repository, message, commit)
-      : commit(message))
-    const fault = result.kind === 'failed' && result.output.match(machineFault)?.[0]
-    if (fault)
-      throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)
-    return result
   }
 
   /** Unless it has been packed, a branch is a file of its own, which spares a process. */

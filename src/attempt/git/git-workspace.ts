@@ -1,14 +1,20 @@
 import {info, warning} from '../../model/events'
 import {parkedBranch} from '../../model/parked-branch'
 import {Problem} from '../../model/problem'
+import type {RunEnd} from '../../model/run-end'
+import {cli} from '../../model/text'
+import {fileNames} from '../../project/locate'
 import {parkedBranches} from '../../project/parked-work'
 import type {Checkpoint} from '../../project/trail'
+import type {Change} from '../../system/git-status'
 import type {Repository} from '../../system/repository'
 import type {RunContext} from '../run-context'
 import type {Transaction, Workspace} from '../workspace'
 import {Checkout} from './checkout'
 import {commitBookkeeping, commitChore} from './chores'
 import {findHazards} from './hazards'
+import {installIfStale, requireInstalled} from './installed'
+import {hookAgainstOurFiles} from './landing'
 import {moveToBranch, recoveredBranch} from './parking'
 import {checkCanCommit, checkTree, names} from './preflight'
 import type {Tip} from './reclaim'
@@ -24,6 +30,8 @@ export class GitWorkspace implements Workspace {
   private constructor(
     readonly checkout: Checkout,
     readonly branch: string,
+    /** Whether the scaffold or the plan awaited a commit before this run wrote anything. */
+    private readonly foundUncommitted: boolean,
   ) {
     this.dir = checkout.run.project.dir
     this.tip = {branch, base: ''}
@@ -39,24 +47,40 @@ export class GitWorkspace implements Workspace {
     const checkout = new Checkout(run, repository)
     const branch = await checkTree(checkout, options.allowDirty)
     await checkCanCommit(checkout, options.sampleMessage)
-    return new GitWorkspace(checkout, branch)
+    const ours = checkout.bookkeeping((await checkout.status()).changes)
+    // What a crashed run wrote belongs to the task that it was at.
+    const isScaffold = ({path, isNew}: Change): boolean =>
+      checkout.initEdits.has(path) || (isNew && path.endsWith(fileNames.plan))
+    return new GitWorkspace(checkout, branch, run.trail.crashed ? ours.some(isScaffold) : ours.length > 0)
   }
 
   /** Makes the commit that the first task starts from. */
   async start(): Promise<void> {
     this.mark('idle')
     await this.saveUsersChanges()
+    requireInstalled(await installIfStale(this.checkout))
   }
 
-  async open(baseline: () => Promise<void>): Promise<void> {
+  /** The scaffold and the plan are a commit of their own. Returns why no task could land, if a hook refuses them. */
+  async commitOurFiles(): Promise<RunEnd | undefined> {
+    const {checkout, tip} = this
+    const isFirst = !(await checkout.git.resolve(`HEAD:${checkout.home}`))
+    const refusal = await commitBookkeeping(checkout, isFirst ? `set up ${cli}` : 'update the plan')
+    tip.base = await checkout.tipOf(tip.branch)
+    this.mark('idle')
+    return refusal ? hookAgainstOurFiles(refusal, []) : undefined
+  }
+
+  async open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined> {
     const {project, emit} = this.checkout.run
     await this.start()
     this.mark('unsettled')
     if (!project.origin)
       emit(info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."))
-    await baseline()
+    const end = await baseline()
     await this.disownLeftovers()
     this.mark('idle')
+    return end ?? (this.foundUncommitted ? this.commitOurFiles() : undefined)
   }
 
   async begin(taskId: string): Promise<Transaction> {
@@ -71,6 +95,18 @@ export class GitWorkspace implements Workspace {
     const mayHaveWork = this.parked.has(branch)
     this.parked.add(branch)
     return mayHaveWork
+  }
+
+  /** Leaves the user a checkout whose dependencies fit it. */
+  async dismiss(): Promise<void> {
+    const {checkout} = this
+    const result = checkout.run.project.origin ? undefined : await installIfStale(checkout)
+    if (!result || result.kind === 'passed') return
+    const why =
+      result.kind === 'failed' ? result.how : `the run was stopped before \`${checkout.run.config.setup}\` was through`
+    checkout.run.emit(
+      warning(`The installed dependencies may not fit the lockfile: ${why}. The next build runs it again.`),
+    )
   }
 
   async close(): Promise<void> {

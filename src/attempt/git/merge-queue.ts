@@ -3,6 +3,7 @@ import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import type {Landed, Landing} from '../workspace'
 import type {Checkout} from './checkout'
+import {noteMoving} from './installed'
 import {commitTask} from './landing'
 import type {Tip} from './reclaim'
 
@@ -33,9 +34,14 @@ export class MergeQueue {
   }
 
   /** Commits exactly the candidate's tree, with our files. The user's edits in the checkout stay out of it. */
-  async commit({taskId, nonce, tree, files}: Candidate, landing: Landing): Promise<Landed | Outcome> {
+  async commit(
+    {taskId, nonce, tree, files}: Candidate,
+    landing: Landing,
+    recheckTree: (tree: string, mended: readonly string[]) => Promise<Outcome>,
+  ): Promise<Landed | Outcome> {
     const {main, tip} = this
     main.mark({...tip, phase: 'unsettled', saved: tree, task: {id: taskId, nonce, resumed: false, agentCommits: []}})
+    noteMoving(main, files)
     const inTheWay = await this.switchTree(tip.base, tree)
     if (inTheWay) {
       main.mark({...tip, phase: 'idle'})
@@ -46,20 +52,28 @@ export class MergeQueue {
       )
     }
     const paths = new Set(files)
+    const usersPaths = new Set<string>()
     const look: Parameters<typeof commitTask>[1]['look'] = async () => {
       const {changes} = await main.status()
+      for (const {path} of changes) if (!paths.has(path)) usersPaths.add(path)
       // A submodule's files here lag behind its entry in the index, which is the one to commit.
       const exact = changes.map((change) => (paths.has(change.path) ? {...change, unstaged: false} : change))
       return {changes: exact, work: exact.filter(({path}) => paths.has(path))}
     }
-    const result = await commitTask(main, {tip, nonce, landing, look})
+    const recheck = async (mended: readonly string[]): Promise<Outcome> =>
+      recheckTree(await main.git.run(['write-tree']), mended)
+    const result = await commitTask(main, {tip, nonce, landing, look, recheck})
     if ('commit' in result) {
       this.refs = main.refsStamp(tip.branch)
       return result
     }
     // A hook may have rewritten the task's files, and our own must not be taken back with them.
+    const staged = main
+      .work((await main.status()).changes)
+      .flatMap(({path, staged}) => (staged && !usersPaths.has(path) ? path : []))
     await main.git.run(['reset', '--quiet'])
-    await main.git.stage(files)
+    await main.git.stage([...new Set([...files, ...staged])])
+    noteMoving(main, files)
     await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
     main.mark({...tip, phase: 'idle'})
     return result

@@ -1,8 +1,10 @@
 import {cpSync, existsSync} from 'node:fs'
 import {info, warning} from '../../model/events'
+import type {RunEnd} from '../../model/run-end'
 import {pathOf} from '../../project/locate'
 import type {Transaction, Workspace} from '../workspace'
 import type {GitWorkspace} from './git-workspace'
+import {noteMovingBetween} from './installed'
 import {MergeQueue} from './merge-queue'
 import {names} from './preflight'
 import {type Worker, WorkerTransaction} from './worker-transaction'
@@ -27,12 +29,13 @@ export class ParallelWorkspace implements Workspace {
     return this.idle[0]?.checkout.run.project.dir ?? this.main.dir
   }
 
-  async open(baseline: () => Promise<void>): Promise<void> {
-    const {checkout, tip} = this.main
+  async open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined> {
+    const {checkout} = this.main
     await this.main.start()
+    checkout.isShared = !checkout.run.project.origin
     // Workers get the specs from a commit.
-    await this.main.close()
-    tip.base = await checkout.tipOf(tip.branch)
+    const refusal = await this.main.commitOurFiles()
+    if (refusal) return refusal
     const hooks = await checkout.git.hooksFolder()
     try {
       for (let number = 1; number <= this.size; number += 1) this.idle.push(await this.addWorker(number))
@@ -42,15 +45,14 @@ export class ParallelWorkspace implements Workspace {
       await this.dismiss()
       throw error
     }
-    checkout.run.emit(
-      info(`Up to ${this.size} tasks run at once, each in a worktree. worktree.setup gives those what the gates need.`),
-    )
-    await baseline()
+    checkout.run.emit(info(`Up to ${this.size} tasks run at once, each in a worktree.`))
+    const end = await baseline()
     const first = this.idle[0]?.checkout
     const left = first ? await disownChanges(first) : []
     if (left.length > 0)
       checkout.run.emit(warning(`The gates leave files behind, which no task will commit: ${names(left)}`))
     for (const worker of this.idle) for (const path of first?.leftovers ?? []) worker.checkout.leftovers.add(path)
+    return end
   }
 
   async begin(taskId: string): Promise<Transaction> {
@@ -58,6 +60,7 @@ export class ParallelWorkspace implements Workspace {
     if (!worker) throw new Error('More tasks were begun than there are workers')
     const {base} = this.main.tip
     if (worker.tip.base !== base) {
+      await noteMovingBetween(worker.checkout, worker.tip.base, base)
       await worker.checkout.git.run(['reset', '--hard', '--quiet', base])
       await updateSubmodules(worker.checkout)
     }
@@ -76,6 +79,7 @@ export class ParallelWorkspace implements Workspace {
       .splice(0)
       .map(({checkout, tip}) => ({root: checkout.git.root, branch: tip.branch, role: 'worker' as const}))
     await Promise.all(places.map((place) => removeWorktree(run, repository, place)))
+    await this.main.dismiss()
   }
 
   close(): Promise<void> {
@@ -86,11 +90,12 @@ export class ParallelWorkspace implements Workspace {
     const {checkout: main, tip} = this.main
     const branch = `ralph/worker/${main.run.id}-${number}`
     const checkout = await addWorktree(main, String(number), {branch, role: 'worker'}, tip.base)
+    checkout.env = {RALPH_WORKER: String(number)}
     return {number, checkout, tip: {branch, base: tip.base}}
   }
 
-  private async furnish({number, checkout}: Worker, hooks: string): Promise<void> {
-    await furnish(checkout, hooks, {RALPH_WORKER: String(number)})
+  private async furnish({checkout}: Worker, hooks: string): Promise<void> {
+    await furnish(checkout, hooks)
     const [from, to] = [pathOf(this.main.checkout.run.project, 'specs'), pathOf(checkout.run.project, 'specs')]
     // For a project whose folder git ignores.
     if (existsSync(from) && !existsSync(to)) cpSync(from, to, {recursive: true})

@@ -7,6 +7,7 @@ import type {RunContext} from '../run-context'
 import type {Parking} from '../workspace'
 import type {Checkout} from './checkout'
 import {findHazards, isSafeToKeep} from './hazards'
+import {noteMovingBetween} from './installed'
 import {restoreTree} from './restore'
 
 interface Snapshot {
@@ -97,6 +98,7 @@ export async function bringBack(checkout: Checkout, branch: string): Promise<boo
   const base = recorded.split(' ')[0] || (await git.ask(['merge-base', 'HEAD', ref]))
   if (!base) return false
   const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
+  await noteMovingBetween(checkout, base, work)
   if ((await git.attempt(['cherry-pick', '--no-commit', work])).ok) return true
   await git.ask(['cherry-pick', '--quit'])
   await restoreTree(checkout, {to: await checkout.head(), saved: work})

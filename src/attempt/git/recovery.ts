@@ -11,6 +11,7 @@ import {readText} from '../../system/files'
 import {gitOutput, type Repository} from '../../system/repository'
 import type {RunContext} from '../run-context'
 import {latestUserCommit} from './authorship'
+import {handBackRecords} from './carry-files'
 import {Checkout} from './checkout'
 import {commitBookkeeping} from './chores'
 import {hasLanded} from './landing'
@@ -61,7 +62,8 @@ export async function recoverWorker(checkout: Checkout, checkpoint: Checkpoint, 
 /** Commits what is left of our files in a run's own worktree, and removes it. */
 export async function closeSite(site: Checkout, main: Repository, branch: string): Promise<void> {
   const {run} = site
-  if (!(await commitBookkeeping(site))) {
+  handBackRecords(site)
+  if (await commitBookkeeping(site)) {
     const kept = run.logs.keep('undone/implementation.json', readText(pathOf(run.project, 'plan')) ?? '')
     run.emit(warning(`The plan as the run left it is ${shown(kept)}`))
   }

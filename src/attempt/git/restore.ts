@@ -1,6 +1,7 @@
 import {rmSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Checkout} from './checkout'
+import {noteMoving} from './installed'
 import {removeEmptyParents, Shelf} from './shelf'
 
 interface Restoration {
@@ -28,6 +29,7 @@ export async function restoreTree(checkout: Checkout, {to, saved, withheld}: Res
   await git.run(['reset', '--quiet', '--mixed', to, '--'])
   // Tracked files first: their .gitignore decides what counts as untracked.
   const modified = await changedPaths(false)
+  noteMoving(checkout, modified)
   for (const path of modified.filter((candidate) => withheld?.has(candidate))) shelf.put(path)
   if (modified.length > 0)
     await git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], {input: modified.join('\0')})
@@ -36,6 +38,7 @@ export async function restoreTree(checkout: Checkout, {to, saved, withheld}: Res
   for (let round = 0; round < 10; round += 1) {
     const untracked = await changedPaths(true)
     if (untracked.length === 0) break
+    noteMoving(checkout, untracked)
     for (const path of untracked) {
       if (inSaved.has(path) && !withheld?.has(path)) rmSync(join(git.root, path), {force: true})
       else shelf.put(path)

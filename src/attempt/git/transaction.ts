@@ -12,6 +12,7 @@ import type {Inspection, Landed, Landing, Parking, Transaction} from '../workspa
 import {reflogAction} from './authorship'
 import type {Checkout} from './checkout'
 import {findHazards} from './hazards'
+import {installIfStale, noteMoving, requireInstalled} from './installed'
 import {commitTask, hazardCause} from './landing'
 import {bringBack, moveToBranch, retire} from './parking'
 import {reclaim, type Tip} from './reclaim'
@@ -46,6 +47,7 @@ export class GitTransaction implements Transaction {
 
   async begin(mayHaveParkedWork: boolean): Promise<void> {
     const {checkout} = this
+    requireInstalled(await installIfStale(checkout))
     if (mayHaveParkedWork && (await checkout.git.resolve(`refs/heads/${this.branch}`))) {
       await this.resume()
       this.fingerprint = checkout.fingerprint((await checkout.status()).changes)
@@ -72,6 +74,8 @@ export class GitTransaction implements Transaction {
     const undone = await this.work.undo(tree, unwanted)
     // What was undone may have been staged too.
     await this.checkout.git.unstage(undone)
+    noteMoving(this.checkout, undone)
+    await this.install()
     return undone
   }
 
@@ -81,7 +85,14 @@ export class GitTransaction implements Transaction {
       const changes = await this.regain()
       return {changes, work: checkout.work(changes)}
     }
-    const result = await commitTask(checkout, {tip, nonce, landing, look})
+    const recheck = async (): Promise<Outcome> => {
+      const outcome = await landing.recheck()
+      // A gate may have rewritten something in its turn.
+      const {changes, work} = await look()
+      await checkout.stage(changes, [...work, ...checkout.bookkeeping(changes)])
+      return outcome
+    }
+    const result = await commitTask(checkout, {tip, nonce, landing, look, recheck})
     if (!('commit' in result)) return result
     this.landed = result
     if (this.parked?.restored) await retire(checkout, this.branch)
@@ -95,11 +106,18 @@ export class GitTransaction implements Transaction {
     return {...moved, branch: moved.branch ?? this.parked?.branch}
   }
 
+  /** With the task's work in the tree, a failure is the task's to mend, and its gates will say so. */
+  protected async install(): Promise<void> {
+    const result = await installIfStale(this.checkout)
+    if (result?.kind === 'failed') this.checkout.run.emit(warning(`With the work of ${this.taskId}, ${result.how}.`))
+  }
+
   private async resume(): Promise<void> {
     const {branch} = this
     this.mark('unsettled')
     this.parked = {branch, restored: await bringBack(this.checkout, branch)}
     this.mark('working')
+    await this.install()
     // It may have been parked in the middle of a conflict.
     this.mayHoldConflicts = true
     const what = this.parked.restored

@@ -8,6 +8,7 @@ import type {Change} from '../../system/git-status'
 import type {Landing, Parking} from '../workspace'
 import type {Checkout} from './checkout'
 import {findHazards} from './hazards'
+import {noteMovingBetween} from './installed'
 import {hazardCause} from './landing'
 import type {Candidate, MergeQueue} from './merge-queue'
 import {commitTree, retire, saveTree} from './parking'
@@ -38,7 +39,7 @@ export class WorkerTransaction extends GitTransaction {
     super(checkout, tip, taskId)
     this.worker = number
     this.dir = checkout.run.project.dir
-    this.env.RALPH_WORKER = String(number)
+    Object.assign(this.env, checkout.env)
   }
 
   override async land(landing: Landing): Promise<Outcome> {
@@ -51,7 +52,8 @@ export class WorkerTransaction extends GitTransaction {
       // Asked again after each merge, since the user may commit while the gates run.
       while ('tree' in candidate) {
         const target = await this.queue.currentTip()
-        if (target === this.tip.base) return this.queue.commit(candidate, landing)
+        if (target === this.tip.base)
+          return this.queue.commit(candidate, landing, (tree, mended) => this.takeRewrites(tree, mended, landing))
         candidate = await this.moveOnto(target, candidate === first ? saved : await this.snapshot(candidate), landing)
       }
       return candidate
@@ -74,6 +76,7 @@ export class WorkerTransaction extends GitTransaction {
     const {checkout, tip, branch} = this
     const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
     this.mark('unsettled', saved)
+    await noteMovingBetween(checkout, tip.base, target)
     // Where the two touch different files, a checkout carries the work over in one step.
     let merge = await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
     if (!merge.ok) {
@@ -89,6 +92,7 @@ export class WorkerTransaction extends GitTransaction {
     }
     this.mark('working')
     this.refs = checkout.refsStamp(tip.branch)
+    await this.install()
     if (!merge.ok) {
       const conflicts = (await checkout.status()).changes.filter(({conflicted}) => conflicted).map(({path}) => path)
       this.mayHoldConflicts = true
@@ -104,6 +108,20 @@ export class WorkerTransaction extends GitTransaction {
       `${outcome.cause.summary} together with a task that landed meanwhile.`,
       outcome.cause.detail,
     )
+  }
+
+  /** Hooks run in the run's checkout, and the gates here. */
+  private async takeRewrites(tree: string, mended: readonly string[], landing: Landing): Promise<Outcome> {
+    const args = [
+      'restore',
+      `--source=${tree}`,
+      '--staged',
+      '--worktree',
+      '--pathspec-from-file=-',
+      '--pathspec-file-nul',
+    ]
+    await this.checkout.git.run(args, {input: mended.join('\0')})
+    return landing.recheck()
   }
 
   private snapshot({tree}: Candidate): Promise<string> {

@@ -7,12 +7,11 @@ import {inWorktree, userStateFolder} from '../../project/locate'
 import type {Worktree} from '../../project/trail'
 import {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
-import {platform} from '../../system/platform/current'
 import {canonical, isWithin} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
-import {runChecked} from '../checked-command'
 import type {RunContext} from '../run-context'
 import {Checkout} from './checkout'
+import {install, requireInstalled} from './installed'
 
 /** Adds a worktree outside the repository's folder, on a branch that exists, or that begins at `from`. */
 export async function addWorktree(
@@ -54,10 +53,10 @@ export function openWorktree(
 }
 
 /** Gives a fresh worktree what git does not: submodules, hooks, the ignored files asked for, and the user's set-up. */
-export async function furnish(checkout: Checkout, hooksFolder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
+export async function furnish(checkout: Checkout, hooksFolder: string): Promise<void> {
   const {run, git} = checkout
   const {origin = run.project, dir} = run.project
-  const {copy, setup} = run.config.worktree
+  const {copy} = run.config.worktree
   // Only now, because worktrees can be filled side by side but have to be added one at a time.
   await git.run(['reset', '--hard', '--quiet'])
   await updateSubmodules(checkout)
@@ -73,21 +72,11 @@ export async function furnish(checkout: Checkout, hooksFolder: string, env: Node
       throw new Problem(`worktree.copy: there is no ${path}.`, 'Correct the config.')
     cpSync(join(origin.dir, path), join(dir, path), {recursive: true, verbatimSymlinks: true})
   }
-  if (setup) {
-    const result = await runChecked(
-      run,
-      {...platform.shell(setup), cwd: dir, env: {...run.env, ...env}},
-      'worktree-setup.log',
-    )
-    if (result.kind === 'stopped')
-      throw new Problem('Stopped during worktree.setup.', 'Run the command again.', exitCodes.stopped)
-    if (result.kind === 'failed')
-      throw new Problem(
-        `worktree.setup \`${setup}\` ${result.how}:\n${result.output}`,
-        'Mend it, then run the command again.',
-      )
-  }
-  if (lacksHooks || setup || copy.length > 0) await disownChanges(checkout)
+  if (lacksHooks || copy.length > 0) await disownChanges(checkout)
+  const result = await install(checkout)
+  if (result?.kind === 'stopped')
+    throw new Problem('Stopped during the setup of a worktree.', 'Run the command again.', exitCodes.stopped)
+  requireInstalled(result)
 }
 
 /** What is in a worktree before any agent has worked there is no task's work. Returns the new files. */

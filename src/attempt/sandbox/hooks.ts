@@ -5,6 +5,7 @@ import {Problem} from '../../model/problem'
 import {unlessMissing} from '../../system/files'
 import type {Git} from '../../system/git'
 import {platform} from '../../system/platform/current'
+import type {Command} from '../../system/platform/platform'
 import type {Repository} from '../../system/repository'
 import type {Launch} from '../../system/supervise'
 import {type CommandResult, checked} from '../checked-command'
@@ -19,9 +20,13 @@ const passed = {kind: 'passed'} as const
 
 type Call = (hatch?: Hatch) => {args?: string[]} & Partial<Pick<Launch, 'env' | 'stdin'>>
 
+export async function findHook(git: Git, name: string): Promise<Command | undefined> {
+  return platform.gitHook(resolve(git.root, await git.hooksFolder(), name))
+}
+
 /** Runs one of git's hooks as git would, in the run's sandbox if it has one. */
 export async function runHook(run: Surroundings, git: Git, name: string, call: Call): Promise<CommandResult> {
-  const hook = platform.gitHook(resolve(git.root, await git.hooksFolder(), name))
+  const hook = await findHook(git, name)
   if (!hook) return passed
   const launchWith = (hatch?: Hatch): Launch => {
     const {args = [], env, stdin} = call(hatch)
@@ -52,23 +57,6 @@ export async function runMessageHooks(
   }
 }
 
-/** The hooks run inside the sandbox and `commit` outside, so the git directory is never writable, and signing works. */
-export async function commitAroundHooks(
-  run: Surroundings,
-  git: Git,
-  repository: Repository,
-  draft: string,
-  commit: (message: string) => Promise<CommandResult>,
-): Promise<CommandResult> {
-  const before = await runPreCommit(run, git, repository)
-  if (before.kind !== 'passed') return before
-  const {result, message} = await runMessageHooks(run, git, ['prepare-commit-msg', 'commit-msg'], draft)
-  if (result.kind !== 'passed') return result
-  const committed = await commit(message)
-  if (committed.kind === 'passed') await runHook(run, git, 'post-commit', () => ({}))
-  return committed
-}
-
 /** Hooks that are set in the config would escape `withoutHooks`. */
 export async function refuseConfiguredHooks({sandbox}: Surroundings, git: Git): Promise<void> {
   const keys = sandbox && (await git.ask(['config', '--name-only', '--get-regexp', '^hook\\..*\\.event$']))
@@ -79,18 +67,18 @@ export async function refuseConfiguredHooks({sandbox}: Surroundings, git: Git): 
   )
 }
 
-/** This hook may stage and stash, so it gets a throwaway git directory. The paths that it staged are then staged here. */
-async function runPreCommit(run: Surroundings, git: Git, repository: Repository): Promise<CommandResult> {
+/** This hook may stage and stash, so in a sandbox it gets a throwaway git directory. The paths that it staged are then staged here. */
+export async function runPreCommit(run: Surroundings, git: Git, repository: Repository): Promise<CommandResult> {
   const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
   const index = join(folder, 'index')
   try {
     const result = await runHook(run, git, 'pre-commit', (hatch) => {
-      if (!hatch) return {}
+      if (!hatch) return {env: {GIT_INDEX_FILE: join(repository.gitDir, 'index')}}
       const GIT_DIR = mirror(repository, join(hatch.folder, 'git'))
       if (existsSync(join(repository.gitDir, 'index'))) cpSync(join(repository.gitDir, 'index'), index)
       return {env: {GIT_DIR, GIT_WORK_TREE: git.root, GIT_INDEX_FILE: hatch.collect(index)}}
     })
-    if (result.kind === 'passed' && existsSync(index)) await restage(git, index)
+    if (existsSync(index)) await restage(git, index)
     return result
   } finally {
     rmSync(folder, {recursive: true, force: true})

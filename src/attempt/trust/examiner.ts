@@ -36,8 +36,7 @@ export async function examine(
     if (!worker) run.ourFiles.undoEdits((name) => name !== fileNames.steering)
     await transaction.inspect()
     // A commit that the user has made meanwhile is not the reviewer's to lose.
-    const committed =
-      work.base === base ? [] : await work.checkout.git.paths(['diff-tree', '-r', '-z', '--name-only', base, work.base])
+    const committed = work.base === base ? [] : await work.checkout.git.pathsBetween(base, work.base)
     const undone = await transaction.undo(snapshot, (path) => !committed.includes(path))
     if (undone.length > 0) {
       run.emit(warning(`Undid what the ${job.role} of ${job.id} edited: ${someOf([...new Set(undone.map(brief))])}`))

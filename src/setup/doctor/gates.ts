@@ -1,12 +1,12 @@
-import {Gates} from '../../attempt/gates'
+import {type RedStart, stopsBuild} from '../../attempt/gates/first-run'
+import {Gates} from '../../attempt/gates/gates'
 import {names} from '../../attempt/git/preflight'
 import {gatesOf} from '../../loops/task-prompt'
-import {lastLines} from '../../model/text'
+import {lastLines, someOf} from '../../model/text'
 import type {Change} from '../../system/git-status'
 import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
 import {checkoutOf} from './git'
 
-/** A red gate is only a warning, because a build has its first task mend it. */
 export async function checkGates(patient: Patient): Promise<Result[]> {
   const {config, plan = {specs: []}, loaded, handsOff} = patient
   if (!loaded) return [configIsBroken]
@@ -14,11 +14,28 @@ export async function checkGates(patient: Patient): Promise<Result[]> {
   const commands = gatesOf(config, plan)
   if (commands.length === 0)
     return [caution('There are no gates, so tasks are unverified.', 'Add "qualityGates" to config.json.')]
-  if (handsOff) return [skipped(handsOff)]
+  return handsOff ? [skipped(handsOff)] : tryGates(patient, commands)
+}
 
+/** Runs each gate as a build does before its first task, and says what the build would make of it. */
+export async function tryGates(
+  patient: Patient,
+  commands: readonly string[],
+  onStart?: (command: string) => void,
+): Promise<Result[]> {
+  const {config, project} = patient
+  const gates = new Gates(patient, commands, {
+    ratchets: config.redGates === 'ratchet',
+    mayBeUnwritten: !config.qualityGates,
+  })
   const before = new Set((await changedFiles(patient)).map(({path}) => path))
   const results: Result[] = []
-  for (const command of commands) results.push(await checkGate(patient, command))
+  for (const command of commands) {
+    onStart?.(command)
+    const start = await gates.tryOut(command, project.dir)
+    if (patient.oversight.stop?.aborted) break
+    results.push(start ? redResult(start) : fine(`\`${command}\` passes.`))
+  }
   const left = (await changedFiles(patient)).filter(({path}) => !before.has(path))
   // As a build does, which would otherwise take them for the user's changes and refuse to start.
   checkoutOf(patient)?.disown(left.filter(({isNew}) => isNew).map(({path}) => path))
@@ -29,13 +46,13 @@ export async function checkGates(patient: Patient): Promise<Result[]> {
   return results
 }
 
-async function checkGate(patient: Patient, command: string): Promise<Result> {
-  const gate = new Gates(patient, [command], false)
-  await gate.baseline(patient.project.dir)
-  const [cause] = gate.duty
-  if (!cause) return fine(`\`${command}\` passes.`)
-  const fix = 'Make it pass, or correct "qualityGates". Otherwise the first task is told to mend it.'
-  return caution(`${cause.summary}.\n${lastLines(cause.detail ?? '', 5)}`.trim(), fix)
+function redResult(start: RedStart): Result {
+  const known = start.kind === 'red' && start.known
+  const message =
+    `${start.message}\n${known ? someOf(known.failures, 5) : lastLines(start.cause.detail ?? '', 5)}`.trim()
+  if (stopsBuild(start)) return {level: 'error', message, fix: start.fix}
+  const mend = 'Make it pass, or correct "qualityGates". Otherwise the first task is told to mend it.'
+  return caution(message, start.kind === 'red' && !known ? `${start.fix} ${mend}`.trim() : start.fix)
 }
 
 async function changedFiles(patient: Patient): Promise<Change[]> {
