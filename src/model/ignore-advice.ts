@@ -15,7 +15,7 @@ export const checkers = {
   },
   markdownlint: {
     name: 'markdownlint',
-    named: /(?<!\.)\bmarkdownlint\b(?!-cli2)/i,
+    named: /(?<!\.)\bmarkdownlint\b(?!-cli2| v\d)/i,
     how: 'add `.ralph-wiggum/` to .markdownlintignore',
   },
   dprint: {name: 'dprint', named: /\bdprint\b/i, how: 'add `"**/.ralph-wiggum"` to `excludes` in dprint.json'},
