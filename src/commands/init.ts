@@ -1,19 +1,23 @@
 import {Command, Flags} from '@oclif/core'
 import {qualityLevels} from '../model/charter'
 import {Problem} from '../model/problem'
+import {exitCodes} from '../model/run-end'
+import {cli} from '../model/text'
 import {findProject} from '../project/locate'
+import {canAsk} from '../setup/ask'
 import {installWorkflow, workflowFile} from '../setup/github-actions'
 import {initProject} from '../setup/init'
 import {renewSchemas} from '../setup/schemas/install'
 import {installSkill} from '../setup/skill'
-import {initLines} from '../ui/init-summary'
-import {print, printWarnings} from '../ui/print'
+import {findingLines} from '../ui/doctor-lines'
+import {initLines, nextStepLines} from '../ui/init-summary'
+import {print, printWarnings, toned} from '../ui/print'
 import {agentFlags, agentValue, gateFlag, grouped, modelValue} from './flags'
 
 export default class Init extends Command {
   static override summary = 'Set up .ralph-wiggum/ in this folder'
   static override description =
-    'Detects the installed agents and the project’s checks. On a terminal it asks about whatever the flags leave open, and offers Telegram alerts.'
+    'Detects the installed agents and the project’s checks, tries those checks, and tells formatters and linters to skip .ralph-wiggum/. On a terminal it asks about whatever the flags leave open, and offers Telegram alerts.'
   static override examples = [
     '<%= config.bin %> init',
     '<%= config.bin %> init -y --gate "npm run lint" --gate "npm test"',
@@ -32,6 +36,7 @@ export default class Init extends Command {
     ...grouped('Project', {
       ...gateFlag,
       local: Flags.boolean({summary: 'Keep .ralph-wiggum/ out of git, and change no tracked file'}),
+      'no-try': Flags.boolean({summary: 'Do not run the gates that were detected'}),
       purpose: Flags.string({helpValue: 'TEXT', summary: 'What the project is for, which every agent is told'}),
       quality: Flags.option({options: qualityLevels})({summary: 'How much care the code needs'}),
     }),
@@ -76,7 +81,19 @@ export default class Init extends Command {
     printWarnings(summary.warnings)
     print(initLines(summary))
     addExtras()
+    if (!flags['no-try'] && summary.proposedGates.length > 0) await showTrial(summary.proposedGates)
+    print(nextStepLines(summary))
   }
+}
+
+async function showTrial(gates: readonly string[]): Promise<void> {
+  const {tryProposedGates} = await import('../setup/init-trial')
+  print(['', [toned('strong', 'Trying the gates. '), `${canAsk() ? 'Ctrl+C' : '--no-try'} skips this.`]])
+  const {results, stopped} = await tryProposedGates(gates, (command) => print([toned('faint', `  Running ${command}`)]))
+  print(results.flatMap((result) => findingLines({check: 'gate', ...result})))
+  if (!stopped) return
+  print([`Skipped the trial, and kept the set-up. \`${cli} doctor\` tries the gates.`])
+  if (!canAsk()) process.exitCode = exitCodes.stopped
 }
 
 /** In an existing project, the skill, the workflow and the schemas need no `-f`. With a setting beside them, `init` has its usual say. */
@@ -85,6 +102,7 @@ function wantsOnlyExtras({
   'github-actions': workflow,
   schemas,
   yes: _yes,
+  'no-try': _noTry,
   ...others
 }: Record<string, unknown>): boolean {
   return Boolean(skill || workflow || schemas) && !Object.values(others).some(Boolean) && findProject() !== undefined

@@ -64,6 +64,11 @@ export function initLines(summary: InitSummary): Line[] {
       summary.added.map(({file, entry, reader}) => `${file}, for ${reader}: ${entry}`),
     ),
     ...row('Kept', summary.keptCopies),
+  ]
+}
+
+export function nextStepLines(summary: InitSummary): Line[] {
+  return [
     '',
     toned('strong', 'Next:'),
     ...nextSteps(summary).map((step, index) => `  ${index + 1}. ${step}`),

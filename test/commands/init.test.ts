@@ -12,7 +12,7 @@ const nodeProject = () => new Scratch().gitInit().write('package.json', {scripts
 
 test('scaffolds a repository with what it detects, and says what comes next', async () => {
   const scratch = nodeProject()
-  const {exitCode, stdout, stderr} = await scratch.cli('init')
+  const {exitCode, stdout, stderr} = await scratch.cli('init --no-try')
   expect([exitCode, stderr]).toEqual([0, ''])
   expect(stdout).toMatchInlineSnapshot(`
     "✓ Created .ralph-wiggum/

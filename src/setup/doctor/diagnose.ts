@@ -58,10 +58,19 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     options.onFinding(finding)
     return {ok: false, findings: [finding], settings: []}
   }
+  return withPatient(project, options, (patient, unreadable) => examine(patient, unreadable, options))
+}
+
+/** Lends out what checks need, with the findings of those whose files cannot be read. */
+export async function withPatient<Value>(
+  project: Project,
+  options: Omit<Options, 'onFinding'>,
+  use: (patient: Patient, unreadable: Map<Check, Result[]>) => Promise<Value>,
+): Promise<Value> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
   const {patient, unreadable} = admit(project, scratch, options)
   try {
-    return await examine(patient, unreadable, options)
+    return await use({...patient, handsOff: whyHandsOff(project)}, unreadable)
   } finally {
     await closeSandbox(patient)
     rmSync(scratch, {recursive: true, force: true})
@@ -95,7 +104,7 @@ async function examine(
 function admit(
   project: Project,
   scratch: string,
-  {deep, oversight}: Options,
+  {deep, oversight}: Omit<Options, 'onFinding'>,
 ): {patient: Patient; unreadable: Map<Check, Result[]>} {
   const unreadable = new Map<Check, Result[]>()
   const read = <Value>(check: Check, load: () => Value): Value | undefined => {
