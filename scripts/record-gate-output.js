@@ -1,4 +1,4 @@
-// Makes test/fixtures/gate-output/ again: node scripts/record-gate-output.js [PROJECT…]
+// Makes test/fixtures/gate-output/ again: npm run record-gate-output -- [PROJECT…]
 // docs/gate-output.md lists the programs that it needs.
 import {mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs'
 import {homedir, hostname, tmpdir} from 'node:os'
