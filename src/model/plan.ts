@@ -49,7 +49,7 @@ const taskSchema = z
     error: 'a task needs a description or a title',
   })
 
-/** Without `type`, which is imported and shown to the agent like a key of the user's own. */
+/** Without `type`, which is imported like a key of the user's own. */
 export const taskKeys = Object.keys(taskSchema.shape).filter((key) => key !== 'type')
 
 export const commitTypes = [
@@ -198,6 +198,6 @@ export function countTasks(tasks: readonly HasStatus[]): Counts {
 export function extraKeys({spec, task}: PlacedTask): Record<'spec' | 'task', [string, unknown][]> {
   return {
     spec: Object.entries(spec).filter(([key]) => !(key in specSchema.shape)),
-    task: Object.entries(task).filter(([key]) => !taskKeys.includes(key)),
+    task: Object.entries(task).filter(([key]) => (key === 'type' ? !typeOf(task) : !taskKeys.includes(key))),
   }
 }

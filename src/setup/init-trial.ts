@@ -1,34 +1,26 @@
 import {requireProject} from '../project/locate'
-import {RunControl} from '../run/control'
-import type {Result} from './doctor/check'
-import {fromError} from './doctor/check'
+import {onStopSignal} from '../system/stop-signals'
+import {fromError, type Result, skipped} from './doctor/check'
 import {withPatient} from './doctor/diagnose'
-import {checkGates} from './doctor/gates'
+import {tryGates} from './doctor/gates'
 import {checkSandbox} from './doctor/sandbox'
 
 /** Runs gates as `doctor` does. A stop signal ends the trial and not the program. */
 export async function tryProposedGates(
-  qualityGates: readonly string[],
+  gates: readonly string[],
   onStart: (command: string) => void,
 ): Promise<{results: Result[]; stopped: boolean}> {
-  const control = new RunControl(() => {})
-  const stopListening = control.listen()
-  const options = {deep: false, oversight: control.signals}
+  const [stop, hurry] = [new AbortController(), new AbortController()]
+  const stopListening = onStopSignal(() => (stop.signal.aborted ? hurry : stop).abort())
+  const options = {deep: false, oversight: {stop: stop.signal, hurry: hurry.signal}}
   const results = await withPatient(requireProject(), options, async (patient, unreadable) => {
     // The project's code never runs without a sandbox that was asked for.
     const noSandbox = unreadable.get(checkSandbox)
     if (noSandbox) return noSandbox
     await checkSandbox(patient)
-    return checkGates({
-      ...patient,
-      config: {...patient.config, qualityGates: [...qualityGates]},
-      emit: (event) => {
-        if (event.type === 'gate-started') onStart(event.command)
-      },
-    })
+    return patient.handsOff ? [skipped(patient.handsOff)] : tryGates(patient, gates, onStart)
   })
     .catch((error: unknown) => [fromError(error)])
     .finally(stopListening)
-  const stopped = control.signals.stop.aborted
-  return {results: stopped ? [] : results, stopped}
+  return {results, stopped: stop.signal.aborted}
 }

@@ -23,6 +23,15 @@ test('tries the gates after their tools were told to skip our folder, and keeps 
   expect([exitCode, gatesOf(scratch)]).toEqual([0, ['npm run lint', 'npm test']])
 })
 
+test('counts known failures, and names the setup command for a gate that cannot run', async () => {
+  const scratch = nodeProject({lint: 'eslint .', test: 'node --test'})
+  scratch.write('package.json', {...JSON.parse(scratch.read('package.json')), devDependencies: {eslint: '9'}})
+  scratch.write('a.test.js', "const {test} = require('node:test'); test('new', () => {}); test('old', () => {throw 1})")
+  const {stdout, exitCode} = await scratch.write('package-lock.json', {}).commit().cli('init')
+  expect(stdout).toMatch(/✗ gate .*`npm run lint` cannot run.*`npm ci`.*! gate .*`npm test`.*1 known failure/s)
+  expect([exitCode, gatesOf(scratch)]).toEqual([0, ['npm run lint', 'npm test']])
+})
+
 test.each([
   ['init', true],
   ['init --no-try', false],

@@ -1,5 +1,5 @@
 import {XMLParser, XMLValidator} from 'fast-xml-parser'
-import {z} from 'zod'
+import * as z from 'zod'
 import {outsideTests, program, type Reading, type Tool} from '../tool'
 
 const present = z.array(z.unknown()).optional()
