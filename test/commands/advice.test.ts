@@ -16,7 +16,7 @@ it('shows what a failed gate printed wherever the failure is shown', async () =>
 
 it('says at once that the program of a gate is missing', async () => {
   const project = plannedProject(['a'], {qualityGates: ['no-such-checker']})
-  expect((await project.cli('build -n 1')).stderr).toMatch(/already red.*\n.*no-such-checker: .*not found/)
+  expect((await project.cli('build -n 1')).stderr).toMatch(/cannot run.*\n.*no-such-checker: .*not found/)
 })
 
 it('lets a build start after doctor has run gates that leave files behind', async () => {

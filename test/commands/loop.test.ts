@@ -119,7 +119,7 @@ describe('build', () => {
     expect((await project.cli('build --plan')).exitCode).toBe(0)
     expect(project.calls().map(({env}) => env.RALPH_MODE)).toEqual(['plan', 'build', 'build'])
     expect(new Set(project.calls().map(({env}) => env.RALPH_RUN_ID)).size).toBe(1)
-    expect(project.log()).toEqual(['start', 'feat: build a', 'feat: charge'])
+    expect(project.log()).toEqual(['start', 'chore: update the plan', 'feat: build a', 'feat: charge'])
   })
 
   it('--plan learns the version of an agent that only a new task names', async () => {

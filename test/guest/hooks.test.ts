@@ -2,7 +2,7 @@ import {symlinkSync} from 'node:fs'
 import {describe, expect, it} from 'vitest'
 import which from 'which'
 import {withTools} from '../support/real-tools'
-import {planFile, plannedProject} from '../support/scratch'
+import {planFile, plannedProject, Scratch} from '../support/scratch'
 
 const untidy = {'*': {sh: 'echo "const  $RALPH_TASK_ID = 1" > $RALPH_TASK_ID.js', say: 'Did *it* in a_b.\n<TASK_DONE>'}}
 const seeing = {qualityGates: ['cat *.js >> "$STAND_IN/judged" 2>/dev/null; true']}
@@ -94,4 +94,18 @@ it('pays no further try for a hook that objects only to our files', async () => 
   expect(project.calls()).toHaveLength(1)
   expect(project.statuses()).toEqual(['pending', 'pending'])
   expect(project.sh('git ls-tree --name-only ralph/parked/a a.js')).toBe('a.js')
+})
+
+it('is not stopped by a linter that is handed only files which it was told to skip', async () => {
+  const project = withTools(new Scratch(), 'biome', 'lint-staged').gitInit().write('biome.json', '{}\n')
+  project
+    .write('.lintstagedrc', {'*.json': 'biome check'})
+    .commit()
+    .write('.git/hooks/pre-commit', '#!/bin/sh\nlint-staged', 0o755)
+  await project.cli('init -y --gate true')
+  await project.cli('task add More')
+  const result = await project.cli('build')
+  expect(result.exitCode, result.all).toBe(0)
+  expect(project.log()).toEqual(['start', 'chore: set up ralph-wiggum-cli', 'feat: more'])
+  expect(project.sh('git status --porcelain')).toBe('')
 })

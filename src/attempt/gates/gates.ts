@@ -1,9 +1,10 @@
 import {warning} from '../../model/events'
-import {compareWithBaseline} from '../../model/gate-output/ratchet'
+import {compareWithBaseline, whyNoBaseline} from '../../model/gate-output/ratchet'
 import type {GateReport} from '../../model/gate-output/report'
 import type {Cause, Outcome} from '../../model/outcome'
 import type {RunEnd} from '../../model/run-end'
 import {count, lastLines, someOf} from '../../model/text'
+import {packageManifest} from '../../project/package-manifest'
 import type {Oversight} from '../../system/supervise'
 import {runSetup} from '../dependencies'
 import type {Surroundings} from '../run-context'
@@ -130,7 +131,7 @@ export class Gates {
       emit({type: 'gate-started', taskId, command})
       const gate = await this.runFairly(call, place, known)
       if (gate.kind === 'stopped') return {call, gate}
-      const objection = objectionTo(gate, known)
+      const objection = objectionTo(call, gate, known)
       const flaky = !objection && retries > 0
       const knownFailures = gate.kind === 'failed' && !objection ? gate.report()?.failures.length : undefined
       emit({
@@ -155,13 +156,13 @@ export class Gates {
   ): Promise<GateRun> {
     const run = {...this.run, oversight}
     let gate = await runGate(run, call)
-    if (!taskId || gate.kind !== 'failed' || !objectionTo(gate, known)) return gate
+    if (!taskId || gate.kind !== 'failed' || !objectionTo(call, gate, known)) return gate
     if (lackOf(gate, call.dir)?.kind === 'dependencies' && (await runSetup(run, call.dir, call.env))?.kind === 'passed')
       gate = await runGate(run, call)
-    if (gate.kind !== 'failed' || !objectionTo(gate, known) || !run.project.repository) return gate
+    if (gate.kind !== 'failed' || !objectionTo(call, gate, known) || !run.project.repository) return gate
     if (!namesOurFolder(gate) && !this.objectToOurFiles.has(call.command)) return gate
     const without = await runGateInCopy(run, call, 'nothing')
-    if (!objectionTo(without, known)) this.excuseOurFiles(call.command, ourFilesAdvice(call.command, gate))
+    if (!objectionTo(call, without, known)) this.excuseOurFiles(call.command, ourFilesAdvice(call.command, gate))
     // Its complaints about our files would only mislead the next try.
     return without.kind === 'failed' && lackOf(without, call.dir) ? gate : without
   }
@@ -185,14 +186,16 @@ export function withKnownFailures(end: RunEnd, baseline: Baseline): RunEnd {
     : end
 }
 
-function objectionTo(gate: GateRun, known: GateReport | undefined): Cause | undefined {
+function objectionTo({command, dir}: GateCall, gate: GateRun, known: GateReport | undefined): Cause | undefined {
   if (gate.kind !== 'failed') return undefined
   if (!known) return gate.cause
   const because = (why: string): Cause => ({...gate.cause, summary: `${gate.cause.summary}${why}`})
   const report = gate.report()
   if (!report) return because(', and its output does not show that only the known failures are left')
   const comparison = compareWithBaseline(known, report)
-  if (comparison.kind === 'known') return undefined
+  // The work may have added a command to the script, which the old failures would hide.
+  const hidden = comparison.kind === 'known' && whyNoBaseline(command, report, packageManifest(dir).scripts)
+  if (comparison.kind === 'known') return hidden ? because(`. ${hidden}`) : undefined
   if (comparison.kind === 'incomplete') return because(`: ${comparison.why}`)
   return because(` with ${count(comparison.failures.length, 'new failure')}: ${someOf(comparison.failures)}`)
 }

@@ -41,6 +41,12 @@ export async function bringAlong(main: Checkout, site: Checkout, continues: bool
   else if (continues) addNewTasks(from, to)
 }
 
+/** For a worker of a project whose folder git ignores: the specs, and what tells formatters to skip that folder. */
+export function copyMissing(from: Project, to: Project): void {
+  for (const name of filesBelow(from.home, (each) => stays.includes(each)))
+    cpSync(join(from.home, name), join(to.home, name), {force: false})
+}
+
 /** No branch carries the progress of a project that git ignores, so that goes back into the user's own folder. */
 export function handBackRecords(site: Checkout): void {
   const {project, logs, emit} = site.run

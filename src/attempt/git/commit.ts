@@ -12,6 +12,8 @@ import {installIfStale} from './installed'
 const machineFault =
   /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
 
+const hadNothingToCheck = /\bno (\w+ )?files (were )?(processed|found|match)|at least one target file/i
+
 /** A hook that mends and fails may uncover more for another to mend. */
 const mostHookRuns = 3
 
@@ -34,7 +36,7 @@ export async function stageForCommit(
   wanted: readonly Change[],
   run: Surroundings = checkout.run,
 ): Promise<Staged> {
-  const {git, repository} = checkout
+  const {git} = checkout
   await checkout.stage(changes, wanted)
   if (!(await findHook(git, 'pre-commit'))) return {result: {kind: 'passed'}, wanted, mended: []}
   await installIfStale(checkout)
@@ -43,13 +45,21 @@ export async function stageForCommit(
   const first = await git.run(['write-tree'])
   let before = first
   for (let runs = 1; ; runs += 1) {
-    const result = await runPreCommit(run, git, repository)
+    const result = await askPreCommit(checkout, run)
     const taken = await takeRewrites(checkout, wantedPaths, leftOut)
     const after = await git.run(['write-tree'])
     if (result.kind !== 'failed' || after === before || runs === mostHookRuns)
       return {result, wanted: taken, mended: after === first ? [] : await git.pathsBetween(first, after)}
     before = after
   }
+}
+
+/** Biome and its like fail when all the files that they are handed are ours, which they have been told to skip. */
+async function askPreCommit({git, repository, home}: Checkout, run: Surroundings): Promise<CommandResult> {
+  const result = await runPreCommit(run, git, repository)
+  if (result.kind !== 'failed' || !hadNothingToCheck.test(result.output)) return result
+  await git.unstage([home])
+  return runPreCommit(run, git, repository)
 }
 
 async function takeRewrites(

@@ -1,8 +1,7 @@
-import {cpSync, existsSync} from 'node:fs'
 import {info, warning} from '../../model/events'
 import type {RunEnd} from '../../model/run-end'
-import {pathOf} from '../../project/locate'
 import type {Transaction, Workspace} from '../workspace'
+import {copyMissing} from './carry-files'
 import type {GitWorkspace} from './git-workspace'
 import {noteMovingBetween} from './installed'
 import {MergeQueue} from './merge-queue'
@@ -96,9 +95,7 @@ export class ParallelWorkspace implements Workspace {
 
   private async furnish({checkout}: Worker, hooks: string): Promise<void> {
     await furnish(checkout, hooks)
-    const [from, to] = [pathOf(this.main.checkout.run.project, 'specs'), pathOf(checkout.run.project, 'specs')]
-    // For a project whose folder git ignores.
-    if (existsSync(from) && !existsSync(to)) cpSync(from, to, {recursive: true})
+    copyMissing(this.main.checkout.run.project, checkout.run.project)
     checkout.run.trail.update(checkout.git.root, {ready: true})
   }
 
