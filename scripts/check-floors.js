@@ -6,9 +6,13 @@ const floors = [
   ['model'],
   ['agents', 'templates', 'system'],
   ['project'],
+  ['sandbox'],
+  ['workspace'],
   ['attempt', 'views'],
-  ['loops', 'ui', 'notify', 'importers'],
+  ['checks'],
+  ['loops', 'ui', 'notify', 'publish', 'importers'],
   ['run', 'setup'],
+  ['api'],
   ['commands'],
 ]
 

@@ -5,13 +5,13 @@ import type {EventOf} from '../model/events'
 import {type Promises, readSignal} from '../model/markers'
 import {cut} from '../model/text'
 import type {LogFile} from '../project/run-logs'
+import {superviseConfined} from '../sandbox/confined'
+import type {ExecContext} from '../sandbox/exec-context'
+import type {SandboxExchange} from '../sandbox/sandbox-exchange'
 import {readText} from '../system/files'
+import {OutputTail} from '../system/output-tail'
 import type {Ending, Launch} from '../system/supervise'
-import type {Runner} from './lineup'
-import {OutputTail} from './output-tail'
-import type {Surroundings} from './run-context'
-import {superviseConfined} from './sandbox/confined'
-import type {Hatch} from './sandbox/hatch'
+import type {Runner} from './agent-choices'
 
 export interface Assignment {
   runner: Runner
@@ -36,13 +36,13 @@ const maxShownPerEvent = 8000
 const maxShownPerAttempt = 2_000_000
 
 /** One fresh agent process, from its prompt to the end of everything that it started. */
-export async function runAgent(run: Surroundings, assignment: Assignment): Promise<AgentRun> {
+export async function runAgent(run: ExecContext, assignment: Assignment): Promise<AgentRun> {
   const {runner, prompt, logName} = assignment
   const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
   const usageFile = join(run.logs.folder, `${logName}.usage.json`)
-  const launchWith = (hatch?: Hatch): Launch => {
-    const files = hatch
-      ? {promptFile: hatch.pass(promptFile), usageFile: hatch.collect(usageFile)}
+  const launchWith = (exchange?: SandboxExchange): Launch => {
+    const files = exchange
+      ? {promptFile: exchange.pass(promptFile), usageFile: exchange.collect(usageFile)}
       : {promptFile, usageFile}
     const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, ...files})
     return {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin}
@@ -85,7 +85,7 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
     const ending = await superviseConfined(
       run,
       launchWith,
-      {...run.oversight, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
+      {...run.processLimits, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
       {cwd: assignment.dir, agent: runner.agent, drafts: assignment.env.RALPH_MODE === 'plan'},
     )
     for (const event of decode.finish?.(readText(usageFile)) ?? []) onEvent(event)
@@ -99,7 +99,7 @@ export async function runAgent(run: Surroundings, assignment: Assignment): Promi
 type Output = Pick<EventOf<'agent-output'>, 'kind' | 'tool' | 'text'>
 
 /** Listeners get a bounded share of the output, so a flood cannot pile up behind a slow one. */
-function outputReporter(run: Surroundings, iteration: number, log: LogFile): (output: Output) => void {
+function outputReporter(run: ExecContext, iteration: number, log: LogFile): (output: Output) => void {
   let shown = 0
   return (output) => {
     if (shown > maxShownPerAttempt || !(output.tool || output.text.trim())) return

@@ -7,9 +7,9 @@ import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
 import {referencesSection} from '../templates/prompts'
+import type {Runner} from './agent-choices'
 import {runAgent, wasCutOff} from './agent-process'
 import {type Claim, judge, withDenials} from './judge'
-import type {Runner} from './lineup'
 import type {RunContext} from './run-context'
 
 /** What differs from one attempt's prompt to the next. */

@@ -7,8 +7,8 @@ import {withoutLearnings} from '../model/learnings'
 import {type Promises, readSignal} from '../model/markers'
 import {type Outcome, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
+import type {Runner} from './agent-choices'
 import type {AgentRun} from './agent-process'
-import type {Runner} from './lineup'
 
 export interface Claim {
   kind: 'claim'

@@ -1,40 +1,18 @@
-import type {AgentMode, Emit} from '../model/events'
-import type {Redact} from '../model/text'
+import type {AgentMode} from '../model/events'
 import type {LoadedConfig} from '../project/config'
 import type {Hints} from '../project/hints'
-import type {Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
-import type {RunLogs} from '../project/run-logs'
-import type {Trail} from '../project/trail'
-import type {Sandbox} from '../system/sandbox/sandbox'
-import type {Oversight} from '../system/supervise'
-import type {Reference} from '../templates/prompts'
+import type {RecoveryRecord} from '../project/recovery-record'
+import type {ExecContext} from '../sandbox/exec-context'
 import type {Budget} from './budget'
 
-/** The part of a run that `doctor` has too: enough to look at the tree, and to start an agent or a gate. */
-export type Surroundings = Pick<
-  RunContext,
-  'project' | 'config' | 'emit' | 'redact' | 'env' | 'oversight' | 'logs' | 'sandbox'
->
-
 /** What a run hands to its loop, and the loop to each step. */
-export interface RunContext extends LoadedConfig {
-  id: string
+export interface RunContext extends ExecContext, LoadedConfig {
   mode: AgentMode
-  project: Project
-  emit: Emit
-  redact: Redact
-  /** The environment of every child: free of our secrets, and marked as this run's. */
-  env: NodeJS.ProcessEnv
-  oversight: Oversight
-  /** Around every agent, and all that runs what one wrote. */
-  sandbox?: Sandbox
   budget: Budget
-  logs: RunLogs
   ourFiles: OurFiles
-  trail: Trail
+  recovery: RecoveryRecord
   hints: Hints
-  references: readonly Reference[]
   control: Control
 }
 
@@ -46,8 +24,8 @@ export interface Control {
 
 /** The run as one job sees it, which `cancelled` stops without stopping the others. */
 export function cancellable(run: RunContext, cancelled: AbortSignal): RunContext {
-  const {stop = cancelled} = run.oversight
-  return {...run, oversight: {...run.oversight, stop: AbortSignal.any([stop, cancelled])}}
+  const {stop = cancelled} = run.processLimits
+  return {...run, processLimits: {...run.processLimits, stop: AbortSignal.any([stop, cancelled])}}
 }
 
 /** The run as a part of it sees it that has another mode. */

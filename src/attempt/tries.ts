@@ -1,20 +1,20 @@
 import {type Cause, decide, type Step} from '../model/outcome'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
+import type {AgentPool} from './agent-pool'
 import {attempt, type Job} from './attempt'
-import type {Roster} from './roster'
 import type {RunContext} from './run-context'
 
 export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
 
 /** Takes a job to its verdict, which counts towards the circuit breaker. */
-export async function tryUntilSettled(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
-  const verdict = await keepTrying(run, roster, job)
+export async function tryUntilSettled(run: RunContext, agentPool: AgentPool, job: Job): Promise<Verdict> {
+  const verdict = await keepTrying(run, agentPool, job)
   if (verdict.kind === 'complete') run.hints.remove(({taskId}) => taskId === job.id)
   if (verdict.kind !== 'leave') run.budget.noteTask(verdict.kind === 'fail')
   return verdict
 }
 
-export async function keepTrying(run: RunContext, roster: Roster, job: Job): Promise<Verdict> {
+export async function keepTrying(run: RunContext, agentPool: AgentPool, job: Job): Promise<Verdict> {
   const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
   let spent = job.triesSpent
   let cause: Cause | undefined
@@ -22,7 +22,7 @@ export async function keepTrying(run: RunContext, roster: Roster, job: Job): Pro
   for (;;) {
     await run.control.whilePaused()
     const triesLeft = maxTries - spent - 1
-    const runner = whyHalt(run) ?? (await roster.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
+    const runner = whyHalt(run) ?? (await agentPool.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 
     // Asked again, since another worker may have used up a cap meanwhile.
@@ -34,7 +34,7 @@ export async function keepTrying(run: RunContext, roster: Roster, job: Job): Pro
     const isFree: boolean = outcome.kind === 'rejected' && outcome.cause.kind === 'merge' && !hasMissedMerge
     hasMissedMerge ||= isFree
     const step = decide(outcome, triesLeft + Number(isFree))
-    roster.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
+    agentPool.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
     switch (step.kind) {
       case 'retry':
         cause = step.cause
@@ -61,7 +61,7 @@ export function whyBeginNothing(run: RunContext): RunEnd | undefined {
 }
 
 function whyHalt(run: RunContext): RunEnd | undefined {
-  return run.oversight.stop?.aborted ? stoppedByUser : run.budget.exhausted()
+  return run.processLimits.stop?.aborted ? stoppedByUser : run.budget.exhausted()
 }
 
 export function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {

@@ -1,12 +1,12 @@
 import {Command, Flags} from '@oclif/core'
-import {previewBuild} from '../loops/build-preview'
-import {preparePlanThenBuild} from '../loops/plan-then-build'
-import {prepareBuild} from '../loops/prepare-build'
-import {relocated} from '../loops/relocated'
+import {prepareBuild} from '../loops/build/prepare'
+import {previewBuild} from '../loops/build/preview'
 import {Problem} from '../model/problem'
+import {publishing} from '../publish/publishing'
 import {showPreview} from '../run/preview'
-import {publishing} from '../run/publish/publishing'
 import {conductRun} from '../run/session'
+import {preparePlanThenBuild} from '../run/start-loops'
+import {relocated} from '../workspace/worktree-workspace'
 import {grouped, idValue} from './flags'
 import {
   commitFlags,

@@ -23,7 +23,7 @@ export default class Doctor extends Command {
     const stopListening = control.listen()
     const diagnosis = await diagnose({
       deep: flags.deep,
-      oversight: control.signals,
+      processLimits: control.signals,
       onFinding: (finding) => print(flags.json ? [] : findingLines(finding)),
     }).finally(stopListening)
     if (!diagnosis) {

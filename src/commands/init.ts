@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
-import {qualityLevels} from '../model/charter'
 import {Problem} from '../model/problem'
+import {qualityLevels} from '../model/project-profile'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {findProject} from '../project/locate'
@@ -73,7 +73,7 @@ export default class Init extends Command {
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
       build: {agent: flags['build-agent'] ?? flags.agent, model: flags['build-model'] ?? flags.model},
       gates: flags.gate,
-      charter: {purpose: flags.purpose, quality: flags.quality},
+      profile: {purpose: flags.purpose, quality: flags.quality},
       yes: flags.yes,
       force: flags.force,
       local: flags.local,

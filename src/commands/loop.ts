@@ -1,6 +1,6 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {iterationPrompt, nameOfRequest} from '../loops/prompt-job'
-import {prepareLoop} from '../loops/prompt-loop'
+import {iterationPrompt, nameOfRequest} from '../loops/prompt/prompt-job'
+import {prepareLoop} from '../loops/prompt/prompt-loop'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'

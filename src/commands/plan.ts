@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
-import {previewPlan} from '../loops/plan-scope'
-import {Planner} from '../loops/planner'
+import {Planner} from '../loops/plan/planner'
+import {previewPlan} from '../loops/plan/scope'
 import {requireProject} from '../project/locate'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'

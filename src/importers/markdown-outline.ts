@@ -33,20 +33,20 @@ export function outlineOf(markdown: string): Outline {
     .replace(/\r\n?/g, '\n')
     .replace(frontMatter, '')
   const outline: Outline = {boxes: [], notes: []}
-  let trail: {depth: number; text: string}[] = []
+  let recovery: {depth: number; text: string}[] = []
 
   function read(nodes: RootContent[], outerLabel: string): void {
     let label = outerLabel
     for (const node of nodes) {
       const source = sourceOf(node, text)
       if (node.type === 'heading') {
-        trail = [...trail.filter(({depth}) => depth < node.depth), {depth: node.depth, text: wordsOf(node)}]
+        recovery = [...recovery.filter(({depth}) => depth < node.depth), {depth: node.depth, text: wordsOf(node)}]
         if (node.depth === 1) outline.title ??= wordsOf(node)
         label = ''
       } else if (node.type === 'list') {
         for (const item of node.children) readItem(item, label)
       } else if (node.type !== 'thematicBreak' && !source.startsWith('<!--')) {
-        outline.notes.push({heading: trail.at(-1)?.text, text: source})
+        outline.notes.push({heading: recovery.at(-1)?.text, text: source})
         if (node.type === 'paragraph') label = plainText(source.slice(source.lastIndexOf('\n') + 1))
       }
     }
@@ -56,11 +56,11 @@ export function outlineOf(markdown: string): Outline {
     const source = sourceOf(item, text)
     const [head, mark = '', star, line = ''] = source.match(boxPattern) ?? []
     if (head) {
-      const headings = trail.map((heading) => heading.text)
+      const headings = recovery.map((heading) => heading.text)
       const detail = dedent(source.slice(head.length))
       outline.boxes.push({isTicked: /x/i.test(mark), isOptional: Boolean(star), line, detail, headings, label})
     } else if (holdsBox(item, text)) read(item.children, label)
-    else outline.notes.push({heading: trail.at(-1)?.text, text: source})
+    else outline.notes.push({heading: recovery.at(-1)?.text, text: source})
   }
 
   read(fromMarkdown(text).children, '')

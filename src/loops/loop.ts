@@ -1,12 +1,12 @@
 import type {Counts} from '../model/plan'
-import type {DeskRequest, Receipt} from '../model/requests'
+import type {PlanRequest, Receipt} from '../model/requests'
 import type {RunEnd} from '../model/run-end'
 
 /** A loop that has checked its preconditions and changed nothing yet. It emits events and prints nothing. */
 export interface Loop {
   readonly opening: {branch?: string; done: number; total: number}
   go(): Promise<RunEnd>
-  obey(request: DeskRequest): Receipt
+  obey(request: PlanRequest): Receipt
   counts(): Counts
 }
 

@@ -60,18 +60,18 @@ export function planFaults(plan: Plan): Fault[] {
 function findCycle(vertices: Vertex[]): Vertex[] {
   const seen = new Map<Vertex, 'open' | 'cleared'>()
   const root: Vertex = {id: '', path: [], waitsFor: vertices}
-  const trail = [{vertex: root, rest: root.waitsFor.values()}]
-  for (let top = trail.at(-1); top; top = trail.at(-1)) {
+  const ancestors = [{vertex: root, rest: root.waitsFor.values()}]
+  for (let top = ancestors.at(-1); top; top = ancestors.at(-1)) {
     const next = top.rest.next().value
     if (!next) {
       seen.set(top.vertex, 'cleared')
-      trail.pop()
+      ancestors.pop()
     } else if (seen.get(next) === 'open') {
-      const walked = trail.map(({vertex}) => vertex)
+      const walked = ancestors.map(({vertex}) => vertex)
       return [...walked.slice(walked.indexOf(next)), next]
     } else if (!seen.has(next)) {
       seen.set(next, 'open')
-      trail.push({vertex: next, rest: next.waitsFor.values()})
+      ancestors.push({vertex: next, rest: next.waitsFor.values()})
     }
   }
   return []

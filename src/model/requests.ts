@@ -22,9 +22,9 @@ export const requestSchema = z.discriminatedUnion('type', [
 export type Request = z.infer<typeof requestSchema>
 
 /** The requests that concern the plan or the hints, and so need no run. */
-export type DeskRequest = Exclude<Request, {type: 'stop' | 'pause' | 'resume'}>
+export type PlanRequest = Exclude<Request, {type: 'stop' | 'pause' | 'resume'}>
 
-export function isForDesk(request: Request): request is DeskRequest {
+export function isPlanRequest(request: Request): request is PlanRequest {
   return !['stop', 'pause', 'resume'].includes(request.type)
 }
 

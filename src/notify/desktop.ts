@@ -8,8 +8,8 @@ import {CommandQueue} from './command-queue'
 const timeoutMs = 5000
 
 /** Shows what needs a person, and the end of the run. */
-export function desktopListener({project, projectName, mode, env, emit, redact, oversight}: RunContext): Listener {
-  const queue = new CommandQueue({timeoutMs, redact, hurry: oversight.hurry})
+export function desktopListener({project, projectName, mode, env, emit, redact, processLimits}: RunContext): Listener {
+  const queue = new CommandQueue({timeoutMs, redact, hurry: processLimits.hurry})
   let warned = false
   return {
     onEvent(event): void {

@@ -5,9 +5,18 @@ import {alertFor} from './alerts'
 import {CommandQueue} from './command-queue'
 
 /** The event travels on stdin alone, so no shell ever reads what an agent wrote. */
-export function hookListener({config, project, projectName, mode, env, emit, redact, oversight}: RunContext): Listener {
+export function hookListener({
+  config,
+  project,
+  projectName,
+  mode,
+  env,
+  emit,
+  redact,
+  processLimits,
+}: RunContext): Listener {
   const hooks: Partial<Record<RunEvent['type'], string>> = config.hooks
-  const queue = new CommandQueue({timeoutMs: config.limits.hookTimeout, redact, hurry: oversight.hurry})
+  const queue = new CommandQueue({timeoutMs: config.limits.hookTimeout, redact, hurry: processLimits.hurry})
   const warned = new Set<string>()
   return {
     onEvent(event): void {

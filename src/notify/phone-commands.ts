@@ -3,7 +3,7 @@ import {type Request, requestSchema} from '../model/requests'
 import type {Remote} from '../views/remote'
 import type {TaskStatus} from '../views/status'
 import {statusLines} from './phone-status'
-import type {Tickets} from './tickets'
+import type {TaskRefs} from './task-refs'
 
 const help = `commands
 /status – progress, and what needs you
@@ -22,7 +22,7 @@ To answer a question, reply to its message.`
 export class PhoneCommands {
   constructor(
     private readonly remote: Remote,
-    private readonly tickets: Tickets,
+    private readonly refs: TaskRefs,
     private readonly log: () => string,
   ) {}
 
@@ -62,7 +62,7 @@ export class PhoneCommands {
   }
 
   #openTask(ref: string): TaskStatus {
-    const taskId = this.tickets.taskOf(ref)
+    const taskId = this.refs.taskOf(ref)
     const tasks = this.remote.status().specs.flatMap((spec) => spec.tasks)
     const task = tasks.find(({id}) => id === taskId)
     if (task?.status === 'blocked' || task?.status === 'failed') return task

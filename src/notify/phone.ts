@@ -9,8 +9,8 @@ import {isCommand, PhoneCommands} from './phone-commands'
 import {logLine, statusLines} from './phone-status'
 import {Poller} from './poller'
 import {ProgressMessage} from './progress-message'
+import {refIn, refLine, TaskRefs} from './task-refs'
 import type {TelegramClient} from './telegram-client'
-import {refIn, refLine, Tickets} from './tickets'
 import {fromUser, type Pressed, type Written} from './updates'
 
 const logLength = 18
@@ -31,7 +31,7 @@ interface Options extends Steering {
 /** The two-way side of the chat, during a build. */
 export class Phone {
   readonly poller: Poller
-  readonly #tickets: Tickets
+  readonly #refs: TaskRefs
   readonly #commands: PhoneCommands
   readonly #progress: ProgressMessage
   readonly #log: string[] = []
@@ -39,8 +39,8 @@ export class Phone {
 
   constructor(private readonly options: Options) {
     const {client, outbox, project, remote} = options
-    this.#tickets = new Tickets(project)
-    this.#commands = new PhoneCommands(remote, this.#tickets, () => ['log', ...this.#log].join('\n'))
+    this.#refs = new TaskRefs(project)
+    this.#commands = new PhoneCommands(remote, this.#refs, () => ['log', ...this.#log].join('\n'))
     this.#progress = new ProgressMessage(client, outbox, () =>
       this.#text('📊', statusLines(remote.status()).join('\n')),
     )
@@ -66,7 +66,7 @@ export class Phone {
 
   /** Gives the alert of a task that was set aside its buttons, and the ref by which a reply finds the task. */
   actionable(alert: Message, event: EventOf<'task-blocked' | 'task-failed'>): Message {
-    const ref = this.#tickets.issue(event.taskId)
+    const ref = this.#refs.issue(event.taskId)
     const isQuestion = event.type === 'task-blocked' && event.isQuestion
     const ending = isQuestion ? `\nOr reply to this message.\n${refLine(ref)}` : `\n${refLine(ref)}`
     const buttons = [

@@ -4,13 +4,13 @@ import {carryOut, plannedMoves} from '../project/archive'
 import {type Project, shown} from '../project/locate'
 import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
-import {readTrail} from '../project/trail'
+import {readRecoveryRecord} from '../project/recovery-record'
 import type {ArchiveSummary} from '../ui/archive-lines'
 
 export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
   takeEditLock(project)
   // Recovery would put back what has been moved, and the statuses cannot be trusted before it.
-  if (readTrail(project)?.runs.length) {
+  if (readRecoveryRecord(project)?.runs.length) {
     throw new Problem('The last run crashed, and has not been recovered.', `Run \`${cli} build\` first.`)
   }
   const store = new PlanStore(project)

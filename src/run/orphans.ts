@@ -1,5 +1,5 @@
 import type {Project} from '../project/locate'
-import {crashedChildren, type Unfinished} from '../project/trail'
+import {crashedChildren, type Unfinished} from '../project/recovery-record'
 import {isWithin} from '../system/platform/paths'
 import {endFamily} from '../system/process-tree'
 

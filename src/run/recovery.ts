@@ -1,15 +1,6 @@
 import {existsSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {draftPrefix} from '../attempt/draft-tree'
-import {closeSite, recoverCheckout, recoverWorker, requireBranch} from '../attempt/git/recovery'
-import {
-  holdsSubmoduleWork,
-  keepWorktree,
-  openWorktree,
-  removeWorktree,
-  worktreeRepository,
-} from '../attempt/git/worktrees'
 import type {RunContext} from '../attempt/run-context'
 import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
@@ -18,11 +9,20 @@ import {loadConfig} from '../project/config'
 import {annexOf, copiesFolder, inWorktree, type Project, scratchFolder} from '../project/locate'
 import {OurFiles} from '../project/our-files'
 import {recoverFiles} from '../project/recover-files'
+import type {RecoveryRecord, Unfinished, Worktree} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
-import type {Trail, Unfinished, Worktree} from '../project/trail'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
 import type {Repository} from '../system/repository'
+import {closeSite, recoverCheckout, recoverWorker, requireBranch} from '../workspace/recover'
+import {draftPrefix} from '../workspace/tree-copy'
+import {
+  holdsSubmoduleWork,
+  keepWorktree,
+  openWorktree,
+  removeWorktree,
+  worktreeRepository,
+} from '../workspace/worktrees/worktrees'
 import {endOrphans, rootsOf} from './orphans'
 
 /**
@@ -32,11 +32,11 @@ import {endOrphans, rootsOf} from './orphans'
 export async function recoverThenOpen(
   project: Project,
   runId: string,
-  trail: Trail,
+  recovery: RecoveryRecord,
   emit: Emit,
   open: () => RunContext,
 ): Promise<RunContext> {
-  const {crashed} = trail
+  const {crashed} = recovery
   const last = crashed?.runs.at(-1)
   if (!crashed || !last) return open()
   try {
@@ -47,9 +47,9 @@ export async function recoverThenOpen(
     rmSync(scratchFolder(project), {recursive: true, force: true})
     const place = placeOf(project, crashed)
     const {checkpoint} = crashed
-    if (project.repository && (checkpoint || trail.worktrees.length > 0)) {
+    if (project.repository && (checkpoint || recovery.worktrees.length > 0)) {
       const main = project.repository
-      const repositories = [main, ...standing(trail.worktrees).map(({root}) => worktreeRepository(main, root))]
+      const repositories = [main, ...standing(recovery.worktrees).map(({root}) => worktreeRepository(main, root))]
       for (const repository of repositories)
         await removeStaleLocks(repository, gitLocks(repository, checkpoint?.branch ?? 'HEAD'))
     }
@@ -65,10 +65,10 @@ export async function recoverThenOpen(
     run.ourFiles.release()
     if (project.repository) await recoverGit(run, project.repository, place, crashed)
     run.ourFiles.release()
-    trail.recovered()
+    recovery.recovered()
     return run
   } catch (error) {
-    if (error instanceof Problem) trail.withdraw()
+    if (error instanceof Problem) recovery.withdraw()
     throw error
   }
 }

@@ -3,16 +3,15 @@ import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
+import type {AgentOptions} from '../attempt/agent-choices'
+import {AgentPools, type Hire} from '../attempt/agent-pools'
 import {Budget} from '../attempt/budget'
-import {Crew, type Hire} from '../attempt/crew'
-import type {AgentOptions} from '../attempt/lineup'
 import type {RunContext} from '../attempt/run-context'
-import {chooseSandbox, closeSandbox, proveSandbox} from '../attempt/sandbox/open'
 import type {Loop} from '../loops/loop'
 import type {ConfigInput} from '../model/config'
 import {type Listener, type Mode, warning} from '../model/events'
 import {asProblem, messageOf, Problem} from '../model/problem'
-import {type Ask, isForDesk} from '../model/requests'
+import {type Ask, isPlanRequest} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd} from '../model/run-end'
 import {redactDeep, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
@@ -24,8 +23,9 @@ import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
 import {logPruner} from '../project/log-pruner'
 import {OurFiles} from '../project/our-files'
+import {RecoveryRecord} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
-import {Trail} from '../project/trail'
+import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
 import {childEnvironment} from '../system/child-environment'
 import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
@@ -86,23 +86,23 @@ class Session {
     const inbox = join(runFolder(project, id), 'inbox')
     takeLock(project, {runId: id, mode, inbox})
     const stopListening = this.control.listen()
-    const trail = new Trail(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
+    const recovery = new RecoveryRecord(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
     const closeInbox = serveInbox(
       inbox,
-      (asked) => (this.loop || !isForDesk(asked) ? this.ask(asked) : undefined),
+      (asked) => (this.loop || !isPlanRequest(asked) ? this.ask(asked) : undefined),
       (error) => bus.emit(warning(messageOf(error))),
     )
     let run: RunContext | undefined
     try {
-      run = await recoverThenOpen(project, id, trail, bus.emit, () => this.open(trail))
+      run = await recoverThenOpen(project, id, recovery, bus.emit, () => this.open(recovery))
       return await this.runLoop(run)
     } finally {
       closeInbox()
       this.loop = undefined
-      // After a fault that left work in the tree, the trail stays, and the next run recovers as from a crash.
-      if (run ? !trail.holdsWork : !trail.crashed) {
+      // After a fault that left work in the tree, the record stays, and the next run recovers as from a crash.
+      if (run ? !recovery.holdsWork : !recovery.crashed) {
         run?.ourFiles.release()
-        trail.clear()
+        recovery.clear()
       }
       if (run) await closeSandbox(run)
       await bus.close()
@@ -110,14 +110,14 @@ class Session {
     }
   }
 
-  private open(trail: Trail): RunContext {
+  private open(recovery: RecoveryRecord): RunContext {
     const {id, project, bus, control} = this
     const {mode, settings, defaults, references = []} = this.request
     const loaded = loadConfig(project, settings, defaults)
     bus.redact = redactor(loaded.secrets)
     const logs = new RunLogs(project, id, bus.redact)
     const env = {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode}
-    const oversight = {...control.signals, track: trail.track}
+    const processLimits = {...control.signals, track: recovery.track}
     return {
       id,
       mode,
@@ -126,10 +126,10 @@ class Session {
       emit: bus.emit,
       redact: bus.redact,
       logs,
-      trail,
+      recovery,
       env,
-      oversight,
-      sandbox: chooseSandbox({project, config: loaded.config, env, oversight}, mode),
+      processLimits,
+      sandbox: chooseSandbox({project, config: loaded.config, env, processLimits}, mode),
       budget: new Budget(loaded.config.limits),
       ourFiles: new OurFiles(project, logs, bus.emit),
       hints: new Hints(project),
@@ -142,8 +142,8 @@ class Session {
     const {id, project, config, emit} = run
     const {mode, prepare, agentOptions, display, detach} = this.request
     await proveSandbox(run)
-    const crew = new Crew(agentOptions)
-    const loop = await prepare(run, crew.hire)
+    const pools = new AgentPools(agentOptions)
+    const loop = await prepare(run, pools.hire)
 
     const listeners: Listener[] = [
       journalWriter(project, id),
@@ -159,7 +159,7 @@ class Session {
       mode,
       pid: process.pid,
       project: run.projectName,
-      agent: crew.mainAgent(mode),
+      agent: pools.mainAgent(mode),
       ...loop.opening,
     })
     this.loop = loop
@@ -170,7 +170,7 @@ class Session {
     }
     try {
       for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
-      await crew.introduce(run)
+      await pools.introduce(run)
       await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())
     } catch (error) {
@@ -187,7 +187,7 @@ class Session {
   private readonly ask: Ask = (request) => {
     const {control, loop} = this
     if (request.type === 'stop') return {message: request.afterTask ? control.stopAfterTask() : control.stopNow()}
-    if (!isForDesk(request)) return {message: request.type === 'pause' ? control.askToPause() : control.resume()}
+    if (!isPlanRequest(request)) return {message: request.type === 'pause' ? control.askToPause() : control.resume()}
     if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
     return loop.obey(redactDeep(request, this.bus.redact))
   }

@@ -5,7 +5,7 @@ import {type Project, trustedFiles} from '../project/locate'
 import {liveHolder} from '../project/lock'
 import {parkedBranches} from '../project/parked-work'
 import {PlanStore} from '../project/plan-store'
-import {readTrail} from '../project/trail'
+import {readRecoveryRecord} from '../project/recovery-record'
 import {unmergedWork} from '../project/work-branches'
 import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
@@ -28,7 +28,7 @@ export function readStatus(project: Project): ProjectStatus {
 
 /** A run that is still checking its preconditions, or died doing so, has no journal yet. */
 function latestEvents(project: Project): RunEvent[] {
-  const begun = readTrail(project)?.runs.at(-1)
+  const begun = readRecoveryRecord(project)?.runs.at(-1)
   const runId = begun?.id ?? runIds(project).at(-1)
   const events = runId ? readJournal(project, runId) : []
   if (!begun || events.length > 0) return events

@@ -1,18 +1,18 @@
 import {existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import {Problem} from '../model/problem'
-import {isForDesk, type Receipt, type Request, requestSchema} from '../model/requests'
+import {isPlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
 import {cli, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {Desk} from '../project/desk'
 import {Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
 import {activeRun, takeEditLock} from '../project/lock'
+import {PlanEditor} from '../project/plan-editor'
 import type {Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
+import {readRecoveryRecord} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
-import {readTrail} from '../project/trail'
 import {writeWhole} from '../system/files'
 import {printWarnings} from '../ui/print'
 
@@ -28,7 +28,7 @@ export async function steer(asked: Request): Promise<Receipt> {
   const project = /hint|pause|resume|stop/.test(request.type) ? requirePlace() : requireProject()
   const holder = activeRun(project)
   if (holder) {
-    if (isForDesk(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {
+    if (isPlanRequest(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {
       throw new Problem('Another project in this working tree has a run.', 'Try again once it has ended.')
     }
     if (holder.runId === process.env.RALPH_RUN_ID && ['done', 'skip', 'remove'].includes(request.type)) {
@@ -37,18 +37,18 @@ export async function steer(asked: Request): Promise<Receipt> {
     const receipt = await sendRequest(holder, request)
     if (receipt) return receipt
   }
-  if (!isForDesk(request)) return {message: 'No run is active.'}
+  if (!isPlanRequest(request)) return {message: 'No run is active.'}
 
   takeEditLock(project)
-  const receipt = Desk.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
+  const receipt = PlanEditor.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
   const makesWork = ['add', 'retry', 'answer'].includes(request.type)
   return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
 }
 
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */
 export function saveBetweenRuns(project: Project): Save {
-  const crashed = readTrail(project)?.runs[0]
-  const wasElsewhere = readTrail(project)?.worktrees?.some(({role}) => role === 'site')
+  const crashed = readRecoveryRecord(project)?.runs[0]
+  const wasElsewhere = readRecoveryRecord(project)?.worktrees?.some(({role}) => role === 'site')
   if (!crashed || wasElsewhere || !existsSync(copiesFolder(project))) return writeWhole
   const logs = new RunLogs(project, crashed.id, redactor(loadConfig(trustedFiles(project)).secrets))
   recoverFiles({

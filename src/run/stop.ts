@@ -3,7 +3,7 @@ import {count} from '../model/text'
 import {sendRequest} from '../project/inbox'
 import {type Project, requirePlace} from '../project/locate'
 import {activeRun, takeEditLock} from '../project/lock'
-import {readTrail} from '../project/trail'
+import {readRecoveryRecord} from '../project/recovery-record'
 import {platform} from '../system/platform/current'
 import {endOrphans} from './orphans'
 
@@ -25,10 +25,10 @@ export async function stopRun(afterTask: boolean): Promise<string> {
 
 /** The agent of a crashed run may still be editing, and spending. */
 async function stopLeftovers(project: Project): Promise<string> {
-  if (!readTrail(project)) return 'No run is active.'
+  if (!readRecoveryRecord(project)) return 'No run is active.'
   // Read again under the lock, when it can be no live run's.
   takeEditLock(project)
-  const crashed = readTrail(project)
+  const crashed = readRecoveryRecord(project)
   const ended = crashed ? await endOrphans(project, crashed) : 0
   if (ended === 0) return 'No run is active.'
   return `Ended ${count(ended, 'process', 'processes')} that a crashed run had left. The next run saves its work.`

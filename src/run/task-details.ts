@@ -1,6 +1,6 @@
-import {requireTask} from '../project/desk'
 import {readJournal, runIds} from '../project/journal'
 import {type Project, trustedFiles} from '../project/locate'
+import {requireTask} from '../project/plan-editor'
 import {PlanStore} from '../project/plan-store'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'

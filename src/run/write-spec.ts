@@ -1,4 +1,4 @@
-import {Interviewer, SpecWriter} from '../loops/spec-author'
+import {Interviewer, SpecWriter} from '../loops/plan/spec-author'
 import {Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import type {Answer, Idea, Question} from '../model/spec-idea'

@@ -1,7 +1,7 @@
 import {requireProject} from '../project/locate'
 import {onStopSignal} from '../system/stop-signals'
 import {fromError, type Result, skipped} from './doctor/check'
-import {withPatient} from './doctor/diagnose'
+import {withDoctorContext} from './doctor/diagnose'
 import {tryGates} from './doctor/gates'
 import {checkSandbox} from './doctor/sandbox'
 
@@ -12,13 +12,13 @@ export async function tryProposedGates(
 ): Promise<{results: Result[]; stopped: boolean}> {
   const [stop, hurry] = [new AbortController(), new AbortController()]
   const stopListening = onStopSignal(() => (stop.signal.aborted ? hurry : stop).abort())
-  const options = {deep: false, oversight: {stop: stop.signal, hurry: hurry.signal}}
-  const results = await withPatient(requireProject(), options, async (patient, unreadable) => {
+  const options = {deep: false, processLimits: {stop: stop.signal, hurry: hurry.signal}}
+  const results = await withDoctorContext(requireProject(), options, async (context, unreadable) => {
     // The project's code never runs without a sandbox that was asked for.
     const noSandbox = unreadable.get(checkSandbox)
     if (noSandbox) return noSandbox
-    await checkSandbox(patient)
-    return patient.handsOff ? [skipped(patient.handsOff)] : tryGates(patient, gates, onStart)
+    await checkSandbox(context)
+    return context.handsOff ? [skipped(context.handsOff)] : tryGates(context, gates, onStart)
   })
     .catch((error: unknown) => [fromError(error)])
     .finally(stopListening)

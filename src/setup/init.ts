@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs'
 import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
-import type {Charter} from '../model/charter'
 import type {Config, TelegramConfig} from '../model/config'
 import {tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
+import type {ProjectProfile} from '../model/project-profile'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
@@ -23,16 +23,16 @@ import {detectGates} from './detect/gates'
 import {detectSetup} from './detect/setup'
 import {refuseDuringRun} from './idle-project'
 import {tellTools} from './ignore/tell-tools'
-import {chooseCharter} from './init-charter'
 import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
 import {checkCanBeLocal, isLocal, keepOutOfGit} from './init-local'
+import {chooseProfile} from './init-profile'
 import {askForChoices} from './init-questions'
 import {writeScaffold} from './scaffold'
 import {installSchemas} from './schemas/install'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from './telegram-settings'
 
 interface InitOptions extends Choices {
-  charter: Charter
+  profile: ProjectProfile
   yes: boolean
   force: boolean
   local: boolean
@@ -59,11 +59,11 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   }
   const asks = !yes && canAsk()
   const choices = withDetected(asks ? await askForChoices(flags, situation) : flags, situation)
-  const charter = await chooseCharter(project, flags.charter, asks)
+  const profile = await chooseProfile(project, flags.profile, asks)
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
   const changes = {...configChanges(choices, before.config.agents), ...(await detectedSettings(project, before.config))}
-  const keptCopies = writeScaffold(project.home, before.projectName, charter)
+  const keptCopies = writeScaffold(project.home, before.projectName, profile)
   installSchemas(project)
   if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
   if (telegram.answers) saveTelegram(telegram.answers, project)
@@ -87,7 +87,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     added: [...excluded, ...told.added],
     telegram: sendsAlerts(config.notifications.telegram),
     keptCopies: keptCopies.map(shown),
-    charter,
+    profile,
     specsFolder: shown(specsFolder(project)),
     hasSpecs: listFolder(specsFolder(project)).some((name) => !/^[_.]/.test(name)),
     hasTasks: tasksOf(plan).length > 0,

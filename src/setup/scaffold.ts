@@ -1,14 +1,14 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import type {Charter} from '../model/charter'
+import type {ProjectProfile} from '../model/project-profile'
 import {readText, unlessMissing, writeWhole} from '../system/files'
 import mergeRules from '../templates/scaffold/gitattributes.hbs'
 import {scaffoldFiles} from '../templates/scaffold-files'
 
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
-export function writeScaffold(home: string, projectName: string, charter: Charter): string[] {
+export function writeScaffold(home: string, projectName: string, profile: ProjectProfile): string[] {
   const copies: string[] = []
-  for (const {path, text, existing, isUnedited} of scaffoldFiles(projectName, charter)) {
+  for (const {path, text, existing, isUnedited} of scaffoldFiles(projectName, profile)) {
     const file = join(home, path)
     const present = readText(file)
     if (!present?.trim()) writeWhole(file, text)

@@ -22,7 +22,7 @@ export interface Launch extends Command {
 }
 
 /** What all the children of one run share. */
-export interface Oversight {
+export interface ProcessLimits {
   stop?: AbortSignal
   /** Skips the grace period between SIGTERM and SIGKILL. */
   hurry?: AbortSignal
@@ -30,7 +30,7 @@ export interface Oversight {
   track?: (leader: ProcessId) => () => void
 }
 
-export interface Watch extends Oversight {
+export interface Watch extends ProcessLimits {
   timeoutMs: number
   idleTimeoutMs?: number
   /** Aborted by the caller once the child has said all that matters. */

@@ -43,7 +43,7 @@ export function commitMessage(source: string, work: Work, trailers: Trailers = {
 }
 
 /** For commits that are no task. A template of the user's is followed, since a hook may insist on its form. */
-export function choreMessage(source: string, title: string): string {
+export function bookkeepingMessage(source: string, title: string): string {
   // Where the title stands alone, it is a sentence like the tasks' titles.
   const cased = source.startsWith('{{title}}') ? title.replace(/^./, (first) => first.toUpperCase()) : title
   return commitMessage(source.replace(/^feat\b/, 'chore'), {type: 'chore', title: cased, id: 'ralph', spec: 'ralph'})

@@ -1,4 +1,4 @@
-import {type Charter, qualityRules} from '../model/charter'
+import {type ProjectProfile, qualityRules} from '../model/project-profile'
 import {template} from './render'
 import guardrails from './scaffold/GUARDRAILS.md.hbs'
 import progress from './scaffold/PROGRESS.md.hbs'
@@ -10,6 +10,6 @@ const sources = {planPrompt, guardrails, progress, spec}
 export type Document = keyof typeof sources
 
 /** What `init` writes, and what stands in when the file is missing. */
-export function builtInDocument(document: Document, charter: Charter = {}): string {
-  return template<object>(sources[document])({...charter, rule: charter.quality && qualityRules[charter.quality]})
+export function builtInDocument(document: Document, profile: ProjectProfile = {}): string {
+  return template<object>(sources[document])({...profile, rule: profile.quality && qualityRules[profile.quality]})
 }

@@ -1,5 +1,5 @@
-import {type Charter, charterIn} from '../model/charter'
 import {formatVersion} from '../model/plan'
+import {type ProjectProfile, profileIn} from '../model/project-profile'
 import {builtInDocument} from './defaults'
 import {template} from './render'
 import config from './scaffold/config.json.hbs'
@@ -17,7 +17,7 @@ export interface ScaffoldFile {
   isUnedited?(present: string): boolean
 }
 
-export function scaffoldFiles(projectName: string, charter: Charter): ScaffoldFile[] {
+export function scaffoldFiles(projectName: string, profile: ProjectProfile): ScaffoldFile[] {
   const render = (source: string): string =>
     template<object>(source)({version: formatVersion, quotedName: JSON.stringify(projectName)})
   return [
@@ -29,9 +29,9 @@ export function scaffoldFiles(projectName: string, charter: Charter): ScaffoldFi
     {path: 'PROMPT_plan.md', text: builtInDocument('planPrompt'), existing: 'renew'},
     {
       path: 'GUARDRAILS.md',
-      text: builtInDocument('guardrails', charter),
+      text: builtInDocument('guardrails', profile),
       existing: 'renew',
-      isUnedited: (present) => present === builtInDocument('guardrails', charterIn(present)),
+      isUnedited: (present) => present === builtInDocument('guardrails', profileIn(present)),
     },
     {path: 'specs/_template.md', text: builtInDocument('spec'), existing: 'renew'},
   ]

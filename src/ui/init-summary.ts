@@ -1,5 +1,5 @@
-import type {Charter} from '../model/charter'
 import type {Config} from '../model/config'
+import type {ProjectProfile} from '../model/project-profile'
 import {cli} from '../model/text'
 import {type Line, toned} from './print'
 
@@ -26,7 +26,7 @@ export interface InitSummary {
   telegram: boolean
   /** Where the files that the user had edited are now. */
   keptCopies: string[]
-  charter: Charter
+  profile: ProjectProfile
   specsFolder: string
   hasSpecs: boolean
   hasTasks: boolean
@@ -39,7 +39,7 @@ const redGateRules = {
 }
 
 export function initLines(summary: InitSummary): Line[] {
-  const {home, agents, gates, charter} = summary
+  const {home, agents, gates, profile} = summary
   const row = (name: string, values: readonly string[]): Line[] =>
     values.map((value, index) => [toned('faint', `  ${index === 0 ? name : ''}`.padEnd(12)), value])
   const who = ({agent, model}: Config['agents']['plan']): string =>
@@ -56,8 +56,8 @@ export function initLines(summary: InitSummary): Line[] {
     ...row('Red gates', gates.length > 0 ? [redGateRules[summary.redGates]] : []),
     ...row('Setup', summary.setup ? [summary.setup] : []),
     ...row('Commits', [summary.commitMessage]),
-    ...row('Quality', charter.quality ? [charter.quality] : []),
-    ...row('Rules', charter.constitution ? [`GUARDRAILS.md points to ${charter.constitution}`] : []),
+    ...row('Quality', profile.quality ? [profile.quality] : []),
+    ...row('Rules', profile.constitution ? [`GUARDRAILS.md points to ${profile.constitution}`] : []),
     ...row('Telegram', [summary.telegram ? 'on' : `off; \`${cli} notify setup\` turns it on`]),
     ...row(
       'Added',

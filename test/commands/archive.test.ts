@@ -76,11 +76,11 @@ test('it is refused during a run and after a crash', async () => {
   const build = project.cli('build')
   await project.waitFor('../started')
   expect(await project.cli('archive')).toMatchObject({exitCode: 2, stderr: expect.stringContaining('is running')})
-  const trail = '.git/ralph-wiggum/project/unfinished.json'
-  const unfinished = project.read(trail)
+  const recovery = '.git/ralph-wiggum/project/unfinished.json'
+  const unfinished = project.read(recovery)
   await project.cli('stop')
   await build
-  project.write(trail, unfinished)
+  project.write(recovery, unfinished)
   expect(await project.cli('archive')).toMatchObject({exitCode: 2, stderr: expect.stringContaining('crashed')})
   expect(project.has(`${home}/archive`)).toBe(false)
 })

@@ -1,7 +1,7 @@
 import {resolve} from 'node:path'
 import {execa} from 'execa'
 import {expect, test} from 'vitest'
-import {choreMessage, commitMessage} from '../../src/templates/commit-message'
+import {bookkeepingMessage, commitMessage} from '../../src/templates/commit-message'
 import {plannedProject} from '../support/scratch'
 
 const standard = '{{type}}: {{title}}'
@@ -81,5 +81,5 @@ test.each([
   ['feat({{spec}}): {{title}}', 'chore(ralph): tidy'],
   ['{{title}}', 'Tidy'],
 ])('a chore under %j is %j', (template, subject) => {
-  expect(choreMessage(template, 'tidy')).toBe(`${subject}\n`)
+  expect(bookkeepingMessage(template, 'tidy')).toBe(`${subject}\n`)
 })

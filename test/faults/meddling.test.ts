@@ -89,12 +89,12 @@ it('a run survives the deletion of our folder, and status and stop reach it mean
 })
 
 describe('what must enter no commit', () => {
-  const hazards = `mkdir -p node_modules/x; touch node_modules/x/i.js .env.example; echo K=1 > .env; truncate -s 500M big.bin
+  const uncommittable = `mkdir -p node_modules/x; touch node_modules/x/i.js .env.example; echo K=1 > .env; truncate -s 500M big.bin
     printf -- '-----BEGIN RSA PRIVATE KEY-----\\nabc' > deploy.pem`
 
   it('fails the try by name, and moves to the state folder on parking', async () => {
     const project = plannedProject().script({
-      a: [{sh: hazards}, {sh: 'git add .env; git commit -qm oops', say: blocked}],
+      a: [{sh: uncommittable}, {sh: 'git add .env; git commit -qm oops', say: blocked}],
     })
     await project.cli('build')
     for (const name of ['node_modules/ (', '.env (', 'big.bin (', 'deploy.pem ('])

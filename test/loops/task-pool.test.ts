@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {TaskPool} from '../../src/loops/task-pool'
+import {TaskPool} from '../../src/loops/build/task-pool'
 
 it.each([
   [['cap', 'stuck'], 'cap'],

@@ -1,7 +1,7 @@
 import {emptyReading, read} from '../../src/agents/reading'
 import {agentNamed, builtInAgents} from '../../src/agents/registry'
 import {judge, withDenials} from '../../src/attempt/judge'
-import {OutputTail} from '../../src/attempt/output-tail'
+import {OutputTail} from '../../src/system/output-tail'
 
 const limits = {timeout: 3_600_000, idleTimeout: 1_800_000}
 const setbacks = {login: /is not logged in:/, credit: /is out of credit:/, model: /cannot use this model:/}

@@ -1,13 +1,13 @@
+import {AgentChoices, type Runner} from '../../attempt/agent-choices'
 import {Budget} from '../../attempt/budget'
-import {Lineup, type Runner} from '../../attempt/lineup'
-import {versionFor} from '../../attempt/sandbox/agents'
 import {formatEntry} from '../../model/agent-entry'
 import type {Mode} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
-import {caution, configIsBroken, fine, fromError, type Patient, type Result, skipped} from './check'
+import {versionFor} from '../../sandbox/agent-programs'
+import {caution, configIsBroken, type DoctorContext, fine, fromError, type Result, skipped} from './check'
 import {askAgent} from './login'
 
-interface Crew {
+interface AgentPools {
   runners: readonly Runner[]
   /** Each list holds all who could take some attempt, so a run ends when none of one list can work. */
   shifts: Runner[][]
@@ -17,15 +17,15 @@ interface Crew {
 const nameOf = ({agent, model}: Runner): string => formatEntry({agent: agent.id, model})
 const keyOf = (runner: Runner): string => JSON.stringify([nameOf(runner), runner.extraArgs])
 
-export async function checkAgents(patient: Patient): Promise<Result[]> {
-  if (!patient.loaded) return [configIsBroken]
+export async function checkAgents(context: DoctorContext): Promise<Result[]> {
+  if (!context.loaded) return [configIsBroken]
   // A sandbox that is kept between runs would be stopped under the live one.
-  if (patient.handsOff && patient.sandbox?.close) return [skipped(patient.handsOff)]
-  const builders = await crewOf(patient, 'build')
-  const planners = await crewOf(patient, 'plan')
+  if (context.handsOff && context.sandbox?.close) return [skipped(context.handsOff)]
+  const builders = await agentsFor(context, 'build')
+  const planners = await agentsFor(context, 'plan')
   const runners = new Map([...builders.runners, ...planners.runners].map((runner) => [keyOf(runner), runner]))
   const answers = new Map<string, Result>()
-  for (const [key, runner] of runners) answers.set(key, await checkRunner(patient, runner))
+  for (const [key, runner] of runners) answers.set(key, await checkRunner(context, runner))
 
   const isOut = (runner: Runner): boolean => answers.get(keyOf(runner))?.level === 'error'
   const needed = new Set(builders.shifts.flatMap((shift) => (shift.every(isOut) ? shift.map(keyOf) : [])))
@@ -43,29 +43,33 @@ export async function checkAgents(patient: Patient): Promise<Result[]> {
 }
 
 /** Hires as a run would. What is wrong with the planners stops no build. */
-async function crewOf(patient: Patient, mode: Mode): Promise<Crew> {
-  const {config, plan} = patient
+async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentPools> {
+  const {config, plan} = context
   try {
-    const lineup = new Lineup(patient, mode, {allowAll: true, plugins: true, extraArgs: []})
+    const agentChoices = new AgentChoices(context, mode, {allowAll: true, plugins: true, extraArgs: []})
     const open = mode === 'build' && plan ? tasksOf(plan).filter((task) => !isSettled(task)) : []
-    const withOwn = open.filter((task) => lineup.own(task, `the task ${task.id}`))
-    new Budget(config.limits).requireMeters(lineup.runners.map(({agent}) => agent))
+    const withOwn = open.filter((task) => agentChoices.own(task, `the task ${task.id}`))
+    new Budget(config.limits).requireMeters(agentChoices.runners.map(({agent}) => agent))
     const fix = `If that is not what you want, change the environment or agents.${mode} in config.json.`
-    const results = (await lineup.notices()).map(({level, text}) =>
+    const results = (await agentChoices.notices()).map(({level, text}) =>
       level === 'warning' ? caution(text, fix) : fine(text),
     )
-    return {runners: lineup.runners, shifts: [{}, ...withOwn].map((entry) => lineup.candidates(entry, false)), results}
+    return {
+      runners: agentChoices.runners,
+      shifts: [{}, ...withOwn].map((entry) => agentChoices.candidates(entry, false)),
+      results,
+    }
   } catch (error) {
     return {runners: [], shifts: [], results: [fromError(error, mode === 'build' ? 'error' : 'warning')]}
   }
 }
 
-async function checkRunner(patient: Patient, runner: Runner): Promise<Result> {
+async function checkRunner(context: DoctorContext, runner: Runner): Promise<Result> {
   const {agent, program} = runner
   // The user's own program might take `--version` for a prompt and set to work.
-  const version = runner.version ?? (agent.install && (await versionFor(patient, agent, program)))
+  const version = runner.version ?? (agent.install && (await versionFor(context, agent, program)))
   const found = `${nameOf(runner)}${version ? ` ${version}` : ''} at ${program}`
-  if (!patient.deep) return fine(`${found}. --deep tests its login.`)
-  const answer = await askAgent(patient, runner)
+  if (!context.deep) return fine(`${found}. --deep tests its login.`)
+  const answer = await askAgent(context, runner)
   return {...answer, message: `${found}\n${answer.message}`}
 }

@@ -3,9 +3,9 @@ import {cut} from '../../model/text'
 import {platform} from '../../system/platform/current'
 import {firstInstalled} from '../../system/programs'
 import {supervise} from '../../system/supervise'
-import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
+import {caution, configIsBroken, type DoctorContext, fine, type Result, skipped} from './check'
 
-export async function checkAwake({config, loaded, project, env, oversight}: Patient): Promise<Result[]> {
+export async function checkAwake({config, loaded, project, env, processLimits}: DoctorContext): Promise<Result[]> {
   if (!loaded) return [configIsBroken]
   if (!config.keepAwake) return [skipped('keepAwake is false')]
   const fix = 'Turn sleep off for the night. On a machine that never sleeps, set "keepAwake": false.'
@@ -18,7 +18,7 @@ export async function checkAwake({config, loaded, project, env, oversight}: Pati
     said ||= cut(line, 200)
   }
   // Its stdin is closed at once, so it lets go again.
-  const ending = await supervise({...inhibitor, cwd: project.dir, env}, {...oversight, timeoutMs: 10_000, onLine})
+  const ending = await supervise({...inhibitor, cwd: project.dir, env}, {...processLimits, timeoutMs: 10_000, onLine})
   const name = basename(inhibitor.command)
   if (ending.exitCode === 0) return [fine(`${name} keeps the machine awake during a run.`)]
   return [caution(`${name} cannot keep the machine awake: ${said || ending.status}`, fix)]

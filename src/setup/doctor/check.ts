@@ -1,11 +1,11 @@
-import type {Surroundings} from '../../attempt/run-context'
 import type {Finding} from '../../model/diagnosis'
 import type {Plan} from '../../model/plan'
 import {asProblem} from '../../model/problem'
 import type {LoadedConfig} from '../../project/config'
+import type {ExecContext} from '../../sandbox/exec-context'
 
 /** What the checks look at. */
-export interface Patient extends Surroundings {
+export interface DoctorContext extends ExecContext {
   /** Missing if the config is broken, and `config` then holds the defaults. */
   loaded?: LoadedConfig
   plan?: Plan
@@ -17,7 +17,7 @@ export interface Patient extends Surroundings {
 export type Result = Omit<Finding, 'check'>
 
 /** A Problem that it throws becomes an error, with the Problem's next step as the fix. */
-export type Check = (patient: Patient) => Result[] | Promise<Result[]>
+export type Check = (context: DoctorContext) => Result[] | Promise<Result[]>
 
 export function fine(message: string): Result {
   return {level: 'ok', message, fix: null}

@@ -1,7 +1,6 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {chooseSandbox, closeSandbox} from '../../attempt/sandbox/open'
 import {configSchema} from '../../model/config'
 import type {Diagnosis, Finding} from '../../model/diagnosis'
 import {redactDeep, redactor} from '../../model/text'
@@ -9,13 +8,14 @@ import {loadConfig} from '../../project/config'
 import {type Project, requireProject, trustedFiles} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
 import {PlanStore} from '../../project/plan-store'
+import {readRecoveryRecord} from '../../project/recovery-record'
 import {RunLogs} from '../../project/run-logs'
-import {readTrail} from '../../project/trail'
+import {chooseSandbox, closeSandbox} from '../../sandbox/open'
 import {childEnvironment} from '../../system/child-environment'
-import type {Oversight} from '../../system/supervise'
+import type {ProcessLimits} from '../../system/supervise'
 import {checkAgents} from './agents'
 import {checkAwake} from './awake'
-import {type Check, fromError, type Patient, type Result, skipped} from './check'
+import {type Check, type DoctorContext, fromError, type Result, skipped} from './check'
 import {checkConfig, checkPlan, checkRun} from './files'
 import {checkGates} from './gates'
 import {checkCommits, checkGit, checkWhoCommits, checkWorkingTree} from './git'
@@ -25,7 +25,7 @@ import {checkTelegram} from './telegram'
 
 interface Options {
   deep: boolean
-  oversight: Oversight
+  processLimits: ProcessLimits
   onFinding(finding: Finding): void
 }
 
@@ -58,45 +58,45 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     options.onFinding(finding)
     return {ok: false, findings: [finding], settings: []}
   }
-  return withPatient(project, options, (patient, unreadable) => examine(patient, unreadable, options))
+  return withDoctorContext(project, options, (context, unreadable) => examine(context, unreadable, options))
 }
 
 /** Lends out what checks need, with the findings of those whose files cannot be read. */
-export async function withPatient<Value>(
+export async function withDoctorContext<Value>(
   project: Project,
   options: Omit<Options, 'onFinding'>,
-  use: (patient: Patient, unreadable: Map<Check, Result[]>) => Promise<Value>,
+  use: (context: DoctorContext, unreadable: Map<Check, Result[]>) => Promise<Value>,
 ): Promise<Value> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
-  const {patient, unreadable} = admit(project, scratch, options)
+  const {context, unreadable} = admit(project, scratch, options)
   try {
-    return await use({...patient, handsOff: whyHandsOff(project)}, unreadable)
+    return await use({...context, handsOff: whyHandsOff(project)}, unreadable)
   } finally {
-    await closeSandbox(patient)
+    await closeSandbox(context)
     rmSync(scratch, {recursive: true, force: true})
   }
 }
 
 async function examine(
-  patient: Patient,
+  context: DoctorContext,
   unreadable: Map<Check, Result[]>,
   options: Options,
 ): Promise<Diagnosis | undefined> {
-  const {project} = patient
+  const {project} = context
   const findings: Finding[] = []
   for (const [check, run] of Object.entries(checks)) {
     // Asked anew each time: nothing keeps a run from starting meanwhile.
-    const results = unreadable.get(run) ?? (await resultsOf(run, {...patient, handsOff: whyHandsOff(project)}))
-    if (options.oversight.stop?.aborted) return undefined
+    const results = unreadable.get(run) ?? (await resultsOf(run, {...context, handsOff: whyHandsOff(project)}))
+    if (options.processLimits.stop?.aborted) return undefined
     if (run === checkSandbox && results.some(({level}) => level === 'error'))
       for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
     for (const result of results) {
-      const finding = redactDeep({check, ...result}, patient.redact)
+      const finding = redactDeep({check, ...result}, context.redact)
       findings.push(finding)
       options.onFinding(finding)
     }
   }
-  const settings = patient.loaded ? redactDeep(settingsOf(patient.loaded), patient.redact) : []
+  const settings = context.loaded ? redactDeep(settingsOf(context.loaded), context.redact) : []
   return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
 }
 
@@ -104,8 +104,8 @@ async function examine(
 function admit(
   project: Project,
   scratch: string,
-  {deep, oversight}: Omit<Options, 'onFinding'>,
-): {patient: Patient; unreadable: Map<Check, Result[]>} {
+  {deep, processLimits}: Omit<Options, 'onFinding'>,
+): {context: DoctorContext; unreadable: Map<Check, Result[]>} {
   const unreadable = new Map<Check, Result[]>()
   const read = <Value>(check: Check, load: () => Value): Value | undefined => {
     try {
@@ -118,29 +118,31 @@ function admit(
   const trusted = trustedFiles(project)
   const loaded = read(checkConfig, () => loadConfig(trusted))
   const redact = redactor(loaded?.secrets ?? [])
-  const patient = {
+  const context = {
     project,
     loaded,
     config: loaded?.config ?? configSchema.parse({}),
     plan: read(checkPlan, () => new PlanStore(trusted).plan),
     deep,
-    oversight,
+    processLimits,
     redact,
     env: childEnvironment(loaded?.secrets),
     logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
+    id: 'doctor',
+    references: [],
     emit: () => {},
   }
-  return {patient: {...patient, sandbox: read(checkSandbox, () => chooseSandbox(patient, 'build'))}, unreadable}
+  return {context: {...context, sandbox: read(checkSandbox, () => chooseSandbox(context, 'build'))}, unreadable}
 }
 
 function whyHandsOff(project: Project): string | undefined {
   if (liveHolder(project)) return 'a run is using the working tree'
-  return readTrail(project) && 'the working tree is as a crashed run left it'
+  return readRecoveryRecord(project) && 'the working tree is as a crashed run left it'
 }
 
-async function resultsOf(check: Check, patient: Patient): Promise<Result[]> {
+async function resultsOf(check: Check, context: DoctorContext): Promise<Result[]> {
   try {
-    return await check(patient)
+    return await check(context)
   } catch (error) {
     return [fromError(error)]
   }

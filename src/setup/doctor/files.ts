@@ -1,28 +1,28 @@
 import {accessSync, constants, existsSync} from 'node:fs'
-import {requireBranch} from '../../attempt/git/recovery'
-import {checkScope, endOfWork, progressOf} from '../../loops/build-scope'
+import {checkScope, endOfWork, progressOf} from '../../loops/build/scope'
 import {nextTask} from '../../model/schedule'
 import {cli, count} from '../../model/text'
 import {tokenIn} from '../../project/config'
 import {fileNames, pathOf, shown} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
-import {readTrail} from '../../project/trail'
-import {caution, fine, type Patient, type Result} from './check'
+import {readRecoveryRecord} from '../../project/recovery-record'
+import {requireBranch} from '../../workspace/recover'
+import {caution, type DoctorContext, fine, type Result} from './check'
 
-export function checkRun({project}: Patient): Result[] {
+export function checkRun({project}: DoctorContext): Result[] {
   const holder = liveHolder(project)
   if (holder) {
     const message = `A ${holder.mode} is running: run ${holder.runId}, pid ${holder.pid}.`
     return [caution(message, `Wait for it before you start another, or end it with \`${cli} stop\`.`)]
   }
-  const crashed = readTrail(project)
+  const crashed = readRecoveryRecord(project)
   if (!crashed) return []
   if (project.repository && crashed.checkpoint) requireBranch(project.repository, crashed.checkpoint)
   const message = `Run ${crashed.runs.at(-1)?.id} did not end properly.`
   return [caution(message, `Run \`${cli} build\`, which saves the half-done work and goes on.`)]
 }
 
-export function checkConfig({project, loaded}: Patient): Result[] {
+export function checkConfig({project, loaded}: DoctorContext): Result[] {
   const results = (loaded?.warnings ?? []).map((text) => caution(text, 'Correct the key, or remove it.'))
   const shared = loaded?.layers.find(({source}) => source === shown(pathOf(project, 'config')))
   if (shared && tokenIn(shared.settings)) {
@@ -32,7 +32,7 @@ export function checkConfig({project, loaded}: Patient): Result[] {
   return results.length > 0 ? results : [fine('Valid.')]
 }
 
-export function checkPlan({project, plan = {specs: []}}: Patient): Result[] {
+export function checkPlan({project, plan = {specs: []}}: DoctorContext): Result[] {
   const scope = {retry: false}
   checkScope(plan, scope)
   for (const path of [project.home, pathOf(project, 'plan'), pathOf(project, 'progress')])

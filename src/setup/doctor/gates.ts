@@ -1,44 +1,44 @@
-import {type RedStart, stopsBuild} from '../../attempt/gates/first-run'
-import {Gates} from '../../attempt/gates/gates'
-import {names} from '../../attempt/git/preflight'
-import {gatesOf} from '../../loops/task-prompt'
+import {type RedStart, stopsBuild} from '../../checks/gates/first-run'
+import {Gates} from '../../checks/gates/gates'
+import {gatesOf} from '../../loops/build/task-prompt'
 import {lastLines, someOf} from '../../model/text'
 import type {Change} from '../../system/git-status'
-import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
+import {names} from '../../workspace/commit/preconditions'
+import {caution, configIsBroken, type DoctorContext, fine, type Result, skipped} from './check'
 import {checkoutOf} from './git'
 
-export async function checkGates(patient: Patient): Promise<Result[]> {
-  const {config, plan = {specs: []}, loaded, handsOff} = patient
+export async function checkGates(context: DoctorContext): Promise<Result[]> {
+  const {config, plan = {specs: []}, loaded, handsOff} = context
   if (!loaded) return [configIsBroken]
-  if (!config.qualityGates && !patient.plan) return [skipped('the plan cannot be read')]
+  if (!config.qualityGates && !context.plan) return [skipped('the plan cannot be read')]
   const commands = gatesOf(config, plan)
   if (commands.length === 0)
     return [caution('There are no gates, so tasks are unverified.', 'Add "qualityGates" to config.json.')]
-  return handsOff ? [skipped(handsOff)] : tryGates(patient, commands)
+  return handsOff ? [skipped(handsOff)] : tryGates(context, commands)
 }
 
 /** Runs each gate as a build does before its first task, and says what the build would make of it. */
 export async function tryGates(
-  patient: Patient,
+  context: DoctorContext,
   commands: readonly string[],
   onStart?: (command: string) => void,
 ): Promise<Result[]> {
-  const {config, project} = patient
-  const gates = new Gates(patient, commands, {
+  const {config, project} = context
+  const gates = new Gates(context, commands, {
     ratchets: config.redGates === 'ratchet',
     mayBeUnwritten: !config.qualityGates,
   })
-  const before = new Set((await changedFiles(patient)).map(({path}) => path))
+  const before = new Set((await changedFiles(context)).map(({path}) => path))
   const results: Result[] = []
   for (const command of commands) {
     onStart?.(command)
     const start = await gates.tryOut(command, project.dir)
-    if (patient.oversight.stop?.aborted) break
+    if (context.processLimits.stop?.aborted) break
     results.push(start ? redResult(start) : fine(`\`${command}\` passes.`))
   }
-  const left = (await changedFiles(patient)).filter(({path}) => !before.has(path))
+  const left = (await changedFiles(context)).filter(({path}) => !before.has(path))
   // As a build does, which would otherwise take them for the user's changes and refuse to start.
-  checkoutOf(patient)?.disown(left.filter(({isNew}) => isNew).map(({path}) => path))
+  checkoutOf(context)?.excludeFromWork(left.filter(({isNew}) => isNew).map(({path}) => path))
   if (left.length > 0)
     results.push(
       caution(`Running the gates changed ${names(left)}`, 'Add what they write to .gitignore, or commit it.'),
@@ -55,7 +55,7 @@ function redResult(start: RedStart): Result {
   return caution(message, start.kind === 'red' && !known ? `${start.fix} ${mend}`.trim() : start.fix)
 }
 
-async function changedFiles(patient: Patient): Promise<Change[]> {
-  const checkout = checkoutOf(patient)
+async function changedFiles(context: DoctorContext): Promise<Change[]> {
+  const checkout = checkoutOf(context)
   return checkout ? checkout.work((await checkout.status()).changes) : []
 }

@@ -1,17 +1,23 @@
-import {Checkout} from '../../attempt/git/checkout'
-import {checkIdentity, checkMessageHook, checkParking, checkSigning, checkTree} from '../../attempt/git/preflight'
-import {sampleCommitMessage} from '../../loops/task-job'
+import {sampleCommitMessage} from '../../loops/build/task-job'
 import {nextTask} from '../../model/schedule'
 import {shown} from '../../project/locate'
 import {findProgram, versionOf} from '../../system/programs'
-import {caution, configIsBroken, fine, type Patient, type Result, skipped} from './check'
+import {Checkout} from '../../workspace/checkout'
+import {
+  checkIdentity,
+  checkMessageHook,
+  checkParking,
+  checkSigning,
+  checkTree,
+} from '../../workspace/commit/preconditions'
+import {caution, configIsBroken, type DoctorContext, fine, type Result, skipped} from './check'
 
-export function checkoutOf(patient: Patient): Checkout<Patient> | undefined {
-  const {repository} = patient.project
-  return repository && new Checkout(patient, repository)
+export function checkoutOf(context: DoctorContext): Checkout<DoctorContext> | undefined {
+  const {repository} = context.project
+  return repository && new Checkout(context, repository)
 }
 
-export async function checkGit({project, env}: Patient): Promise<Result[]> {
+export async function checkGit({project, env}: DoctorContext): Promise<Result[]> {
   const git = findProgram('git')
   const consequence = 'so nothing will be committed or parked.'
   if (!git) return [caution(`Git is not installed, ${consequence}`, 'Install git.')]
@@ -19,16 +25,16 @@ export async function checkGit({project, env}: Patient): Promise<Result[]> {
   return [fine(`git ${await versionOf(git, env)}, with the repository at ${shown(project.repository.root)}`)]
 }
 
-export async function checkWhoCommits(patient: Patient): Promise<Result[]> {
-  const checkout = checkoutOf(patient)
+export async function checkWhoCommits(context: DoctorContext): Promise<Result[]> {
+  const checkout = checkoutOf(context)
   if (!checkout) return []
   await checkIdentity(checkout)
   return [fine((await checkout.git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>[^>]*$/, '>'))]
 }
 
-export async function checkCommits(patient: Patient): Promise<Result[]> {
-  const {config, plan, handsOff, loaded} = patient
-  const checkout = checkoutOf(patient)
+export async function checkCommits(context: DoctorContext): Promise<Result[]> {
+  const {config, plan, handsOff, loaded} = context
+  const checkout = checkoutOf(context)
   if (!checkout) return []
   await checkParking(checkout)
   if (handsOff) return [skipped(handsOff)]
@@ -38,9 +44,9 @@ export async function checkCommits(patient: Patient): Promise<Result[]> {
   return [fine('Neither signing nor a commit-msg hook is in the way.')]
 }
 
-export async function checkWorkingTree(patient: Patient): Promise<Result[]> {
-  const checkout = checkoutOf(patient)
+export async function checkWorkingTree(context: DoctorContext): Promise<Result[]> {
+  const checkout = checkoutOf(context)
   if (!checkout) return []
-  if (patient.handsOff) return [skipped(patient.handsOff)]
+  if (context.handsOff) return [skipped(context.handsOff)]
   return [fine(`Clean, on ${await checkTree(checkout, false)}.`)]
 }

@@ -1,21 +1,21 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, join} from 'node:path'
+import type {Runner} from '../../attempt/agent-choices'
 import {runAgent} from '../../attempt/agent-process'
 import {judge} from '../../attempt/judge'
-import type {Runner} from '../../attempt/lineup'
-import {caution, fine, type Patient, type Result} from './check'
+import {caution, type DoctorContext, fine, type Result} from './check'
 
 const prompt = 'This is a test of the connection. Use no tools, and reply with this line alone:\n\n<TASK_DONE>\n'
 const patienceMs = 120_000
 
 /** One tiny prompt, in an empty folder so that the agent reads and changes nothing of the project. */
-export async function askAgent(patient: Patient, runner: Runner): Promise<Result> {
-  const {config, env} = patient
+export async function askAgent(context: DoctorContext, runner: Runner): Promise<Result> {
+  const {config, env} = context
   const limits = {...config.limits, timeout: Math.min(config.limits.timeout, patienceMs)}
-  const dir = realpathSync(mkdtempSync(join(patient.sandbox?.annex ?? tmpdir(), 'ralph-doctor-')))
+  const dir = realpathSync(mkdtempSync(join(context.sandbox?.annex ?? tmpdir(), 'ralph-doctor-')))
   const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir)}
-  const agentRun = await runAgent({...patient, config: {...config, limits}}, assignment).finally(() =>
+  const agentRun = await runAgent({...context, config: {...config, limits}}, assignment).finally(() =>
     rmSync(dir, {recursive: true, force: true}),
   )
   const outcome = judge(agentRun, runner, limits)

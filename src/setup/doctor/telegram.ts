@@ -1,9 +1,9 @@
 import {cli} from '../../model/text'
 import {TelegramClient} from '../../notify/telegram-client'
-import {caution, configIsBroken, fine, fromError, type Patient, type Result, skipped} from './check'
+import {caution, configIsBroken, type DoctorContext, fine, fromError, type Result, skipped} from './check'
 
 /** Sends no message. Nothing here is an error, since a run goes on without its alerts. */
-export async function checkTelegram({config, loaded, oversight}: Patient): Promise<Result[]> {
+export async function checkTelegram({config, loaded, processLimits}: DoctorContext): Promise<Result[]> {
   if (!loaded) return [configIsBroken]
   const {telegram} = config.notifications
   const {enabled, botToken, chatId} = telegram
@@ -14,8 +14,8 @@ export async function checkTelegram({config, loaded, oversight}: Patient): Promi
     return [caution(`There is no ${botToken ? 'chat id' : 'bot token'}, so runs send no alerts.`, setUp)]
   const client = new TelegramClient(telegram)
   try {
-    const bot = await client.api.getMe(oversight.stop)
-    await client.api.getChat({chat_id: chatId}, oversight.stop)
+    const bot = await client.api.getMe(processLimits.stop)
+    await client.api.getChat({chat_id: chatId}, processLimits.stop)
     return [fine(`@${bot.username} knows chat ${chatId}. \`${cli} notify test\` sends a message.`)]
   } catch (error) {
     return [fromError(client.explain(error), 'warning')]

@@ -1,0 +1,127 @@
+import {setTimeout as sleep} from 'node:timers/promises'
+import {type AgentEntry, formatEntry} from '../model/agent-entry'
+import {formatDuration, formatLocalTime} from '../model/duration'
+import {retryTime} from '../model/limit-wait'
+import type {Setback} from '../model/outcome'
+import type {RunEnd} from '../model/run-end'
+import type {AgentChoices, Runner} from './agent-choices'
+import type {RunContext} from './run-context'
+
+interface Absence {
+  setback: Setback
+  /** Infinite for an agent that cannot work at all. */
+  until: number
+  since: number
+  strikes: number
+  /** What the user has been told of it. */
+  told?: 'out' | 'waiting'
+}
+
+/** Which of a mode's agents can work now, and the wait when none can. */
+export class AgentPool {
+  private readonly absences = new Map<Runner, Absence>()
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly agentChoices: AgentChoices,
+  ) {
+    run.budget.requireMeters(agentChoices.runners.map(({agent}) => agent))
+  }
+
+  /** Refuses, before anything starts, a task whose own agent could not work in this run. */
+  admit(entry: AgentEntry, where: string): void {
+    const runner = this.agentChoices.own(entry, where)
+    if (runner) this.run.budget.requireMeters([runner.agent])
+  }
+
+  /** The agent for the next attempt, or why there will be none. `whyHalt` is asked all through a wait. */
+  async next(entry: AgentEntry, isLastTry: boolean, whyHalt: () => RunEnd | undefined): Promise<Runner | RunEnd> {
+    for (;;) {
+      const candidates = this.agentChoices.candidates(entry, isLastTry)
+      const absent = candidates.flatMap((runner) => {
+        const absence = this.absences.get(runner)
+        return absence && absence.until > Date.now() ? {runner, absence} : []
+      })
+      const runner = candidates.find((candidate) => !absent.some((away) => away.runner === candidate))
+      const [soonest] = absent.toSorted((a, b) => Math.sign(a.absence.until - b.absence.until) || 0)
+      if (runner) {
+        for (const away of absent) this.announce(away.runner, away.absence, runner)
+        this.agentChoices.took(runner)
+        return this.agentChoices.ready(runner)
+      }
+      if (!soonest) throw new Error('There is always an agent to choose')
+      for (const away of absent) if (away !== soonest) this.announce(away.runner, away.absence)
+      const end = this.whyNotWait(soonest.absence) ?? (await this.wait(soonest.runner, soonest.absence, whyHalt))
+      if (end) return end
+    }
+  }
+
+  /** Notes how an attempt went for the agent itself: `setback` is undefined if it could work. */
+  record(runner: Runner, setback: Setback | undefined): void {
+    const now = Date.now()
+    const earlier = this.absences.get(runner)
+    // An attempt that began before another worker met the limit brings no news of it.
+    if (earlier && earlier.until > now) return
+    if (!setback) {
+      this.absences.delete(runner)
+      return
+    }
+    const strikes = (earlier?.strikes ?? 0) + 1
+    const isLimit = setback.kind === 'limited'
+    const until = isLimit ? retryTime(setback.reset, strikes, now, Math.random()) : Number.POSITIVE_INFINITY
+    // A limit that drags on is one piece of news, unless it now has a distant end.
+    const dragsOn = isLimit && !(setback.reset && until - now > 30 * 60_000)
+    this.absences.set(runner, {
+      setback,
+      until,
+      strikes,
+      since: earlier?.since ?? now,
+      told: dragsOn ? earlier?.told : undefined,
+    })
+  }
+
+  private whyNotWait({setback, until, since}: Absence): RunEnd | undefined {
+    if (setback.kind === 'unavailable')
+      return {reason: 'agent-unavailable', message: setback.reason, nextStep: setback.nextStep}
+    const {maxWait} = this.run.config.limits
+    if (until - since <= maxWait) return undefined
+    return {
+      reason: 'usage-limit',
+      message: `${setback.reason} Waiting that out would take more than limits.maxWait (${formatDuration(maxWait)}).`,
+      nextStep: `Come back ${setback.reset ? `after ${formatLocalTime(until)}` : 'later'} and run the same command, or add a --fallback agent.`,
+    }
+  }
+
+  private async wait(runner: Runner, absence: Absence, whyHalt: () => RunEnd | undefined): Promise<RunEnd | undefined> {
+    const {until, setback, told} = absence
+    this.run.emit({
+      type: 'waiting',
+      agent: nameOf(runner),
+      reason: setback.reason,
+      until: new Date(until).toISOString(),
+      again: told === 'waiting',
+    })
+    absence.told = 'waiting'
+    // By the wall clock and in short steps, since the limit runs out while the machine sleeps too.
+    while (Date.now() < until && !whyHalt()) await sleep(Math.min(500, until - Date.now()))
+    return whyHalt()
+  }
+
+  private announce(runner: Runner, absence: Absence, standIn?: Runner): void {
+    if (absence.told) return
+    absence.told = 'out'
+    const {setback, until} = absence
+    const details = setback.kind === 'limited' ? {until: new Date(until).toISOString()} : {nextStep: setback.nextStep}
+    this.run.emit({
+      type: 'agent-out',
+      agent: nameOf(runner),
+      reason: setback.reason,
+      successor: standIn && nameOf(standIn),
+      ...details,
+    })
+  }
+}
+
+function nameOf({agent, model}: Runner): string {
+  return formatEntry({agent: agent.id, model})
+}

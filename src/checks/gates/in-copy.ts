@@ -1,0 +1,43 @@
+import {mkdirSync, symlinkSync} from 'node:fs'
+import {dirname, join, resolve} from 'node:path'
+import {homeName} from '../../project/locate'
+import {placeOf} from '../../sandbox/access'
+import type {ExecContext} from '../../sandbox/exec-context'
+import {stampOf} from '../../system/files'
+import {Git} from '../../system/git'
+import {isWithin} from '../../system/platform/paths'
+import {copyTree} from '../../workspace/tree-copy'
+import {type GateCall, type GateRun, runGate} from './run-gate'
+
+/**
+ * Runs a gate in a copy of its tree, to find out whether our folder is what it objects to. Of that folder the copy
+ * has nothing, or only what a commit would hold. What git ignores elsewhere, such as installed packages, is linked.
+ */
+export async function runGateInCopy(run: ExecContext, call: GateCall, ours: 'nothing' | 'committed'): Promise<GateRun> {
+  const {tree, home} = placeOf(run, call.dir)
+  const {root, twin, discard} = await copyTree(run, tree, (path) => ours === 'committed' || !isWithin(home, path))
+  try {
+    const ignored = await new Git(tree, run.env).paths([
+      'ls-files',
+      '-z',
+      '--others',
+      '--ignored',
+      '--exclude-standard',
+      '--directory',
+    ])
+    for (const path of ignored.map((name) => resolve(tree, name))) {
+      if (isWithin(home, path) || stampOf(twin(path))) continue
+      mkdirSync(dirname(twin(path)), {recursive: true})
+      symlinkSync(path, twin(path), 'junction')
+    }
+    const dir = twin(call.dir)
+    if (ours === 'nothing')
+      await new Git(root, run.env).run(['rm', '-r', '--quiet', '--cached', '--ignore-unmatch', join(dir, homeName)])
+    const result = await runGate(run, {...call, dir})
+    // Read now, since its files go with the copy.
+    if (result.kind === 'failed') result.report()
+    return result
+  } finally {
+    discard()
+  }
+}

@@ -1,0 +1,105 @@
+import type {AgentPool} from '../../attempt/agent-pool'
+import {cancellable} from '../../attempt/run-context'
+import {reasonFor} from '../../attempt/tries'
+import {examine} from '../../checks/review/ask-reviewer'
+import {type AuditAnswer, awaitsAudit, readAudit} from '../../model/audit'
+import {warning} from '../../model/events'
+import {rejected} from '../../model/outcome'
+import {nameOf, type Spec} from '../../model/plan'
+import {cannotPark, type RunEnd} from '../../model/run-end'
+import {type Selection, specsInOrder} from '../../model/schedule'
+import {cli, cut, oneLine, someOf} from '../../model/text'
+import {readDocument} from '../../project/documents'
+import {specPathFrom} from '../../project/specs'
+import {auditPrompt} from '../../templates/review-prompts'
+import type {Workspace} from '../../workspace/workspace'
+import type {BuildSteering} from './steering'
+import type {BuildTools} from './task-job'
+
+/** Has finished specs checked against the code, and turns what is missing into tasks. */
+export class Audits {
+  /** The specs on which this run got no verdict, each with why. */
+  private readonly unjudged = new Map<string, string>()
+
+  constructor(
+    private readonly tools: BuildTools,
+    private readonly agentPool: AgentPool,
+    private readonly workspace: Workspace,
+    private readonly steering: BuildSteering,
+  ) {}
+
+  /** The plan calls a task completed a moment before its commit is made, hence `running`. */
+  next(scope: Selection, running: ReadonlySet<string> = new Set()): Spec | undefined {
+    const isBusy = (spec: Spec): boolean => [spec, ...spec.tasks].some(({id}) => running.has(id))
+    return specsInOrder(this.tools.store.plan).find(
+      (spec) =>
+        (scope.spec ?? spec.id) === spec.id && awaitsAudit(spec) && !isBusy(spec) && !this.unjudged.has(spec.id),
+    )
+  }
+
+  /** Returns why the run ends there, if it does. */
+  async conduct(spec: Spec, cancelled: AbortSignal): Promise<RunEnd | undefined> {
+    const run = cancellable(this.tools.run, cancelled)
+    const {project} = run
+    const tasks = spec.tasks.length
+    let answer: AuditAnswer = []
+
+    const transaction = await this.workspace.begin(`audit-${spec.id}-${run.id}`)
+    const verdict = await examine(run, this.agentPool, transaction, {
+      role: 'audit',
+      id: spec.id,
+      title: nameOf(spec),
+      prompt:
+        async () =>
+        ({failure}) =>
+          auditPrompt({
+            spec,
+            specPath: specPathFrom(project, spec),
+            guardrails: readDocument(project, 'guardrails'),
+            failure,
+          }),
+      async verify({message}) {
+        const read = readAudit(message, spec)
+        if (typeof read === 'string')
+          return rejected('no-signal', 'The final message is not an audit of the shape asked for.', read)
+        answer = read
+        return {kind: 'verified'}
+      },
+    })
+    const {stranded} = await transaction.park('The audit ended.')
+
+    if (stranded.length > 0) return cannotPark(`the audit of ${spec.id}`, stranded)
+    if (verdict.kind === 'leave') return verdict.end
+    if (verdict.kind === 'complete') this.record(spec.id, tasks, answer)
+    else {
+      const why = reasonFor(verdict)
+      this.unjudged.set(spec.id, why)
+      run.emit(warning(`The audit of ${spec.id} gave no verdict: ${cut(oneLine(why), 400)}`))
+    }
+    return undefined
+  }
+
+  /** A run that was asked for an audit and got none has not done all that it was asked. */
+  shortfall(): RunEnd | undefined {
+    if (this.unjudged.size === 0) return undefined
+    const message = `Every task is done, but there is no verdict from the audit of ${someOf([...this.unjudged.keys()])}.`
+    return {reason: 'stuck', message, nextStep: `Run \`${cli} build --audit\` again.`}
+  }
+
+  private record(specId: string, tasks: number, answer: AuditAnswer): void {
+    const {run, store} = this.tools
+    const added = answer
+      .filter(({verdict}) => verdict === 'missing')
+      .map(({criterion, evidence, task}) => {
+        const text = `${cut(task?.trim() || `Meet this criterion: ${criterion}`, 4000)}\n\nAn audit found: ${evidence}`
+        return this.steering.add({type: 'add', text, spec: specId, criteria: [criterion]}, 'audit').taskId
+      })
+    // Looked up again, since adding a task rewrites the plan.
+    const spec = store.plan.specs.find(({id}) => id === specId)
+    if (!spec) return
+    const round = (spec.audited?.rounds ?? 0) + 1
+    store.updateSpec(spec, {audited: {rounds: round, tasks}})
+    const criteria = answer.map(({task: _task, ...judgement}) => judgement)
+    run.emit({type: 'spec-audited', specId, title: nameOf(spec), round, criteria, added})
+  }
+}

@@ -1,0 +1,42 @@
+import {nextParallelTask} from '../../model/parallel-schedule'
+import type {PlacedTask, Spec} from '../../model/plan'
+import {nextTask} from '../../model/schedule'
+import type {Audits} from './audits'
+import {type BuildOptions, tasksToRetry} from './scope'
+import type {BuildSteering} from './steering'
+import type {BuildTools} from './task-job'
+import {specsAsTasks} from './unplanned-specs'
+
+export type Piece = {kind: 'task'; id: string; placed: PlacedTask} | {kind: 'audit'; id: string; spec: Spec}
+
+/** What a build is to do next: audit a spec that is finished, or else build a task. */
+export class NextWork {
+  constructor(
+    private readonly tools: BuildTools,
+    private readonly options: BuildOptions,
+    private readonly steering: BuildSteering,
+    private readonly audits?: Audits,
+  ) {}
+
+  /** Writes into the plan the work that the flags and STEERING.md ask for. */
+  open(): void {
+    const {run, store} = this.tools
+    for (const spec of specsAsTasks(run.project, store.plan, this.options)) store.putSpec(spec, {})
+    for (const id of tasksToRetry(store.plan, this.options))
+      store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
+    this.steering.takeSteeringFile()
+  }
+
+  next(running: ReadonlySet<string> = new Set()): Piece | undefined {
+    const {options} = this
+    const spec = this.audits?.next(options, running)
+    if (spec) return {kind: 'audit', id: spec.id, spec}
+    const {plan} = this.tools.store
+    const placed = options.parallel > 1 ? nextParallelTask(plan, options, running) : nextTask(plan, options)
+    return placed && {kind: 'task', id: placed.task.id, placed}
+  }
+
+  get awaitsAnswers(): boolean {
+    return this.options.wait && this.steering.openQuestions().length > 0
+  }
+}

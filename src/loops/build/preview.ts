@@ -1,0 +1,39 @@
+import type {Config} from '../../model/config'
+import {parkedBranch} from '../../model/parked-branch'
+import {tasksOf, titleOf} from '../../model/plan'
+import type {Preview} from '../../model/preview'
+import {workOrder} from '../../model/schedule'
+import {Hints} from '../../project/hints'
+import type {Project} from '../../project/locate'
+import {parkedBranches} from '../../project/parked-work'
+import {PlanStore} from '../../project/plan-store'
+import type {UserTemplate} from '../../templates/user-template'
+import {type BuildScope, checkScope, tasksToRetry} from './scope'
+import {gatesOf, taskPrompt} from './task-prompt'
+import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
+
+export function previewBuild(project: Project, config: Config, scope: BuildScope & {template?: UserTemplate}): Preview {
+  const stored = new PlanStore(project).plan
+  const plan = withSpecs(stored, specsAsTasks(project, stored, scope))
+  checkScope(plan, scope, duePlanning(project, plan))
+  const retried = new Set(tasksToRetry(plan, scope))
+  for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
+  const order = workOrder(plan, scope)
+  const [first] = order
+  if (!first) return {order: [], prompt: null}
+  const branch = parkedBranch(first.task.id)
+  const parked = parkedBranches(project).has(branch) ? {branch, restored: true} : undefined
+  return {
+    order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
+    prompt: taskPrompt(project, first, {
+      gates: gatesOf(config, plan),
+      redGates: [],
+      template: scope.template,
+      config,
+      iteration: 1,
+      attempt: 1,
+      parked,
+      hints: new Hints(project).waitingFor(first.task.id).map(({text}) => text),
+    }),
+  }
+}

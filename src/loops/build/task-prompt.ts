@@ -1,0 +1,69 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import type {Briefing} from '../../attempt/attempt'
+import type {Config} from '../../model/config'
+import {isSettled, type PlacedTask, type Plan, titleOf} from '../../model/plan'
+import {readDocument} from '../../project/documents'
+import {latestLearnings} from '../../project/learnings'
+import type {Project} from '../../project/locate'
+import {Progress} from '../../project/progress'
+import {specPathFrom} from '../../project/specs'
+import {pathFrom} from '../../system/platform/paths'
+import {type BuildPrompt, buildPrompt, ownPrompt} from '../../templates/prompts'
+import type {UserTemplate} from '../../templates/user-template'
+
+type Circumstances = Pick<
+  BuildPrompt,
+  'gates' | 'redGates' | 'knownFailures' | 'objectToOurFiles' | 'parked' | 'improving'
+> &
+  Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number}
+
+const listedTasks = 50
+
+export function gatesOf(config: Config, plan: Plan): string[] {
+  return config.qualityGates ?? plan.qualityGates ?? []
+}
+
+/** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
+export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
+  const {template, iteration, attempt, config, gates, minIterations = 1, pass = 1} = circumstances
+  const prompt = buildPrompt({
+    placed,
+    specPath: specPathFrom(project, placed.spec),
+    guardrails: readDocument(project, 'guardrails'),
+    progress: new Progress(project).recent(3),
+    learnings: latestLearnings(project),
+    agentsFile: agentsFile(project),
+    protect: config.protect.join(', '),
+    ...circumstances,
+  })
+  if (!template) return prompt
+  const {spec, task} = placed
+  const near = spec.tasks.slice(Math.max(0, spec.tasks.indexOf(task) - listedTasks / 2)).slice(0, listedTasks)
+  const variables = {
+    prompt,
+    iteration,
+    max_iterations: config.limits.maxIterations || undefined,
+    task_id: task.id,
+    task_text: [task.title, task.description, ...(task.acceptanceCriteria ?? []).map((criterion) => `- ${criterion}`)]
+      .filter(Boolean)
+      .join('\n'),
+    task_attempt: Math.max(attempt, pass),
+    task_min_iterations: minIterations,
+    task_min_required: minIterations,
+    task_can_complete: pass >= minIterations,
+    task_gate_instruction: `When the task is done${gates.length > 0 ? ' and the gates pass' : ''}, end with \`<promise>DONE</promise>\` on a line of its own.`,
+    tasks: near
+      .map((other) => `- [${other === task ? '/' : isSettled(other) ? 'x' : ' '}] ${titleOf(other)}`)
+      .join('\n'),
+    gates: [...gates, ...(task.verify ?? [])].join('\n'),
+  }
+  return ownPrompt(template, variables, {...circumstances, alreadyTold: template.uses('prompt')})
+}
+
+function agentsFile({dir, repository}: Project): string | undefined {
+  const file = [dir, repository?.root ?? dir]
+    .map((folder) => join(folder, 'AGENTS.md'))
+    .find((path) => existsSync(path))
+  return file && pathFrom(dir, file)
+}

@@ -1,0 +1,143 @@
+import type {AgentPool} from '../../attempt/agent-pool'
+import type {Hire} from '../../attempt/agent-pools'
+import type {RunContext} from '../../attempt/run-context'
+import {type Verdict, whyBeginNothing} from '../../attempt/tries'
+import {info} from '../../model/events'
+import {type Outcome, rejected} from '../../model/outcome'
+import {type Counts, countTasks, formatVersion, tasksOf} from '../../model/plan'
+import {Problem} from '../../model/problem'
+import type {PlanRequest, Receipt} from '../../model/requests'
+import type {RunEnd} from '../../model/run-end'
+import {cli, count, cut, oneLine, someOf} from '../../model/text'
+import {fileNames, pathOf} from '../../project/locate'
+import {PlanEditor} from '../../project/plan-editor'
+import {PlanStore} from '../../project/plan-store'
+import {Progress} from '../../project/progress'
+import {hashOfSpec, type SpecFile} from '../../project/specs'
+import {writeWhole} from '../../system/files'
+import {pathFrom} from '../../system/platform/paths'
+import {gatesOf} from '../build/task-prompt'
+import type {Loop} from '../loop'
+import {draftFile} from './draft-file'
+import {dueSpecs, type PlanScope} from './scope'
+import {SpecDraft} from './spec-draft'
+
+export class Planner implements Loop {
+  readonly opening: Loop['opening']
+  private readonly due: SpecFile[]
+  private readonly agentPool: AgentPool
+  private store: PlanStore
+  private planned = 0
+
+  constructor(
+    private readonly run: RunContext,
+    hire: Hire,
+    scope: PlanScope,
+  ) {
+    this.store = this.openStore()
+    this.due = dueSpecs(run.project, this.store.plan, scope)
+    this.agentPool = hire(run)
+    this.opening = {done: 0, total: this.due.length}
+  }
+
+  counts(): Counts {
+    return countTasks(tasksOf(this.store.plan))
+  }
+
+  obey(request: PlanRequest): Receipt {
+    const {project, hints} = this.run
+    // Outside git the plan on disk may be the agent's draft.
+    if (project.repository) this.store = this.openStore()
+    return new PlanEditor(this.store, new Progress(project, this.save), hints).apply(request)
+  }
+
+  async go(): Promise<RunEnd> {
+    const {run} = this
+    if (!run.project.repository) run.ourFiles.watch()
+    this.adoptHashes()
+    const unplanned: string[] = []
+    for (const source of this.due) {
+      const end = whyBeginNothing(run)
+      if (end) return end
+      const verdict = await this.plan(source)
+      if (verdict.kind === 'leave') return verdict.end
+      this.report(source, verdict)
+      if (verdict.kind !== 'complete') unplanned.push(source.id)
+    }
+    if (unplanned.length > 0) {
+      const nextStep = `Make the spec clearer, then run \`${cli} plan\` again. The rest of the plan is intact.`
+      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
+    }
+    const message = this.planned > 0 ? `Planned ${count(this.planned, 'spec')}.` : 'The plan is up to date.'
+    return {reason: 'done', message, nextStep: `Run \`${cli} build\`.`}
+  }
+
+  private plan(source: SpecFile): Promise<Verdict> {
+    const {run} = this
+    const draft = new SpecDraft(run.project, this.store.plan, source)
+    return draftFile(run, this.agentPool, {
+      id: source.id,
+      title: cut(oneLine(source.name), 100),
+      name: fileNames.plan,
+      seed: `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`,
+      alsoCopy: [source.path],
+      prompt: (briefing) => draft.prompt(run.config, briefing),
+      accept: (text) => this.accept(source, text),
+    })
+  }
+
+  private accept(source: SpecFile, text: string): Outcome {
+    const {project, config, emit, logs} = this.run
+    logs.keep('draft-plan.json', text)
+    // Read again, since the user may have edited the plan while the agent worked.
+    this.store = this.openStore()
+    let taken: ReturnType<SpecDraft['take']>
+    try {
+      taken = new SpecDraft(project, this.store.plan, source).take({
+        name: pathFrom(project.dir, pathOf(project, 'plan')),
+        text,
+      })
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      return rejected('invalid-plan', `The plan is not valid: ${cut(oneLine(error.message), 300)}`, error.message)
+    }
+
+    const hasGates = config.qualityGates !== undefined || gatesOf(config, this.store.plan).length > 0
+    const newGates = hasGates || !taken.qualityGates?.length ? {} : {qualityGates: taken.qualityGates}
+    this.store.putSpec(taken.spec, {updatedAt: new Date().toISOString(), updatedBy: 'plan-mode', ...newGates})
+    new Progress(project, this.save).addSection(source.id)
+    if (newGates.qualityGates)
+      emit(info(`The planner chose these gates, which build will run: ${newGates.qualityGates.join(' · ')}`))
+    if (taken.dropped.length > 0) emit(info(`No longer in the plan: ${someOf(taken.dropped)}`))
+    return {kind: 'verified'}
+  }
+
+  private report({id, name}: SpecFile, verdict: Exclude<Verdict, {kind: 'leave'}>): void {
+    const {emit} = this.run
+    const which = {taskId: id, title: name}
+    if (verdict.kind === 'fail') emit({type: 'task-failed', ...which, reason: verdict.cause.summary})
+    if (verdict.kind === 'block')
+      emit({type: 'task-blocked', ...which, reason: verdict.reason, isQuestion: verdict.isQuestion})
+    if (verdict.kind !== 'complete') return
+    this.planned += 1
+    const tasks = this.store.plan.specs.find((spec) => spec.id === id)?.tasks.length ?? 0
+    emit({type: 'spec-planned', ...which, tasks, done: this.planned, total: this.due.length})
+  }
+
+  /** A hand-written plan counts as up to date now, so that a later change to its specs is noticed. */
+  private adoptHashes(): void {
+    for (const spec of this.store.plan.specs.filter(({sourceHash, tasks}) => !sourceHash && tasks.length > 0)) {
+      const sourceHash = hashOfSpec(this.run.project, spec)
+      if (sourceHash) this.store.updateSpec(spec, {sourceHash})
+    }
+  }
+
+  private openStore(): PlanStore {
+    return new PlanStore(this.run.project, this.save)
+  }
+
+  /** Only outside git does the agent work among our files, which are then guarded. */
+  private get save(): (file: string, text: string) => void {
+    return this.run.project.repository ? writeWhole : this.run.ourFiles.save
+  }
+}

@@ -1,0 +1,47 @@
+import {createHash, randomBytes} from 'node:crypto'
+import {hostname} from 'node:os'
+import {join} from 'node:path'
+import * as z from 'zod'
+import {Problem} from '../model/problem'
+import type {Project} from '../project/locate'
+import {readRecord, writeWhole} from '../system/files'
+
+const refsSchema = z.array(z.object({ref: z.string(), taskId: z.string()}))
+
+/**
+ * The alerts that can still be acted on, one per task, kept from run to run. A ref names the project and the very
+ * alert, so a late reply cannot answer a newer question. It also fits a button's 64 bytes, which a task id may not.
+ */
+export class TaskRefs {
+  readonly #file: string
+  readonly #prefix: string
+  #open: z.infer<typeof refsSchema>
+
+  constructor({dir, state}: Pick<Project, 'dir' | 'state'>) {
+    this.#file = join(state, 'telegram-tickets.json')
+    this.#prefix = `${createHash('sha256').update(`${hostname()}:${dir}`).digest('hex').slice(0, 8)}-`
+    this.#open = readRecord(this.#file, refsSchema) ?? []
+  }
+
+  issue(taskId: string): string {
+    const ref = this.#prefix + randomBytes(4).toString('hex')
+    this.#open = [...this.#open.filter((taskRef) => taskRef.taskId !== taskId), {ref, taskId}]
+    writeWhole(this.#file, JSON.stringify(this.#open))
+    return ref
+  }
+
+  /** Undefined where a newer alert has replaced it. */
+  taskOf(ref: string): string | undefined {
+    if (ref.startsWith(this.#prefix)) return this.#open.find((taskRef) => taskRef.ref === ref)?.taskId
+    throw new Problem('That belongs to another project, so nothing was done.', 'Send it again while that one builds.')
+  }
+}
+
+export function refLine(ref: string): string {
+  return `ref ${ref}`
+}
+
+/** Only the last line is ours: an agent wrote some of those above it. */
+export function refIn(message: string): string | undefined {
+  return message.match(/\nref ([\da-f]{8}-[\da-f]{8})$/)?.[1]
+}

@@ -1,0 +1,149 @@
+import type {EventOf} from '../model/events'
+import {didYouMean} from '../model/nearest'
+import {
+  findTask,
+  isSettled,
+  type PlacedTask,
+  type Plan,
+  plannedIdsOf,
+  type Task,
+  tasksOf,
+  titleOf,
+  unarchivedId,
+  usedTaskIds,
+} from '../model/plan'
+import {Problem} from '../model/problem'
+import {freshId} from '../model/replan'
+import type {PlanRequest, Receipt} from '../model/requests'
+import {cli, count, someOf} from '../model/text'
+import type {Hints} from './hints'
+import type {Project} from './locate'
+import {PlanStore, type Save} from './plan-store'
+import {Progress, progressEntry} from './progress'
+
+type Of<Type> = Extract<PlanRequest, {type: Type}>
+
+const addedSpec = 'added'
+const reopened = {status: 'pending', retryCount: undefined, blockedReason: undefined, question: undefined} as const
+
+export function requireTask(plan: Plan, taskId: string): PlacedTask {
+  const placed = findTask(plan, taskId)
+  if (placed) return placed
+  const known = tasksOf(plan).map(({id}) => id)
+  throw new Problem(
+    `The plan has no task "${taskId}". ${didYouMean(taskId, known)}`,
+    `\`${cli} task list\` shows them.`,
+  )
+}
+
+/** Applies the user's requests to the plan and the hints: in a run, or between runs under the lock. */
+export class PlanEditor {
+  constructor(
+    private readonly store: PlanStore,
+    private readonly progress: Progress,
+    private readonly hints: Hints,
+  ) {}
+
+  static open(project: Project, save: Save, hints: Hints): PlanEditor {
+    return new PlanEditor(new PlanStore(project, save), new Progress(project, save), hints)
+  }
+
+  apply(request: PlanRequest): Receipt {
+    if (request.type === 'add') return this.add(request, 'user')
+    if (request.type === 'hint') return {message: this.hint(request)}
+    if (request.type === 'clear-hints') {
+      const removed = this.hints.remove(({taskId}) => (request.taskId ?? taskId) === taskId)
+      return {message: `Cleared ${count(removed, 'hint')}.`}
+    }
+    const placed = requireTask(this.store.plan, request.taskId)
+    return {message: request.type === 'answer' ? this.answer(placed.task, request.text) : this[request.type](placed)}
+  }
+
+  add(
+    {text, spec: asked = addedSpec, first, criteria}: Of<'add'>,
+    addedBy: EventOf<'task-added'>['source'],
+  ): Required<Receipt> {
+    const {plan} = this.store
+    const known = plan.specs.map(({id}) => id)
+    const specId = asked === addedSpec && !known.includes(asked) ? unarchivedId(plan, asked) : asked
+    if (asked !== addedSpec && !known.includes(specId)) {
+      throw new Problem(
+        `The plan has no spec "${specId}". ${didYouMean(specId, known)}`,
+        'Name another, or leave --spec out.',
+      )
+    }
+    const taken = usedTaskIds(plan)
+    const id = freshId(specId, (candidate) => taken.has(candidate))
+    const acceptanceCriteria = criteria?.length ? criteria : undefined
+    const task: Task = {
+      id,
+      description: text,
+      acceptanceCriteria,
+      status: 'pending',
+      addedBy,
+      first: first || undefined,
+    }
+    if (known.includes(specId)) this.store.addTask(specId, task)
+    else this.store.putSpec({id: specId, name: 'Added tasks', status: 'pending', tasks: [task]}, {})
+    return {taskId: id, message: `Added ${id}${first ? ', to go first' : ''}: ${titleOf(task)}`}
+  }
+
+  private hint({text, taskId}: Of<'hint'>): string {
+    // While planning, an attempt's task is a spec.
+    const task =
+      taskId && !this.store.plan.specs.some(({id}) => id === taskId) && requireTask(this.store.plan, taskId).task
+    if (task && isSettled(task))
+      throw new Problem(`${taskId} is already ${task.status}.`, 'Leave --task out, or add a task.')
+    this.hints.add(text, taskId)
+    return taskId ? `Every attempt at ${taskId} gets the hint.` : 'The next attempt gets the hint.'
+  }
+
+  private answer({id, status, question, blockedReason, answers = []}: Task, answer: string): string {
+    if (status !== 'blocked') {
+      throw new Problem(
+        `${id} has asked nothing: it is ${status}.`,
+        `To tell it something: \`${cli} hint --task ${id} TEXT\`.`,
+      )
+    }
+    this.store.updateTask(id, {...reopened, answers: [...answers, {question: question ?? blockedReason ?? '', answer}]})
+    return `${id} is pending again, and its next attempt gets the answer.`
+  }
+
+  private retry({task: {id, status}}: PlacedTask): string {
+    this.store.updateTask(id, {...reopened, completedAt: undefined, completedBy: undefined})
+    return `${id} ${status === 'pending' ? 'has fresh tries' : `was ${status}, and is pending again`}.`
+  }
+
+  private skip(placed: PlacedTask): string {
+    return this.settle(placed, 'skipped', {status: 'skipped'})
+  }
+
+  private done(placed: PlacedTask): string {
+    return this.settle(placed, 'ticked', {
+      status: 'completed',
+      completedAt: new Date().toISOString(),
+      completedBy: 'user',
+    })
+  }
+
+  private settle({spec, task}: PlacedTask, what: 'skipped' | 'ticked', changes: Partial<Task>): string {
+    if (task.status === 'completed' || task.status === changes.status) return `${task.id} is already ${task.status}.`
+    this.store.updateTask(task.id, {...changes, blockedReason: undefined, question: undefined})
+    this.progress.add(spec.id, progressEntry(what, task.id, titleOf(task), 'by the user'))
+    this.hints.remove(({taskId}) => taskId === task.id)
+    return `${task.id} is ${changes.status}.`
+  }
+
+  private remove({spec, task}: PlacedTask): string {
+    const {plan} = this.store
+    const dependants = [...plan.specs, ...tasksOf(plan)].filter(({dependsOn}) => dependsOn?.includes(task.id))
+    if (dependants.length > 0) {
+      const message = `${someOf(dependants.map(({id}) => id))} would be left depending on ${task.id}.`
+      throw new Problem(message, `Skip it instead: \`${cli} task skip ${task.id}\`.`)
+    }
+    // Its id stays taken, since a parked branch or a commit may bear it.
+    this.store.removeTask(task.id, {plannedIds: [...new Set([...plannedIdsOf(spec), task.id])]})
+    this.hints.remove(({taskId}) => taskId === task.id)
+    return `Removed ${task.id}: ${titleOf(task)}`
+  }
+}

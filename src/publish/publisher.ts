@@ -1,0 +1,85 @@
+import type {RunContext} from '../attempt/run-context'
+import {info, warning} from '../model/events'
+import {messageOf} from '../model/problem'
+import {selectedTasks} from '../model/schedule'
+import {shellWord} from '../model/text'
+import {trustedFiles} from '../project/locate'
+import {PlanStore} from '../project/plan-store'
+import type {GitHub} from './github'
+import {pullRequestText} from './pull-request-text'
+import {type Destination, push} from './remote'
+
+const retryMs = 120_000
+
+/** Keeps the remote branch and its pull request up to date, one update at a time and without holding up the build. */
+export class Publisher {
+  /** A commit and not the branch, which may hold an agent's own unchecked commits during an attempt. */
+  private wanted?: string
+  private pushed?: string
+  private url?: string
+  private lastWarning?: string
+  private queue: Promise<void> = Promise.resolve()
+  private isQueued = false
+  private isOver = false
+  private retry?: NodeJS.Timeout
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly destination: Destination,
+    private readonly github: GitHub | undefined,
+    private readonly spec: string | undefined,
+  ) {}
+
+  update(commit?: string): void {
+    this.wanted = commit || this.wanted
+    if (this.isQueued) return
+    this.isQueued = true
+    this.queue = this.queue.then(async () => {
+      this.isQueued = false
+      if (this.isOver) return
+      clearTimeout(this.retry)
+      const failure = await this.publish()
+      if (!failure || this.run.processLimits.stop?.aborted) return
+      if (failure !== this.lastWarning) this.run.emit(warning(`${failure} It will be tried again.`))
+      this.lastWarning = failure
+      this.retry = setTimeout(() => this.update(), retryMs).unref()
+    })
+  }
+
+  async finish(tip: string | undefined): Promise<void> {
+    this.isOver = true
+    await this.queue
+    clearTimeout(this.retry)
+    this.wanted = tip ?? this.wanted
+    const failure = await this.publish()
+    const {remote, branch} = this.destination
+    const isPushed = this.pushed === this.wanted
+    if (this.pushed && isPushed) this.run.emit(info(`Pushed ${branch} to ${remote}.`))
+    const byHand = `git push ${shellWord(remote)} ${shellWord(branch)}`
+    const nextStep = isPushed ? 'Run the same command again to retry.' : `Once that is mended, run \`${byHand}\`.`
+    if (failure) this.run.emit(warning(`${failure} ${nextStep}`))
+  }
+
+  /** Returns what went wrong, and never throws. */
+  private async publish(): Promise<string | undefined> {
+    const {run, destination, github, wanted} = this
+    if (!wanted) return undefined
+    try {
+      if (wanted !== this.pushed) {
+        const {ok, reason} = await push(run, destination, wanted)
+        if (!ok) throw new Error(reason)
+        this.pushed = wanted
+      }
+      if (!github) return undefined
+      const tasks = selectedTasks(new PlanStore(trustedFiles(run.project)).plan, {spec: this.spec})
+      const url = await github.propose(destination, pullRequestText(tasks, run.redact))
+      if (url && url !== this.url) run.emit({type: 'pull-request', url})
+      this.url = url
+      return undefined
+    } catch (error) {
+      const step =
+        wanted === this.pushed ? 'update the pull request' : `push ${destination.branch} to ${destination.remote}`
+      return `Could not ${step}: ${messageOf(error).replace(/\.$/, '')}.`
+    }
+  }
+}

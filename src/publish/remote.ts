@@ -1,0 +1,62 @@
+import type {RunContext} from '../attempt/run-context'
+import {Problem} from '../model/problem'
+import {oneLine, someOf, tail} from '../model/text'
+import {Git, gitSettings} from '../system/git'
+import {runHook, withoutHooks} from '../workspace/commit/git-hooks'
+import {callTool, type Reply} from './tool'
+
+export interface Destination {
+  remote: string
+  branch: string
+  /** The account in the remote's address, if that looks like a forge's. */
+  owner?: string
+}
+
+export async function requireRemotes(git: Git): Promise<string[]> {
+  const remotes = (await git.run(['remote'])).split('\n').filter(Boolean)
+  if (remotes.length > 0) return remotes
+  throw new Problem('This repository has no remote to push to.', 'Add one with `git remote add origin URL`.')
+}
+
+/** The remote that a plain `git push` on `branch` would choose. */
+export async function destinationOf(git: Git, remotes: readonly string[], branch: string): Promise<Destination> {
+  const keys = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`]
+  const configured = await Promise.all(keys.map((key) => git.ask(['config', '--get', key])))
+  const only = remotes.length === 1 ? remotes : []
+  const remote = [...configured, 'origin', ...only].find((name) => name && remotes.includes(name))
+  if (!remote) {
+    throw new Problem(
+      `It is not clear which remote to push to: ${someOf(remotes)}.`,
+      'Choose one with `git config remote.pushDefault NAME`.',
+    )
+  }
+  const url = await git.run(['remote', 'get-url', '--push', '--', remote])
+  return {remote, branch, owner: url.match(/^(?:\w+:\/\/[^/]+\/|[^/:]+:)([^/]+)\/[^/]+\/?$/)?.[1]}
+}
+
+/** The pre-push hook runs, because Git LFS and secret scanners depend on it. */
+export async function push(run: RunContext, {remote, branch}: Destination, revision: string): Promise<Reply> {
+  // The hook may run what an agent wrote, while the push needs the keys that a sandbox hides.
+  const refusal = run.sandbox && (await askHook(run, {remote, branch}, revision))
+  if (refusal) return {ok: false, stdout: '', reason: refusal}
+  const settings = [...gitSettings, ...(run.sandbox ? withoutHooks : [])]
+  const refspec = `${revision}:refs/heads/${branch}`
+  return callTool(run, 'git', [...settings, 'push', '--quiet', '--no-follow-tags', '--', remote, refspec])
+}
+
+/** Returns why the pre-push hook refuses, if it does. */
+async function askHook(run: RunContext, {remote, branch}: Destination, revision: string): Promise<string | undefined> {
+  const project = run.project.origin ?? run.project
+  const git = new Git(project.repository?.root ?? project.dir, run.env)
+  const url = await git.run(['remote', 'get-url', '--push', '--', remote])
+  const known = (await git.resolve(`refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(revision.length)
+  const stdin = `${revision} ${revision} refs/heads/${branch} ${known}\n`
+  // A stopped run still publishes what it has finished.
+  const processLimits = {
+    ...run.processLimits,
+    stop: run.processLimits.stop?.aborted ? run.processLimits.hurry : run.processLimits.stop,
+  }
+  const result = await runHook({...run, project, processLimits}, git, 'pre-push', () => ({args: [remote, url], stdin}))
+  if (result.kind === 'passed') return undefined
+  return `the pre-push hook ${result.kind === 'failed' ? `${result.how}: ${tail(oneLine(result.output), 500)}` : 'was stopped'}`
+}

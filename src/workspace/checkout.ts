@@ -1,0 +1,108 @@
+import {join} from 'node:path'
+import * as z from 'zod'
+import type {RunContext} from '../attempt/run-context'
+import {initEdits} from '../project/init-edits'
+import {fileNames} from '../project/locate'
+import type {TreeState} from '../project/recovery-record'
+import type {ExecContext} from '../sandbox/exec-context'
+import {readRecord, readText, stampOf, writeWhole} from '../system/files'
+import {Git} from '../system/git'
+import {type Change, type TreeStatus, treeStatus} from '../system/git-status'
+import {pathFrom} from '../system/platform/paths'
+import type {Repository} from '../system/repository'
+
+/** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
+export class Checkout<Run extends ExecContext & Partial<RunContext> = RunContext> {
+  readonly git: Git
+  /** `.ralph-wiggum/`, as git spells it. */
+  readonly home: string
+  /** Untracked files from before any task that enter no commit: what the gates left, and the user's secrets. */
+  readonly leftovers: Set<string>
+
+  /** What `init` has added outside our folder, until it is committed with the scaffold. */
+  readonly initEdits: Set<string>
+  /** Whether the user may be editing here, as when the agents work in worktrees. */
+  isShared = false
+  /** For all that runs in this tree. */
+  env: NodeJS.ProcessEnv = {}
+
+  /** Writes down how far the work in this tree has got. A worker has a place of its own for that. */
+  mark = (checkpoint: TreeState): void => this.run.recovery?.mark(checkpoint)
+
+  constructor(
+    readonly run: Run,
+    readonly repository: Repository,
+  ) {
+    this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
+    this.initEdits = new Set(initEdits(run.project))
+    this.git = new Git(repository.root, run.env)
+    this.home = `${pathFrom(repository.root, run.project.home)}/`
+  }
+
+  status(): Promise<TreeStatus> {
+    return treeStatus(this.git)
+  }
+
+  work(changes: readonly Change[]): Change[] {
+    return changes.filter(({path, isNew}) => !this.isOurs(path) && !(isNew && this.leftovers.has(path)))
+  }
+
+  /** Our files that belong in git. A loop's commits hold none. */
+  bookkeeping(changes: readonly Change[]): Change[] {
+    if (this.run.mode === 'loop') return changes.filter(({path}) => this.initEdits.has(path))
+    return changes.filter(({path}) => this.isOurs(path) && !this.isPrivate(path))
+  }
+
+  private isOurs(path: string): boolean {
+    return path.startsWith(this.home) || this.initEdits.has(path)
+  }
+
+  isPrivate(path: string): boolean {
+    return path === this.home + fileNames.localConfig || path.startsWith(`${this.home}${fileNames.logs}/`)
+  }
+
+  /** Remembered, so that the next run does not take them for the user's changes. */
+  excludeFromWork(paths: readonly string[]): void {
+    for (const path of paths) this.leftovers.add(path)
+    if (paths.length > 0) writeWhole(this.leftoversFile, JSON.stringify([...this.leftovers]))
+  }
+
+  /** Differs after any edit to these files. */
+  fingerprint(changes: readonly Change[]): string {
+    return this.work(changes)
+      .map(({path}) => path + stampOf(join(this.git.root, path)))
+      .join('\n')
+  }
+
+  /** Differs once HEAD, the branch or the stash has moved. While it does not, git need not be asked about them. */
+  refsStamp(branch: string): string {
+    const {gitDir, commonDir} = this.repository
+    const shared = [`refs/heads/${branch}`, `logs/refs/heads/${branch}`, 'logs/refs/stash', 'reftable/tables.list']
+    return [join(gitDir, 'HEAD'), join(gitDir, 'logs/HEAD'), ...shared.map((path) => join(commonDir, path))]
+      .map(stampOf)
+      .join()
+  }
+
+  private get leftoversFile(): string {
+    const {origin, state} = this.run.project
+    return join(origin ? this.repository.gitDir : state, 'leftovers.json')
+  }
+
+  /** Makes the index hold the `wanted` ones of all `changes`, and no others. */
+  async stage(changes: readonly Change[], wanted: readonly Change[], env?: NodeJS.ProcessEnv): Promise<void> {
+    const included = new Set(wanted)
+    const pathsOf = (some: Change[]): string[] => some.map(({path}) => path.replace(/\/$/, ''))
+    await this.git.unstage(pathsOf(changes.filter((change) => change.staged && !included.has(change))), env)
+    await this.git.stage(pathsOf(wanted.filter((change) => change.unstaged)), env)
+  }
+
+  /** Unless it has been packed, a branch is a file of its own, which spares a process. */
+  async tipOf(branch: string): Promise<string> {
+    const loose = readText(join(this.repository.commonDir, 'refs/heads', branch))?.match(/^[0-9a-f]{40,}/)?.[0]
+    return loose ?? this.git.run(['rev-parse', `refs/heads/${branch}`])
+  }
+
+  head(): Promise<string> {
+    return this.git.run(['rev-parse', 'HEAD'])
+  }
+}

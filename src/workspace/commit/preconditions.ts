@@ -1,0 +1,87 @@
+import {Problem} from '../../model/problem'
+import {count, shellWord, someOf} from '../../model/text'
+import type {ExecContext} from '../../sandbox/exec-context'
+import {type Change, unfinishedOperation} from '../../system/git-status'
+import type {Checkout} from '../checkout'
+import {brief} from '../park/set-aside-store'
+import {refuseConfiguredHooks, runMessageHooks} from './git-hooks'
+import {describeUncommittable, findUncommittable} from './uncommittable'
+
+export const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
+
+/** Refuses a tree in which no task could begin. Returns its branch. */
+export async function checkTree(checkout: Checkout<ExecContext>, allowDirty: boolean): Promise<string> {
+  refuseUnfinishedOperation(checkout)
+  const {branch, head, changes} = await checkout.status()
+  if (!branch)
+    throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
+  const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
+  for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
+  const dirty = checkout.work(changes)
+  if (dirty.length > 0 && !allowDirty) {
+    // A plain stash would take a new spec or plan along. Git refuses to exclude a folder that it ignores.
+    const sparingOurs = checkout.bookkeeping(changes).length > 0 ? ` -- :/ ${shellWord(`:/!${checkout.home}`)}` : ''
+    const stash = head ? `\nTo stash them: git stash -u${sparingOurs}` : ''
+    const nextStep = `Commit or ignore them, or pass --allow-dirty to save them in a commit of their own.${stash}`
+    throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
+  }
+  const unsavable = await findUncommittable(
+    checkout,
+    dirty.filter(({isNew}) => !isNew),
+  )
+  if (unsavable.size > 0)
+    throw new Problem(
+      `These changes cannot be saved in a commit: ${describeUncommittable(unsavable)}`,
+      'Commit or undo them yourself.',
+    )
+  return branch
+}
+
+function refuseUnfinishedOperation({repository}: Checkout<ExecContext>): void {
+  const operation = unfinishedOperation(repository.gitDir)
+  if (!operation) return
+  throw new Problem(`A git ${operation} is in progress.`, `Finish it, or give it up with \`git ${operation} --abort\`.`)
+}
+
+/** Finds out, before anything is paid for, whether a commit with this message could be made and work be parked. */
+export async function checkCanCommit(checkout: Checkout<ExecContext>, message: string): Promise<void> {
+  await Promise.all([checkIdentity(checkout), checkParking(checkout)])
+  await checkSigning(checkout)
+  await checkMessageHook(checkout, message)
+}
+
+export async function checkIdentity({git}: Checkout<ExecContext>): Promise<void> {
+  for (const role of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT']) {
+    if (await git.ask(['var', role])) continue
+    const nextStep =
+      'Set your identity: `git config user.name "Your Name"` and `git config user.email you@example.com`.'
+    throw new Problem('Git does not know who you are, so it cannot commit.', nextStep)
+  }
+}
+
+export async function checkParking({git}: Checkout<ExecContext>): Promise<void> {
+  for (const branch of ['ralph', 'ralph/parked']) {
+    if (!(await git.resolve(`refs/heads/${branch}`))) continue
+    const message = `The branch "${branch}" is in the way of ralph/parked/<task>, where unfinished work goes.`
+    throw new Problem(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
+  }
+}
+
+export async function checkSigning({git}: Checkout<ExecContext>): Promise<void> {
+  if ((await git.ask(['config', '--type=bool', 'commit.gpgsign'])) !== 'true') return
+  // Not supervised, so that a key agent which this starts lives on with its passphrase.
+  const signed = await git.attempt(['commit-tree', '-S', '-m', 'Signing test', await git.run(['mktree'])], {
+    timeout: 120_000,
+  })
+  if (signed.ok) return
+  throw new Problem(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
+}
+
+export async function checkMessageHook({git, run}: Checkout<ExecContext>, message: string): Promise<void> {
+  await refuseConfiguredHooks(run, git)
+  const {result} = await runMessageHooks(run, git, ['commit-msg'], message)
+  if (result.kind !== 'failed') return
+  const nextStep =
+    'Set "commit": {"message": "…"} in config.json to a form that it accepts. {{title}} and {{id}} are filled in.'
+  throw new Problem(`The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`, nextStep)
+}

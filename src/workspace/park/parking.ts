@@ -1,0 +1,125 @@
+import {randomUUID} from 'node:crypto'
+import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
+import {join} from 'node:path'
+import type {RunContext} from '../../attempt/run-context'
+import {scratchFolder} from '../../project/locate'
+import type {Change} from '../../system/git-status'
+import type {Checkout} from '../checkout'
+import {findUncommittable, isSafeToKeep} from '../commit/uncommittable'
+import {noteMovingBetween} from '../dependencies'
+import type {Parking} from '../workspace'
+import {restoreTree} from './restore'
+
+interface Snapshot {
+  branch: string
+  /** HEAD, from which `changes` are measured. */
+  base: string
+  changes: readonly Change[]
+  /** The ones of `changes` to save. */
+  work: readonly Change[]
+  /** The agent's own commits. */
+  alsoParents: readonly string[]
+  message: string
+}
+
+const baseTrailer = 'Ralph-Base'
+
+interface Move extends Pick<Snapshot, 'branch' | 'changes' | 'alsoParents' | 'message'> {
+  /** HEAD, from which `changes` are measured. */
+  from: string
+  /** The commit that the tree returns to. */
+  to: string
+  /** Called between saving the work and touching the tree. */
+  onSaved?(): void
+}
+
+/** For what is found in the tree and is no task's work. */
+export function recoveredBranch(run: RunContext): string {
+  return `ralph/recovered/${run.id}`
+}
+
+/** Saves the tree's work on a branch, and only then takes it out of the tree. */
+export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...move}: Move): Promise<Parking> {
+  const all = checkout.work(move.changes)
+  const uncommittable = await findUncommittable(checkout, all)
+  const work = all.filter(({path}) => !uncommittable.has(path))
+  const alsoParents: string[] = []
+  for (const commit of new Set(move.alsoParents))
+    if (await isSafeToKeep(checkout, commit, from, uncommittable)) alsoParents.push(commit)
+
+  const worthSaving =
+    work.length > 0 ||
+    (alsoParents.length > 0 && from === to && !(await checkout.git.resolve(`refs/heads/${move.branch}`)))
+  const saved = worthSaving ? await saveWork(checkout, {...move, base: from, work, alsoParents}) : undefined
+  onSaved?.()
+  if (all.length > 0 || from !== to)
+    await restoreTree(checkout, {to, saved: saved ?? from, withheld: new Set(uncommittable.keys())})
+  return {
+    branch: saved && move.branch,
+    files: work.map(({path}) => path),
+    stranded: all.filter(({submodule, isNew}) => submodule && !isNew).map(({path}) => path),
+  }
+}
+
+/** Saves work on a branch without touching the tree or the index. */
+async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
+  const {git, repository} = checkout
+  const index = join(repository.gitDir, 'index')
+  const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.run.project), `index-${randomUUID()}`)}
+  mkdirSync(scratchFolder(checkout.run.project), {recursive: true})
+  try {
+    if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
+    await checkout.stage(snapshot.changes, snapshot.work, env)
+    return await saveTree(checkout, await git.run(['write-tree'], {env}), snapshot)
+  } finally {
+    rmSync(env.GIT_INDEX_FILE, {force: true})
+  }
+}
+
+/** What was parked on the branch before stays as a parent. */
+export async function saveTree(
+  checkout: Checkout,
+  tree: string,
+  {branch, base, alsoParents, message}: Omit<Snapshot, 'changes' | 'work'>,
+): Promise<string> {
+  const ref = `refs/heads/${branch}`
+  const parents = new Set([base, ...alsoParents, (await checkout.git.resolve(ref)) ?? base])
+  const commit = await commitTree(checkout, tree, [...parents], `${message}\n\n${baseTrailer}: ${base}\n`)
+  await checkout.git.run(['update-ref', ref, commit])
+  return commit
+}
+
+/** Puts a branch's parked work back by three-way merge. On a conflict the tree stays as it was, and this is false. */
+export async function bringBack(checkout: Checkout, branch: string): Promise<boolean> {
+  const {git} = checkout
+  const ref = `refs/heads/${branch}`
+  // The user may have added commits to the branch, so the base is looked up and not taken to be the tip's parent.
+  const recorded = await git.run(['log', '-1', '--first-parent', `--grep=^${baseTrailer}: `, '--format=%P', ref, '--'])
+  const base = recorded.split(' ')[0] || (await git.ask(['merge-base', 'HEAD', ref]))
+  if (!base) return false
+  const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
+  await noteMovingBetween(checkout, base, work)
+  if ((await git.attempt(['cherry-pick', '--no-commit', work])).ok) return true
+  await git.ask(['cherry-pick', '--quit'])
+  await restoreTree(checkout, {to: await checkout.head(), saved: work})
+  return false
+}
+
+/** Once its task has landed, parked work leaves the list of branches but stays in the repository. */
+export async function retire({git}: Checkout, branch: string): Promise<void> {
+  const commit = await git.resolve(`refs/heads/${branch}`)
+  if (!commit) return
+  await git.run(['update-ref', `refs/${branch.replace('/parked/', '/landed/')}-${commit.slice(0, 7)}`, commit])
+  await git.ask(['branch', '--delete', '--force', branch])
+}
+
+export function commitTree(
+  {git}: Checkout,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+): Promise<string> {
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], {
+    input: message,
+  })
+}

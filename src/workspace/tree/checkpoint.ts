@@ -1,0 +1,94 @@
+import {existsSync, lstatSync, realpathSync} from 'node:fs'
+import {basename, dirname, join} from 'node:path'
+import {stampOf, unlessMissing} from '../../system/files'
+import type {Checkout} from '../checkout'
+import {removeEmptyParents, SetAsideStore} from '../park/set-aside-store'
+
+const mostRounds = 10
+
+/**
+ * Compares a working tree with a task's checkpoint, or with a snapshot, and takes changes back. It keeps an index of
+ * its own, so nothing that an agent has done to git's can hide a change. Our files and ignored files are not work.
+ */
+export class Checkpoint {
+  private readonly ownIndex: {env: NodeJS.ProcessEnv}
+
+  constructor(
+    readonly checkout: Checkout,
+    private readonly checkpoint: {readonly base: string},
+  ) {
+    this.ownIndex = {env: {GIT_INDEX_FILE: join(checkout.repository.gitDir, 'ralph-index')}}
+  }
+
+  get base(): string {
+    return this.checkpoint.base
+  }
+
+  async changedSince(tree: string): Promise<string[]> {
+    const {git, home, leftovers} = this.checkout
+    await git.run(['read-tree', '--reset', tree], this.ownIndex)
+    await git.ask(['update-index', '-q', '--refresh'], this.ownIndex)
+    const listed = await git.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard'], this.ownIndex)
+    const absent = await this.outsideSparseCheckout()
+    return listed
+      .split('\0')
+      .filter((path) => path && !path.startsWith(home) && !leftovers.has(path) && !absent.has(path))
+  }
+
+  /** A git tree of the files as they are now. */
+  async snapshot(): Promise<string> {
+    const {git} = this.checkout
+    const files = (await this.changedSince(this.base)).filter((path) => !path.endsWith('/'))
+    await git.stage(files, this.ownIndex.env)
+    return git.run(['write-tree'], this.ownIndex)
+  }
+
+  /** Makes the `unwanted` paths what they are in `tree`, setting aside what stood there. Returns the ones that differed. */
+  async undo(tree: string, unwanted: (path: string) => boolean): Promise<string[]> {
+    const {checkout} = this
+    const setAside = new SetAsideStore(checkout)
+    const undone = new Set<string>()
+    for (let round = 0; round < mostRounds; round += 1) {
+      const changed = (await this.changedSince(tree)).filter((path) => unwanted(path) && !undone.has(path))
+      if (changed.length === 0) break
+      // These go first, since they decide which other files count.
+      const ignoreFiles = changed.filter((path) => basename(path) === '.gitignore')
+      const paths = ignoreFiles.length > 0 ? ignoreFiles : changed
+      for (const path of paths) {
+        undone.add(path)
+        if (!this.canMove(path)) continue
+        setAside.put(path)
+        removeEmptyParents(checkout, path)
+      }
+      const known = new Set(await checkout.git.paths(['ls-tree', '-r', '-z', '--name-only', tree]))
+      const input = paths.filter((path) => known.has(path)).join('\0')
+      if (input) await checkout.git.run(['checkout-index', '--force', '-z', '--stdin'], {...this.ownIndex, input})
+    }
+    setAside.announce()
+    return [...undone]
+  }
+
+  /** A file's text at the checkpoint. */
+  earlierText(path: string): Promise<string | undefined> {
+    return this.checkout.git.ask(['cat-file', 'blob', `${this.base}:${path}`])
+  }
+
+  /** From the checkpoint to a snapshot, with the list of files first. */
+  diff(snapshot: string): Promise<string> {
+    return this.checkout.git.run(['diff-tree', '--stat=200', '--patch', '--find-renames', this.base, snapshot])
+  }
+
+  /** Not a submodule, and not a file that a linked folder leads to, which may be anywhere. */
+  private canMove(path: string): boolean {
+    const file = join(this.checkout.git.root, path)
+    const isFolder = unlessMissing(() => lstatSync(file))?.isDirectory()
+    return (!isFolder || path.endsWith('/')) && unlessMissing(() => realpathSync(dirname(file))) === dirname(file)
+  }
+
+  private async outsideSparseCheckout(): Promise<Set<string>> {
+    const {git, repository} = this.checkout
+    if (!existsSync(join(repository.gitDir, 'info/sparse-checkout'))) return new Set()
+    const skipped = (await git.paths(['ls-files', '-t', '-z'])).flatMap((entry) => entry.match(/^S (.*)/s)?.[1] ?? [])
+    return new Set(skipped.filter((path) => !stampOf(join(git.root, path))))
+  }
+}

@@ -1,0 +1,48 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {gitLocks, removeStaleLocks} from '../../system/git-locks'
+import {type Change, unfinishedOperation} from '../../system/git-status'
+import type {Checkout} from '../checkout'
+import {latestUserCommit, reflogAction} from './authorship'
+
+/** The branch that a run builds on, and the commit that the next task starts from. */
+export interface Tip {
+  readonly branch: string
+  base: string
+}
+
+export interface RestoredBranch {
+  /** Where HEAD is now: the base, or an ancestor of it if the agent went back in history. */
+  head: string
+  /** From `head`, with the agent's commits in them. */
+  changes: Change[]
+  agentCommits: string[]
+  gaveUpOperation: boolean
+}
+
+/** Takes git back from an agent, leaving the files as they are: HEAD is on the run's branch, with no commit of the agent's. */
+export async function restoreBranch(
+  checkout: Checkout,
+  tip: Tip,
+  nonce: string,
+  refsMoved: boolean,
+): Promise<RestoredBranch> {
+  const {git, repository} = checkout
+  if (refsMoved || existsSync(join(repository.gitDir, 'index.lock')))
+    await removeStaleLocks(repository, gitLocks(repository, tip.branch))
+  const operation = unfinishedOperation(repository.gitDir)
+  if (operation) await git.ask([operation, '--quit'])
+  const gaveUpOperation = operation !== undefined
+
+  const {head, branch, changes} = await checkout.status()
+  if (refsMoved || head !== tip.base) tip.base = (await latestUserCommit(git, tip.branch, tip.base, nonce)) ?? tip.base
+  if (head === tip.base && branch === tip.branch) return {head, changes, agentCommits: [], gaveUpOperation}
+
+  const ref = `refs/heads/${tip.branch}`
+  const agentCommits = [head, await git.resolve(ref)].filter((commit) => commit && commit !== tip.base) as string[]
+  // Measured from the base, the tree of an agent that went back would seem to undo earlier tasks.
+  const common = (head && (await git.ask(['merge-base', tip.base, head]))) || tip.base
+  await git.run(['update-ref', '-m', reflogAction(nonce), ref, common])
+  if (branch !== tip.branch) await git.run(['symbolic-ref', 'HEAD', ref])
+  return {head: common, changes: (await checkout.status()).changes, agentCommits, gaveUpOperation}
+}

@@ -1,0 +1,92 @@
+import {cpSync, existsSync} from 'node:fs'
+import {join, relative} from 'node:path'
+import {warning} from '../../model/events'
+import {findTask} from '../../model/plan'
+import {Problem} from '../../model/problem'
+import {digest, fileNames, homeName, type Project, shown} from '../../project/locate'
+import {PlanStore} from '../../project/plan-store'
+import {specsFolder} from '../../project/specs'
+import {isLocal} from '../../project/work-branches'
+import {copyWhole, filesBelow, readText, writeWhole} from '../../system/files'
+import {pathFrom} from '../../system/platform/paths'
+import type {Checkout} from '../checkout'
+
+const records: readonly string[] = [fileNames.plan, fileNames.progress, fileNames.learnings]
+const stays: readonly string[] = [fileNames.logs, fileNames.localConfig, fileNames.steering]
+
+/**
+ * Specs and plan come along into a run's worktree, whether or not they are committed. A branch under way keeps its
+ * own record of progress, unless git ignores that.
+ */
+export async function bringAlong(main: Checkout, site: Checkout, continues: boolean): Promise<void> {
+  const {git} = main
+  const [from, to] = [main.run.project, site.run.project]
+  const uncommitted = new Set(
+    (await git.paths(['diff', '-z', '--name-only', 'HEAD', '--'])).map((path) => join(git.root, path)),
+  )
+  const files = [from.home, specsFolder(from)].flatMap((folder) =>
+    filesBelow(folder, (name) => stays.includes(name)).map((name) => join(folder, name)),
+  )
+  for (const file of files) {
+    const twin = join(to.dir, relative(from.dir, file))
+    const isRecord = continues && records.includes(pathFrom(from.home, file))
+    if (!existsSync(twin) || (!isRecord && (continues || uncommitted.has(file)))) cpSync(file, twin)
+  }
+  // Unless the branch has changed such a file since.
+  for (const path of main.initEdits) {
+    const [here, there] = await Promise.all([git, site.git].map((each) => each.resolve(`HEAD:${path}`)))
+    if (here === there) cpSync(join(git.root, path), join(site.git.root, path))
+  }
+  if (isLocal(from)) writeWhole(broughtFile(site), digestOfRecords(from))
+  else if (continues) addNewTasks(from, to)
+}
+
+/** For a worker of a project whose folder git ignores: the specs, and what tells formatters to skip that folder. */
+export function copyMissing(from: Project, to: Project): void {
+  for (const name of filesBelow(from.home, (each) => stays.includes(each)))
+    cpSync(join(from.home, name), join(to.home, name), {force: false})
+}
+
+/** No branch carries the progress of a project that git ignores, so that goes back into the user's own folder. */
+export function handBackRecords(site: Checkout): void {
+  const {project, logs, emit} = site.run
+  const brought = readText(broughtFile(site))
+  const {origin} = project
+  if (!origin || brought === undefined || digestOfRecords(origin) === digestOfRecords(project)) return
+  if (digestOfRecords(origin) !== brought) {
+    for (const name of records) logs.keep(`undone/${name}`, readText(join(origin.home, name)) ?? '')
+    const kept = shown(join(logs.folder, 'undone'))
+    emit(
+      warning(
+        `The plan or progress in ${homeName}/ was edited during the run. New tasks are kept; the edited files are in ${kept}`,
+      ),
+    )
+    try {
+      addNewTasks(origin, project)
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      emit(warning(error.message))
+    }
+  }
+  for (const name of records)
+    if (existsSync(join(project.home, name))) copyWhole(join(project.home, name), join(origin.home, name))
+}
+
+function addNewTasks(from: Project, to: Project): void {
+  const store = new PlanStore(to)
+  for (const spec of new PlanStore(from).plan.specs) {
+    const there = store.plan.specs.find(({id}) => id === spec.id)
+    if (!there) store.putSpec(spec, {})
+    else
+      for (const task of spec.tasks)
+        if (!findTask(store.plan, task.id) && !there.plannedIds?.includes(task.id)) store.addTask(spec.id, task)
+  }
+}
+
+function digestOfRecords({home}: Project): string {
+  return digest(JSON.stringify(records.map((name) => readText(join(home, name)))))
+}
+
+function broughtFile({repository}: Checkout): string {
+  return join(repository.gitDir, 'ralph-records')
+}
