@@ -2,9 +2,10 @@ import {defineConfig} from 'vitest/config'
 
 /** These need no `sh`, /proc, `script`, `unshare` or bubblewrap, and so are what runs on macOS and Windows. */
 const portable = [
-  'test/{portable,model,properties,templates,views}/*.test.ts',
-  'test/agents/{contract,reset-time}.test.ts',
-  'test/importers/{json,markdown}.test.ts',
+  'test/{agents,importers,model,templates,views}/**/*.test.ts',
+  'test/system/lines.properties.test.ts',
+  'test/system/platform/{commands,macos,windows}.test.ts',
+  'test/scenarios/portable.test.ts',
 ]
 
 export default defineConfig({

@@ -4,7 +4,7 @@ import {join} from 'node:path'
 // For the programs that refuse Node 20.
 const newerNode = 'node@22.23.3'
 
-/** The real agent programs that test/real-agents drives, by agent id. They are no dependencies of the package. */
+/** The real agent programs that test/scenarios/real-agents drives, by agent id. They are no dependencies of the package. */
 export const pins = {
   claude: {packages: ['@anthropic-ai/claude-code@2.1.358'], binary: 'claude'},
   codex: {packages: ['@openai/codex@0.177.3'], binary: 'codex'},

@@ -13,7 +13,7 @@ if (![values.kills, values.seed].every((value) => /^[1-9]\d*$/.test(value))) {
 }
 
 console.log(`Seed ${values.seed}, ${values.kills} kills to go.`)
-const {exitCode} = await execa('vitest', ['run', 'test/crash/crash.test.ts'], {
+const {exitCode} = await execa('vitest', ['run', 'test/scenarios/crash/crash.test.ts'], {
   cwd: new URL('..', import.meta.url),
   env: {RALPH_TEST_SOAK: JSON.stringify({kills: Number(values.kills), seed: Number(values.seed), flags})},
   preferLocal: true,

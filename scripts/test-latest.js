@@ -20,7 +20,7 @@ const results = chosenAgents(process.argv.slice(2)).map((id) => {
   const {name, version: pinned} = releaseOf(pins[id].packages[0])
   if (!succeeds('node', 'scripts/install-agents.js', id)) return {id, pinned, ran: 'nothing', passed: false}
   const {version} = JSON.parse(readFileSync(join(folderOf(id), 'node_modules', name, 'package.json'), 'utf8'))
-  const passed = succeeds('npx', 'vitest', 'run', 'test/real-agents', '-t', `the real ${id} `)
+  const passed = succeeds('npx', 'vitest', 'run', 'test/scenarios/real-agents', '-t', `the real ${id} `)
   return {id, pinned, ran: version, passed}
 })
 

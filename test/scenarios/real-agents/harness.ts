@@ -1,0 +1,59 @@
+// To add an agent: pin it in scripts/agent-pins.js and describe it in agents/<id>.js, with a wire format from models/.
+import {existsSync} from 'node:fs'
+import {dirname} from 'node:path'
+import {fileURLToPath} from 'node:url'
+import {execa, execaSync} from 'execa'
+import {inject, onTestFinished, type TestContext} from 'vitest'
+import {pins, programOf} from '../../../scripts/agent-pins.js'
+import {binaryVariable} from '../../../src/agents/registry'
+import type {Scratch} from '../../support/scratch'
+
+/** The model runs `sh` of the first turn whose `when` is in its prompt, and then says done. */
+interface Turn {
+  when: string
+  sh: string
+}
+
+export const isRoot = process.getuid() === 0
+const nobody = 65534
+const withModel = fileURLToPath(new URL('with-model.js', import.meta.url))
+
+// Where the system allows it, the agent gets a network with nothing on it but the model.
+const namespace = ['unshare', '-n', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh']
+const isolation = execaSync(namespace[0], [...namespace.slice(1), 'true'], {reject: false}).failed ? [] : namespace
+
+export function needProgram(agent: string, {skip}: TestContext) {
+  if (existsSync(programOf(agent))) return
+  const absent = `the real ${agent} is not installed; \`npm run install-agents\` installs it`
+  if (process.env.CI === 'true') throw new Error(`CI may not skip this test: ${absent}.`)
+  // The default reporter counts skipped tests and does not say why.
+  process.stderr.write(`Skipped a test: ${absent}.\n`)
+  skip(absent)
+}
+
+/** Runs our program with the real agent against a scripted model, as an ordinary user unless `asRoot`. */
+export function runWithAgent(scratch: Scratch, agent: string, args: string[], turns: Turn[], {asRoot = false} = {}) {
+  const user = isRoot && !asRoot ? nobody : undefined
+  if (user) {
+    // The test still reads the repository, as root.
+    scratch.sh(`git config --global safe.directory "$PWD" && chown -hR ${user}:${user} ..`)
+  }
+  const node = process.execPath
+  const [command, ...rest] = [...isolation, node, withModel, JSON.stringify({agent, turns, user}), node, inject('bin')]
+  const {adapter = agent} = pins[agent]
+  // A Node that was installed beside the program comes before ours.
+  const PATH = `${dirname(programOf(agent))}:${scratch.env.PATH}`
+  const child = execa(command, [...rest, ...args, '--agent', adapter], {
+    cwd: scratch.dir,
+    env: {...scratch.env, PATH, [binaryVariable(adapter)]: programOf(agent)},
+    extendEnv: false,
+    reject: false,
+    all: true,
+    input: '',
+  })
+  onTestFinished(async () => {
+    child.kill()
+    await child
+  })
+  return child
+}
