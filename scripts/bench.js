@@ -1,4 +1,4 @@
-// npm run bench -- [FIGURE…]: measures each figure beside its baseline. docs/performance.md has the method.
+// npm run bench -- [FIGURE…]: measures each figure beside its baseline. docs/how-it-works/performance.md has the method.
 import {availableParallelism, cpus} from 'node:os'
 import {flood, idle, statusCpu} from './bench/footprint.js'
 import {installedSize, promptSize} from './bench/size.js'

@@ -1,4 +1,4 @@
-// Writes docs/commands.md from the oclif manifest.
+// Writes docs/reference/commands.md from the oclif manifest.
 import {readFileSync, writeFileSync} from 'node:fs'
 
 const cli = 'ralph-wiggum-cli'
@@ -30,7 +30,7 @@ const page = [
   table(['Code', 'Meaning'], exitCodes),
 ]
 const text = page.filter(Boolean).join('\n\n').replaceAll('<%= config.bin %>', cli)
-writeFileSync(new URL('../docs/commands.md', import.meta.url), `${text}\n`)
+writeFileSync(new URL('../docs/reference/commands.md', import.meta.url), `${text}\n`)
 
 function section({name, summary, description, aliases, args, flags, examples = []}) {
   const shown = Object.values(flags).filter(({hidden}) => !hidden)

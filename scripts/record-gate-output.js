@@ -1,5 +1,5 @@
 // Makes test/fixtures/gate-output/ again: npm run record-gate-output -- [PROJECT…]
-// docs/gate-output.md lists the programs that it needs.
+// docs/reference/gate-output.md lists the programs that it needs.
 import {mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs'
 import {homedir, hostname, tmpdir} from 'node:os'
 import {delimiter, dirname, join, relative} from 'node:path'

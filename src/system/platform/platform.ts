@@ -39,7 +39,7 @@ export interface Terminal {
   takeKeys(): {input: ReadStream; release(): void} | undefined
 }
 
-/** All that differs between Linux, macOS and Windows. docs/platforms.md has the limits of each. */
+/** All that differs between Linux, macOS and Windows. docs/how-it-works/platforms.md has the limits of each. */
 export interface Platform {
   processes: ProcessControl
   terminal: Terminal

@@ -35,7 +35,7 @@ test.each([
   ['```json\n{"specs": [{"id": "a", "status": "done"}]}\n```', 'expected one of'],
   ['[a](nowhere.md)', 'no such file'],
   ['![a](images/none.png)', 'no such file'],
-  ['[a](formats.md#nowhere)', 'no such heading'],
+  ['[a](architecture.md#nowhere)', 'no such heading'],
   ['# Here\n[a](#there)', 'no such heading'],
 ])('the check finds the fault in %j', async (markdown, fault) => {
   expect(await faultsIn('docs/page.md', markdown)).toEqual([expect.stringContaining(fault)])
