@@ -1,5 +1,5 @@
 import {Command} from '@oclif/core'
-import {surveyAgents} from '../setup/agent-survey'
+import {listAgents} from '../api/agents'
 import {agentLines} from '../ui/agent-list'
 import {print, printJson} from '../ui/print'
 import {jsonFlag} from './flags'
@@ -11,7 +11,7 @@ export default class Agents extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Agents)
-    const agents = await surveyAgents()
+    const agents = await listAgents()
     if (flags.json) printJson(agents)
     else print(agentLines(agents))
   }

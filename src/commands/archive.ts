@@ -1,6 +1,6 @@
 import {Command} from '@oclif/core'
+import {archiveFinished} from '../api/archive'
 import {requireProject} from '../project/locate'
-import {archiveFinished} from '../run/archive'
 import {archiveLines} from '../ui/archive-lines'
 import {print, printJson} from '../ui/print'
 import {dryRunFlag, jsonFlag} from './flags'

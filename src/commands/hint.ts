@@ -1,6 +1,6 @@
 import {Args, Command, Flags} from '@oclif/core'
+import {listHints} from '../api/steer'
 import {Problem} from '../model/problem'
-import {Hints} from '../project/hints'
 import {requirePlace} from '../project/locate'
 import {print, printJson} from '../ui/print'
 import {idValue, jsonFlag} from './flags'
@@ -30,13 +30,9 @@ export default class Hint extends Command {
     }
     if (!flags.list)
       return send(flags.clear ? {type: 'clear-hints', taskId} : {type: 'hint', text: words.join(' '), taskId}, json)
-    const hints = new Hints(requirePlace()).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
+    const hints = listHints(requirePlace(), taskId)
+    const lines = hints.map((hint) => `${hint.taskId ?? 'next attempt'}: ${hint.text}`)
     if (json) printJson(hints)
-    else
-      print(
-        hints.length > 0
-          ? hints.map((hint) => `${hint.taskId ?? 'next attempt'}: ${hint.text}`)
-          : ['No hint is waiting.'],
-      )
+    else print(lines.length > 0 ? lines : ['No hint is waiting.'])
   }
 }

@@ -1,14 +1,11 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {importIssues} from '../importers/github'
-import {readSource} from '../importers/sources'
+import {importFiles} from '../api/import'
+import {importIssues} from '../api/import-issues'
 import {Problem} from '../model/problem'
-import {cli} from '../model/text'
 import {requireProject} from '../project/locate'
-import {importSources} from '../run/import'
-import {refuseDuringRun} from '../setup/idle-project'
 import {importLines} from '../ui/import-lines'
 import {issueLines} from '../ui/issue-lines'
-import {print, printJson, printWarnings} from '../ui/print'
+import {print, printJson, printWarning, printWarnings} from '../ui/print'
 import {dryRunFlag, jsonFlag, repeatable} from './flags'
 import {wordsOf} from './send'
 
@@ -44,14 +41,11 @@ export default class Import extends Command {
     const paths = wordsOf(raw)
     if (flags.github) {
       if (paths.length > 0) throw new Problem('--github takes no files.', 'Import them with a command of their own.')
-      if (!flags['dry-run']) refuseDuringRun(project)
       const options = {labels: flags.label ?? [], anyAuthor: flags['any-author'], dryRun: flags['dry-run']}
       const issues = await importIssues(project, options)
       return flags.json ? printJson(issues) : print(issueLines(issues))
     }
-    if (paths.length === 0) throw new Problem('Name a file to import.', `Run \`${cli} import PATH\`, or use --github.`)
-    const sources = paths.map((path) => readSource(project, path))
-    const report = importSources(project, sources, {dryRun: flags['dry-run'], name: flags.name})
+    const report = importFiles(project, paths, {dryRun: flags['dry-run'], name: flags.name, warn: printWarning})
     if (flags.json) return printJson(report)
     printWarnings(report.sources.flatMap(({warnings}) => warnings))
     print(importLines(report))

@@ -1,6 +1,11 @@
 import {Command, Flags} from '@oclif/core'
+import {readLogs} from '../api/logs'
+import type {RunEvent} from '../model/events'
 import {requirePlace} from '../project/locate'
-import {showLogs} from '../run/logs'
+import type {Source} from '../project/run-reader'
+import {print, printJson, printWarnings} from '../ui/print'
+import {attemptHeading, transcriptLines} from '../ui/transcript-lines'
+import {untilUserLeaves} from '../ui/until-user-leaves'
 import {idValue} from './flags'
 
 export default class Logs extends Command {
@@ -20,7 +25,20 @@ export default class Logs extends Command {
   }
 
   async run(): Promise<void> {
-    const {prompt, raw, ...query} = (await this.parse(Logs)).flags
-    await showLogs(requirePlace(), {...query, source: prompt ? 'prompt' : raw ? 'raw' : 'output'})
+    const {prompt, raw, follow, json, run, task} = (await this.parse(Logs)).flags
+    const source = prompt ? 'prompt' : raw ? 'raw' : 'output'
+    const read = async (leaving?: AbortController): Promise<void> => {
+      const query = {run, task, source, followUntil: leaving?.signal} as const
+      printWarnings((await readLogs(requirePlace(), query, (event) => show(event, source, json))).warnings)
+    }
+    await (follow ? untilUserLeaves(read) : read())
   }
+}
+
+function show(event: RunEvent, source: Source, json: boolean): void {
+  if (json) printJson(event, 0)
+  else if (source === 'output') print(transcriptLines(event))
+  // Only the file's own lines go to stdout, so that it can be piped on.
+  else if (event.type === 'attempt-started') print([attemptHeading(event)], process.stderr)
+  else if (event.type === 'agent-output') print([event.text], event.kind === 'stderr' ? process.stderr : process.stdout)
 }

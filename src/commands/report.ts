@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
+import {readReport, writeReport} from '../api/report'
 import {requirePlace, shown} from '../project/locate'
-import {readReport, writeReport} from '../run/report'
 import {openFile} from '../system/open-file'
 import {reportFormats} from '../templates/report'
 import {print, printJson} from '../ui/print'

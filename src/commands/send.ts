@@ -1,7 +1,7 @@
 import {Args, Command} from '@oclif/core'
+import {steer} from '../api/steer'
 import type {Request} from '../model/requests'
-import {steer} from '../run/steer'
-import {print, printJson} from '../ui/print'
+import {print, printJson, printWarning} from '../ui/print'
 import {jsonFlag} from './flags'
 
 export const taskArg = {task: Args.string({description: "The task's id", required: true})}
@@ -12,7 +12,7 @@ export function wordsOf(raw: readonly {type: string; input: string}[]): string[]
 }
 
 export async function send(request: Request, json: boolean): Promise<void> {
-  const receipt = await steer(request)
+  const receipt = await steer(request, printWarning)
   if (json) printJson(receipt)
   else print([receipt.message])
 }

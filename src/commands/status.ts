@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
+import {readStatus} from '../api/status'
 import {requirePlace} from '../project/locate'
-import {readStatus} from '../run/status'
 import {print, printJson} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
 import {jsonFlag} from './flags'
@@ -20,7 +20,7 @@ export default class Status extends Command {
   async run(): Promise<void> {
     const {flags} = await this.parse(Status)
     // Loaded only here, so that a plain status stays quick.
-    if (flags.watch) return (await import('../run/watch')).watchRun(requirePlace(), flags.json)
+    if (flags.watch) return (await import('./show-watch')).showWatch(requirePlace(), flags.json)
     const status = readStatus(requirePlace())
     if (flags.json) printJson(status)
     else print(statusLines(status))

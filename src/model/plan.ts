@@ -35,6 +35,8 @@ const taskSchema = z
     completedAt: z.string().optional(),
     /** Extra gates, for this task alone. */
     verify: commands.optional(),
+    /** The paths that it will change. Any value is valid, as for `type`. */
+    files: z.unknown().optional(),
     tamperFlags: z.array(z.string()).optional(),
     agent: z.string().optional(),
     model: z.string().optional(),
@@ -49,8 +51,8 @@ const taskSchema = z
     error: 'a task needs a description or a title',
   })
 
-/** Without `type`, which is imported like a key of the user's own. */
-export const taskKeys = Object.keys(taskSchema.shape).filter((key) => key !== 'type')
+/** Without `type` and `files`, which are imported, and shown in the prompt, like keys of the user's own. */
+export const taskKeys = Object.keys(taskSchema.shape).filter((key) => key !== 'type' && key !== 'files')
 
 export const commitTypes = [
   'feat',

@@ -26,10 +26,10 @@ export class PhoneCommands {
     private readonly log: () => string,
   ) {}
 
-  command(name: string, text: string): string {
+  async command(name: string, text: string): Promise<string> {
     switch (name) {
       case 'status':
-        return statusLines(this.remote.status()).join('\n')
+        return statusLines(await this.remote.status()).join('\n')
       case 'log':
         return this.log()
       case 'hint':
@@ -49,28 +49,28 @@ export class PhoneCommands {
     }
   }
 
-  answer(ref: string, text: string): string {
-    const {id, question} = this.#openTask(ref)
+  async answer(ref: string, text: string): Promise<string> {
+    const {id, question} = await this.#openTask(ref)
     if (question === null) throw new Problem(`${id} has no open question.`, 'Use its buttons, or /hint TEXT.')
     return this.#ask({type: 'answer', taskId: id, text})
   }
 
-  press(data: string): string {
+  async press(data: string): Promise<string> {
     const [type, ref = ''] = data.split(':')
     if (type !== 'retry' && type !== 'skip') throw new Problem('That button is not known.', 'See /help.')
-    return this.#ask({type, taskId: this.#openTask(ref).id})
+    return this.#ask({type, taskId: (await this.#openTask(ref)).id})
   }
 
-  #openTask(ref: string): TaskStatus {
+  async #openTask(ref: string): Promise<TaskStatus> {
     const taskId = this.refs.taskOf(ref)
-    const tasks = this.remote.status().specs.flatMap((spec) => spec.tasks)
+    const tasks = (await this.remote.status()).specs.flatMap((spec) => spec.tasks)
     const task = tasks.find(({id}) => id === taskId)
     if (task?.status === 'blocked' || task?.status === 'failed') return task
     throw new Problem('That is no longer open, so nothing was done.', 'See /status.')
   }
 
-  #ask(request: Request): string {
-    return this.remote.ask(requestSchema.parse(request)).message
+  async #ask(request: Request): Promise<string> {
+    return (await this.remote.ask(requestSchema.parse(request))).message
   }
 }
 

@@ -41,8 +41,8 @@ export class Phone {
     const {client, outbox, project, remote} = options
     this.#refs = new TaskRefs(project)
     this.#commands = new PhoneCommands(remote, this.#refs, () => ['log', ...this.#log].join('\n'))
-    this.#progress = new ProgressMessage(client, outbox, () =>
-      this.#text('📊', statusLines(remote.status()).join('\n')),
+    this.#progress = new ProgressMessage(client, outbox, async () =>
+      this.#text('📊', statusLines(await remote.status()).join('\n')),
     )
     this.poller = new Poller(client.api, {
       onUpdate: (update, staleBefore) => this.#onUpdate(update, staleBefore),
@@ -79,17 +79,17 @@ export class Phone {
 
   async #onUpdate(update: unknown, staleBefore: number): Promise<void> {
     const input = fromUser(update, this.options.client, this.options.allowedUsers)
-    if (input?.kind === 'pressed') this.#onPressed(input)
+    if (input?.kind === 'pressed') await this.#onPressed(input)
     else if (input) await this.#onWritten(input, input.sentAt < staleBefore)
   }
 
-  #onPressed({queryId, data}: Pressed): void {
+  async #onPressed({queryId, data}: Pressed): Promise<void> {
     const {client, outbox} = this.options
     // Ends the button's spinner. Telegram refuses this for a press that is no longer recent.
     const deliver = (signal: AbortSignal): Promise<unknown> =>
       client.api.answerCallbackQuery({callback_query_id: queryId}, signal).catch(() => {})
     outbox.add({text: '', rings: false, deliver})
-    this.#reply(() => this.#commands.press(data))
+    await this.#reply(this.#commands.press(data))
   }
 
   async #onWritten({text, repliesTo}: Written, isStale: boolean): Promise<void> {
@@ -98,21 +98,21 @@ export class Phone {
     const [, name, addressee, rest = ''] = words.match(/^\/(\w+)(?:@(\w+))?(?:\s+(.*))?$/s) ?? []
     const ref = refIn(repliesTo ?? '')
     // An answer may look like a command, as "/tmp is fine" does.
-    if (ref && !(name && isCommand(name.toLowerCase()))) return this.#reply(() => this.#commands.answer(ref, words))
+    if (ref && !(name && isCommand(name.toLowerCase()))) return this.#reply(this.#commands.answer(ref, words))
     if (addressee && addressee.toLowerCase() !== (await client.username(this.poller.stopped)).toLowerCase()) return
     if (!name) {
       const isForUs = repliesTo !== undefined || !client.chatId.startsWith('-')
       if (isForUs && !isStale) this.#say('Nothing was done. To answer a question, reply to its message. See /help.')
-    } else if (!isStale) this.#reply(() => this.#commands.command(name.toLowerCase(), rest))
+    } else if (!isStale) await this.#reply(this.#commands.command(name.toLowerCase(), rest))
     else if (name !== 'start' && !this.#toldOfStale) {
       this.#toldOfStale = true
       this.#say('Commands from before this run were dropped.')
     }
   }
 
-  #reply(act: () => string): void {
+  async #reply(reply: Promise<string>): Promise<void> {
     try {
-      this.#say(act())
+      this.#say(await reply)
     } catch (error) {
       this.#say(error instanceof Problem ? `${error.message}\n${error.nextStep}` : messageOf(error))
     }

@@ -15,7 +15,7 @@ export class ProgressMessage {
   constructor(
     private readonly client: TelegramClient,
     private readonly outbox: Outbox,
-    private readonly render: () => string,
+    private readonly render: () => Promise<string>,
   ) {}
 
   refreshSoon(): void {
@@ -32,7 +32,7 @@ export class ProgressMessage {
 
   async #show(signal: AbortSignal): Promise<void> {
     this.#isQueued = false
-    const text = this.render()
+    const text = await this.render()
     if (text === this.#shown) return
     if (!(await this.#edit(text, signal))) this.#messageId = await this.client.send({text, rings: false}, signal)
     this.#shown = text

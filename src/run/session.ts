@@ -3,6 +3,7 @@ import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
+import {readStatus} from '../api/status'
 import type {AgentOptions} from '../attempt/agent-choices'
 import {AgentPools, type Hire} from '../attempt/agent-pools'
 import {Budget} from '../attempt/budget'
@@ -35,7 +36,6 @@ import {EventBus} from './event-bus'
 import {keepAwake} from './keep-awake'
 import {notifiers} from './notifiers'
 import {recoverThenOpen} from './recovery'
-import {readStatus} from './status'
 
 export interface RunSettings {
   mode: Mode
@@ -151,7 +151,7 @@ class Session {
       ...(detach ? [detachedListener(id, run.logs)] : []),
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       logPruner(project, id, config.logs.keepRuns, emit),
-      ...(await notifiers(run, {ask: this.ask, status: () => readStatus(project)})),
+      ...(await notifiers(run, {ask: async (asked) => this.ask(asked), status: async () => readStatus(project)})),
     ]
     this.bus.open(listeners, {
       type: 'run-started',

@@ -5,7 +5,7 @@ import type {RunView} from '../views/run-view'
 import {type Line, type Span, toned} from './print'
 
 /** How keys reach the run. */
-export interface Remote {
+export interface RunHandle {
   ask(request: Request): Receipt | Promise<Receipt>
   /** Only a watcher can leave the run to itself. */
   leave?(): void
@@ -23,7 +23,7 @@ export class Controls {
 
   constructor(
     private readonly view: RunView,
-    private readonly remote: Remote,
+    private readonly run: RunHandle,
     public showsOutput: boolean,
   ) {}
 
@@ -39,7 +39,7 @@ export class Controls {
     if (keys === 'h') this.mode = 'hint'
     if (keys === 's') this.mode = 'stop'
     if (keys === 'o') this.showsOutput = !this.showsOutput
-    if (keys === 'q') this.remote.leave?.()
+    if (keys === 'q') this.run.leave?.()
     if (keys === 'p' || keys === 'r') await this.ask({type: keys === 'r' || this.paused ? 'resume' : 'pause'})
   }
 
@@ -60,7 +60,7 @@ export class Controls {
         h: 'hint',
         o: this.showsOutput ? 'hide output' : 'show output',
         s: 'stop',
-        ...(this.remote.leave && {q: 'leave'}),
+        ...(this.run.leave && {q: 'leave'}),
       }),
     ]
   }
@@ -87,7 +87,7 @@ export class Controls {
   private async ask(request: Request): Promise<void> {
     let line: Line
     try {
-      line = oneLine((await this.remote.ask(request)).message)
+      line = oneLine((await this.run.ask(request)).message)
       // The run announces the other requests itself, in every view.
       if (request.type !== 'hint') return
     } catch (error) {

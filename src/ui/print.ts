@@ -50,6 +50,10 @@ export function printWarnings(warnings: readonly string[]): void {
   print(warnings.map(warningLine), process.stderr)
 }
 
+export function printWarning(text: string): void {
+  printWarnings([text])
+}
+
 /** JSON leaves the C1 control characters raw, and some terminals obey them. */
 export function printJson(value: unknown, indent = 2): void {
   const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`

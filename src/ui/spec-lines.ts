@@ -1,7 +1,17 @@
 import {cli, count, someOf} from '../model/text'
-import type {ListedSpec} from '../project/spec-list'
 import {dotted} from './figures'
 import {type Line, type Tone, toned} from './print'
+
+export interface ListedSpec {
+  id: string
+  name: string
+  /** From the project's folder. */
+  file: string | null
+  state: 'unplanned' | 'changed' | 'in progress' | 'done'
+  tasks: number
+  done: number
+  dependsOn: string[]
+}
 
 const tones: Record<ListedSpec['state'], Tone> = {
   unplanned: 'caution',

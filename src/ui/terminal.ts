@@ -1,7 +1,7 @@
 import type {Listener, RunEvent} from '../model/events'
 import type {Ask} from '../model/requests'
 import {RunView} from '../views/run-view'
-import {Controls, type Remote} from './controls'
+import {Controls, type RunHandle} from './controls'
 import {lastingLines, outputLines, passingLines} from './event-lines'
 import type {LiveView} from './live-view'
 import {isTerminal, type Line, print, printJson} from './print'
@@ -20,18 +20,18 @@ export function terminalListener(display: Display, ask: Ask): Promise<Listener> 
 }
 
 /** For any other terminal. */
-export function watcherListener(json: boolean, remote: Remote): Promise<Listener> {
-  return listener({json, verbose: false}, remote, watchedAttempts)
+export function watcherListener(json: boolean, run: RunHandle): Promise<Listener> {
+  return listener({json, verbose: false}, run, watchedAttempts)
 }
 
 async function listener(
   {json, verbose, beforeSummary}: Display,
-  remote: Remote,
+  run: RunHandle,
   pastAttempts: number,
 ): Promise<Listener> {
   if (json) return {onEvent: (event) => void ((verbose || event.type !== 'agent-output') && printJson(event, 0))}
   const view = new RunView()
-  const controls = new Controls(view, remote, verbose)
+  const controls = new Controls(view, run, verbose)
   // A terminal that reports no size, as in some containers, gets plain lines.
   const canDraw = isTerminal(process.stdout) && process.stdout.rows > 0
   // Its libraries take a tenth of a second to load.

@@ -1,8 +1,8 @@
-import type {Ask} from '../model/requests'
+import type {Receipt, Request} from '../model/requests'
 import type {ProjectStatus} from './status'
 
-/** A listener's way back into its run. */
+/** The functions of api/ that the phone calls. It is on a lower floor, so it is handed them. */
 export interface Remote {
-  ask: Ask
-  status(): ProjectStatus
+  ask(request: Request): Promise<Receipt>
+  status(): Promise<ProjectStatus>
 }

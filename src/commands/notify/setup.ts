@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {setUpNotifications} from '../../setup/notifications'
+import {setUpNotifications} from '../../api/notifications'
 import {print, printWarnings} from '../../ui/print'
 
 export default class NotifySetup extends Command {

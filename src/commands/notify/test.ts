@@ -1,5 +1,5 @@
 import {Command} from '@oclif/core'
-import {testNotifications} from '../../setup/notifications'
+import {testNotifications} from '../../api/notifications'
 import {print, printWarnings} from '../../ui/print'
 
 export default class NotifyTest extends Command {

@@ -1,6 +1,6 @@
 import {Command} from '@oclif/core'
+import {listSpecs} from '../../api/specs'
 import {requireProject} from '../../project/locate'
-import {listSpecs} from '../../project/spec-list'
 import {print, printJson} from '../../ui/print'
 import {specListLines} from '../../ui/spec-lines'
 import {jsonFlag} from '../flags'

@@ -1,6 +1,7 @@
 import {Command} from '@oclif/core'
+import {readStatus} from '../../api/status'
+import {listTasks} from '../../api/tasks'
 import {requireProject} from '../../project/locate'
-import {readStatus} from '../../run/status'
 import {print, printJson} from '../../ui/print'
 import {taskListLines} from '../../ui/task-lines'
 import {jsonFlag} from '../flags'
@@ -12,8 +13,8 @@ export default class TaskList extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(TaskList)
-    const status = readStatus(requireProject())
-    if (flags.json) printJson(status.specs.flatMap((spec) => spec.tasks.map((task) => ({...task, spec: spec.id}))))
-    else print(taskListLines(status))
+    const project = requireProject()
+    if (flags.json) printJson(listTasks(project))
+    else print(taskListLines(readStatus(project)))
   }
 }

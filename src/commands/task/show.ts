@@ -1,6 +1,6 @@
 import {Command} from '@oclif/core'
+import {readTaskDetails} from '../../api/tasks'
 import {requireProject} from '../../project/locate'
-import {readTaskDetails} from '../../run/task-details'
 import {print, printJson} from '../../ui/print'
 import {taskDetailLines} from '../../ui/task-lines'
 import {jsonFlag} from '../flags'

@@ -4,6 +4,7 @@ import {parse as parseJsonc} from 'jsonc-parser'
 import {parse as parseToml} from 'smol-toml'
 import {parse as parseYaml} from 'yaml'
 import * as z from 'zod'
+import {type PackageManifest, packageManifest} from '../../project/package-manifest'
 import {listFolder, readText} from '../../system/files'
 
 /** A folder of someone's repository. A file that is missing or broken reads as empty, since it proves nothing. */
@@ -40,6 +41,10 @@ export class Folder {
       () => (name.endsWith('.toml') ? parseToml(text) : parseYaml(text, {merge: true, logLevel: 'error'})),
       undefined,
     )
+  }
+
+  manifest(): Partial<PackageManifest> {
+    return orElse<Partial<PackageManifest>>(() => packageManifest(this.path), {})
   }
 
   /** This folder, then each above it as far as the root. */

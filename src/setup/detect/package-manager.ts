@@ -1,4 +1,4 @@
-import {type Folder, stringsIn, tableAt} from './folder'
+import type {Folder} from './folder'
 
 const managerFiles = {
   pnpm: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
@@ -9,7 +9,7 @@ const managerFiles = {
 
 /** The `packageManager` of package.json, such as `yarn@4.1.0`. */
 export function declaredManager(folder: Folder): string {
-  return stringsIn(tableAt(folder.data('package.json')).packageManager)[0] ?? ''
+  return folder.manifest().packageManager ?? ''
 }
 
 export function packageManagerOf(folder: Folder): string {

@@ -39,13 +39,13 @@ export function inEveryMember(folder: Folder, name: string): string | undefined 
 }
 
 function scriptsMatching(folder: Folder, pattern: string, extra = ''): Task[] {
-  const scripts = tableAt(folder.data('package.json'), 'scripts')
+  const {scripts = {}} = folder.manifest()
   const manager = packageManagerOf(folder)
   // pnpm takes /^test:.*/, and the others test:*.
   const glob = pattern.replace(/^\/\^?(.*?)\$?\/$/, '$1*').replaceAll('.*', '*')
   return Object.keys(scripts)
     .filter((name) => name === pattern || (glob.includes('*') && picomatch.isMatch(name, glob)))
-    .filter((name) => stringsIn(scripts[name]).some((script) => script.trim() && !script.includes('no test specified')))
+    .filter((name) => scripts[name]?.trim() && !scripts[name].includes('no test specified'))
     .map((name) => {
       const script = stringsIn([scripts[`pre${name}`], `${scripts[name]} ${extra}`, scripts[`post${name}`]]).join('\n')
       const call = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`
@@ -63,7 +63,7 @@ function workspaceTasks(folder: Folder, command: string, words: string[]): Task[
 }
 
 function membersOf(folder: Folder): Folder[] {
-  const {workspaces} = tableAt(folder.data('package.json'))
+  const {workspaces} = folder.manifest()
   const globs = stringsIn([
     workspaces,
     tableAt(workspaces).packages,

@@ -43,7 +43,7 @@ const installers: Record<string, Installer[]> = {
 
 /** What a folder has if the folders below it share its lockfile. Other manifests have no workspaces. */
 const workspaceSigns: Record<string, (folder: Folder) => boolean> = {
-  'package.json': (folder) => folder.has('pnpm-workspace.yaml') || 'workspaces' in tableAt(folder.data('package.json')),
+  'package.json': (folder) => folder.has('pnpm-workspace.yaml') || 'workspaces' in folder.manifest(),
   'pyproject.toml': (folder) => 'workspace' in tableAt(folder.data('pyproject.toml'), 'tool', 'uv'),
   'pubspec.yaml': (folder) => 'workspace' in tableAt(folder.data('pubspec.yaml')),
 }

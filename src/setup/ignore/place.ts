@@ -3,6 +3,7 @@ import {dirname, join} from 'node:path'
 import {parse} from 'jsonc-parser'
 import * as z from 'zod'
 import type {Project} from '../../project/locate'
+import {type PackageManifest, packageManifest} from '../../project/package-manifest'
 import {filesBelow, listFolder, readText} from '../../system/files'
 
 const table = z.record(z.string(), z.unknown()).catch({})
@@ -12,7 +13,7 @@ const manifestCommands = ['scripts', 'lint-staged', 'nano-staged', 'simple-git-h
 
 /** A folder that checks may run from: the project's own, or one above it in the repository. */
 export class Place {
-  readonly manifest: Record<string, unknown>
+  readonly manifest: PackageManifest
   /** The gates, and what scripts, hooks and CI run here. */
   readonly commands: string
   private readonly files: string[]
@@ -22,7 +23,7 @@ export class Place {
     gates: readonly string[],
   ) {
     this.files = listFolder(dir).filter((name) => statSync(join(dir, name), {throwIfNoEntry: false})?.isFile())
-    this.manifest = this.json('package.json')
+    this.manifest = packageManifest(dir)
     const inFolders = ['.husky', '.github/workflows'].flatMap((folder) =>
       filesBelow(join(dir, folder), (path) => path === '_').map((name) => `${folder}/${name}`),
     )

@@ -112,7 +112,7 @@ function isBiome1(places: readonly Place[]): boolean {
   const version = [
     ...places.map((place) => place.json('node_modules/@biomejs/biome/package.json').version),
     ...places.flatMap(({manifest}) =>
-      ['devDependencies', 'dependencies'].map((key) => valueAt(manifest, key, '@biomejs/biome')),
+      [manifest.devDependencies, manifest.dependencies].map((versions) => versions['@biomejs/biome']),
     ),
     ...configs.map(({$schema}) => $schema),
   ].flatMap((text) => String(text).match(/(\d+)\.\d/)?.[1] ?? [])[0]

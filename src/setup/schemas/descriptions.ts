@@ -139,6 +139,7 @@ export const planDescriptions: Descriptions = {
     retryCount: 'How many of its tries have failed',
     completedAt: 'When it was completed',
     verify: 'Extra gates, for this task alone',
+    files: 'The paths that it is likely to change. Under --parallel, two tasks that share one never run together',
     tamperFlags: 'The signs of weakened checks that it landed with',
     agent: 'The agent for this task. It wins over the config and the flags',
     model: 'The model for this task. It wins over the config and the flags',

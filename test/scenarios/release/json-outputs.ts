@@ -6,9 +6,9 @@ import {pathFrom} from '../../../src/system/platform/paths'
 /** What the files outside src/commands/ print, and those in it that are no command. */
 const printers = {
   'src/commands/send.ts': 'receipt',
-  'src/run/logs.ts': 'event',
+  'src/commands/logs.ts': 'event',
   'src/run/preview.ts': 'dry-run',
-  'src/run/watch.ts': 'event',
+  'src/commands/show-watch.ts': 'event',
   'src/ui/terminal.ts': 'event',
 }
 

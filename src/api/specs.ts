@@ -1,20 +1,10 @@
 import {isSettled, nameOf, type Spec, statusOfSpec} from '../model/plan'
 import {specsInOrder} from '../model/schedule'
+import {type Project, trustedFiles} from '../project/locate'
+import {PlanStore} from '../project/plan-store'
+import {listSpecFiles, type SpecFile, specPath} from '../project/specs'
 import {pathFrom} from '../system/platform/paths'
-import {type Project, trustedFiles} from './locate'
-import {PlanStore} from './plan-store'
-import {listSpecFiles, type SpecFile, specPath} from './specs'
-
-export interface ListedSpec {
-  id: string
-  name: string
-  /** From the project's folder. */
-  file: string | null
-  state: 'unplanned' | 'changed' | 'in progress' | 'done'
-  tasks: number
-  done: number
-  dependsOn: string[]
-}
+import type {ListedSpec} from '../ui/spec-lines'
 
 /** The plan's specs in the order of work, then the files that it does not know. */
 export function listSpecs(project: Project): ListedSpec[] {

@@ -5,10 +5,10 @@ import {TelegramClient} from '../notify/telegram-client'
 import {loadConfig} from '../project/config'
 import {moveTokenToLocalConfig} from '../project/config-edit'
 import {fileNames, findProject, homeName, shown, userConfigFile} from '../project/locate'
-import {canAsk} from './ask'
-import {refuseDuringRun} from './idle-project'
-import {askForTelegram} from './telegram-questions'
-import {overrideWarnings, saveTelegram} from './telegram-settings'
+import {canAsk} from '../setup/ask'
+import {refuseDuringRun} from '../setup/idle-project'
+import {askForTelegram} from '../setup/telegram-questions'
+import {overrideWarnings, saveTelegram} from '../setup/telegram-settings'
 
 interface Result {
   message: string

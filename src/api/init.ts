@@ -13,23 +13,23 @@ import {notInstalled, programOf} from '../project/installed-agents'
 import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
+import {askYesOrNo, canAsk} from '../setup/ask'
+import {detectCommitMessage} from '../setup/commit-style'
+import {detectGates} from '../setup/detect/gates'
+import {detectSetup} from '../setup/detect/setup'
+import {refuseDuringRun} from '../setup/idle-project'
+import {tellTools} from '../setup/ignore/tell-tools'
+import {type Choices, configChanges, roles, type Situation, withDetected} from '../setup/init-choices'
+import {checkCanBeLocal, isLocal, keepOutOfGit} from '../setup/init-local'
+import {chooseProfile} from '../setup/init-profile'
+import {askForChoices} from '../setup/init-questions'
+import {writeScaffold} from '../setup/scaffold'
+import {installSchemas} from '../setup/schemas/install'
+import {overrideWarnings, saveTelegram, type TelegramAnswers} from '../setup/telegram-settings'
 import {listFolder} from '../system/files'
 import {canonical} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
-import {askYesOrNo, canAsk} from './ask'
-import {detectCommitMessage} from './commit-style'
-import {detectGates} from './detect/gates'
-import {detectSetup} from './detect/setup'
-import {refuseDuringRun} from './idle-project'
-import {tellTools} from './ignore/tell-tools'
-import {type Choices, configChanges, roles, type Situation, withDetected} from './init-choices'
-import {checkCanBeLocal, isLocal, keepOutOfGit} from './init-local'
-import {chooseProfile} from './init-profile'
-import {askForChoices} from './init-questions'
-import {writeScaffold} from './scaffold'
-import {installSchemas} from './schemas/install'
-import {overrideWarnings, saveTelegram, type TelegramAnswers} from './telegram-settings'
 
 interface InitOptions extends Choices {
   profile: ProjectProfile
@@ -134,7 +134,7 @@ async function offerTelegram(
   projectName: string,
 ): Promise<{answers?: TelegramAnswers; warning?: string}> {
   if (sendsAlerts(current) || !(await askYesOrNo('Get alerts on your phone through Telegram?', false))) return {}
-  const {askForTelegram} = await import('./telegram-questions')
+  const {askForTelegram} = await import('../setup/telegram-questions')
   try {
     return {answers: await askForTelegram(current, projectName)}
   } catch (error) {

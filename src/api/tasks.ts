@@ -2,8 +2,13 @@ import {readJournal, runIds} from '../project/journal'
 import {type Project, trustedFiles} from '../project/locate'
 import {requireTask} from '../project/plan-editor'
 import {PlanStore} from '../project/plan-store'
+import type {TaskStatus} from '../views/status'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'
+
+export function listTasks(project: Project): (TaskStatus & {spec: string})[] {
+  return readStatus(project).specs.flatMap((spec) => spec.tasks.map((task) => ({...task, spec: spec.id})))
+}
 
 export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   const {spec, task} = requireTask(new PlanStore(trustedFiles(project)).plan, taskId)

@@ -5,20 +5,22 @@ import {namedRun, readJournal, runIds} from '../project/journal'
 import type {Project} from '../project/locate'
 import {activeRun} from '../project/lock'
 import {RunReader, type Source} from '../project/run-reader'
-import {print, printJson, printWarnings} from '../ui/print'
-import {attemptHeading, transcriptLines} from '../ui/transcript-lines'
 import {follow} from './follow'
 
-export interface LogQuery {
+interface LogQuery {
   run?: string
   task?: string
   source: Source
-  follow: boolean
-  json: boolean
+  /** If given, an active run is followed until it ends or this aborts. */
+  followUntil?: AbortSignal
 }
 
-export async function showLogs(project: Project, query: LogQuery): Promise<void> {
-  const holder = query.follow ? activeRun(project) : undefined
+export async function readLogs(
+  project: Project,
+  query: LogQuery,
+  listener: (event: RunEvent) => void,
+): Promise<{warnings: string[]}> {
+  const holder = query.followUntil ? activeRun(project) : undefined
   const runId = query.run === undefined ? (holder?.runId ?? latestRun(project, query)) : namedRun(project, query.run)
   const attempts = new Set<number>()
   let hasOutput = false
@@ -30,24 +32,19 @@ export async function showLogs(project: Project, query: LogQuery): Promise<void>
     if (!isWanted(event)) return
     if (event.type === 'attempt-started') attempts.add(event.iteration)
     hasOutput ||= event.type === 'agent-output'
-    show(event, query)
+    listener(event)
   }
   const reader = new RunReader(project, runId, query.source, isWanted)
-  if (holder?.runId === runId) return follow(holder, reader, onEvent)
+  if (holder?.runId === runId) {
+    await follow(holder, reader, onEvent, query.followUntil)
+    return {warnings: []}
+  }
 
   for (const event of reader.read(true)) onEvent(event)
   if (attempts.size === 0 && query.task !== undefined)
     throw new Problem(`Run ${runId} made no attempt at "${query.task}".`, 'Leave out --run to search every run.')
-  if (attempts.size > 0 && !hasOutput)
-    printWarnings([`Run ${runId} has no such logs: nothing was printed, or they were pruned (see logs.keepRuns).`])
-}
-
-function show(event: RunEvent, {json, source}: LogQuery): void {
-  if (json) printJson(event, 0)
-  else if (source === 'output') print(transcriptLines(event))
-  // Only the file's own lines go to stdout, so that it can be piped on.
-  else if (event.type === 'attempt-started') print([attemptHeading(event)], process.stderr)
-  else if (event.type === 'agent-output') print([event.text], event.kind === 'stderr' ? process.stderr : process.stdout)
+  const missing = `Run ${runId} has no such logs: nothing was printed, or they were pruned (see logs.keepRuns).`
+  return {warnings: attempts.size > 0 && !hasOutput ? [missing] : []}
 }
 
 /** A run that found nothing to do does not hide the one before it. */

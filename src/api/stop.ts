@@ -4,8 +4,8 @@ import {sendRequest} from '../project/inbox'
 import {type Project, requirePlace} from '../project/locate'
 import {activeRun, takeEditLock} from '../project/lock'
 import {readRecoveryRecord} from '../project/recovery-record'
+import {endOrphans} from '../run/orphans'
 import {platform} from '../system/platform/current'
-import {endOrphans} from './orphans'
 
 const patienceMs = 60_000
 

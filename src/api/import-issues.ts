@@ -1,11 +1,12 @@
 import {join} from 'node:path'
+import {type Issue, openIssues} from '../importers/github-issues'
 import {type IssueImport, specIdOfIssue} from '../model/issue-spec'
 import {oneLine, printable} from '../model/text'
 import type {Project} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {hashOf, specsFolder} from '../project/specs'
+import {refuseDuringRun} from '../setup/idle-project'
 import {readText, writeWhole} from '../system/files'
-import {type Issue, openIssues} from './github-issues'
 
 interface Options {
   labels: readonly string[]
@@ -18,6 +19,7 @@ const trusted = new Set(['OWNER', 'MEMBER', 'COLLABORATOR'])
 
 /** Writes one spec for each open issue, for `plan` to turn into tasks. */
 export async function importIssues(project: Project, {labels, anyAuthor, dryRun}: Options): Promise<IssueImport> {
+  if (!dryRun) refuseDuringRun(project)
   const folder = specsFolder(project)
   const {archived = []} = new PlanStore(project).plan
   const result: IssueImport = {dryRun, specs: [], leftOut: []}

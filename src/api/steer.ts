@@ -4,7 +4,7 @@ import {Problem} from '../model/problem'
 import {isPlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
 import {cli, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {Hints} from '../project/hints'
+import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
 import {activeRun, takeEditLock} from '../project/lock'
@@ -14,10 +14,12 @@ import {recoverFiles} from '../project/recover-files'
 import {readRecoveryRecord} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
 import {writeWhole} from '../system/files'
-import {printWarnings} from '../ui/print'
+
+/** Told at once, since what was recovered from a crash matters even if the request is then refused. */
+export type Warn = (text: string) => void
 
 /** Hands a request to the run, or with no run takes the lock and applies it. The plan has one writer either way. */
-export async function steer(asked: Request): Promise<Receipt> {
+export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
   const request = requestSchema.safeParse(asked).data
   if (!request)
     throw new Problem(
@@ -40,13 +42,18 @@ export async function steer(asked: Request): Promise<Receipt> {
   if (!isPlanRequest(request)) return {message: 'No run is active.'}
 
   takeEditLock(project)
-  const receipt = PlanEditor.open(project, saveBetweenRuns(project), new Hints(project)).apply(request)
+  const receipt = PlanEditor.open(project, saveBetweenRuns(project, warn), new Hints(project)).apply(request)
   const makesWork = ['add', 'retry', 'answer'].includes(request.type)
   return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
 }
 
+/** The hints that are waiting, for one task or for any. */
+export function listHints(project: Project, taskId?: string): Hint[] {
+  return new Hints(project).list().filter((hint) => (taskId ?? hint.taskId) === hint.taskId)
+}
+
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */
-export function saveBetweenRuns(project: Project): Save {
+export function saveBetweenRuns(project: Project, warn: Warn): Save {
   const crashed = readRecoveryRecord(project)?.runs[0]
   const wasElsewhere = readRecoveryRecord(project)?.worktrees?.some(({role}) => role === 'site')
   if (!crashed || wasElsewhere || !existsSync(copiesFolder(project))) return writeWhole
@@ -55,7 +62,7 @@ export function saveBetweenRuns(project: Project): Save {
     project,
     mode: crashed.mode,
     logs,
-    emit: (event) => printWarnings(event.type === 'notice' ? [event.text] : []),
+    emit: (event) => event.type === 'notice' && warn(event.text),
   })
   return (file, text) => {
     writeWhole(join(copiesFolder(project), relative(project.home, file)), text)

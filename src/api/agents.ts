@@ -6,7 +6,7 @@ import {childEnvironment} from '../system/child-environment'
 import {versionOf} from '../system/programs'
 import type {AgentListing} from '../ui/agent-list'
 
-export function surveyAgents(): Promise<AgentListing[]> {
+export function listAgents(): Promise<AgentListing[]> {
   const project = findProject()
   const {config, secrets} = loadConfig(project)
   return Promise.all(

@@ -1,4 +1,3 @@
-import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import skill from '../../skills/ralph-wiggum/SKILL.md'
 import {knownAgents} from '../agents/registry'
@@ -6,9 +5,10 @@ import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
 import {requireProject, shown} from '../project/locate'
-import {copyWhole, readText} from '../system/files'
-import {refuseDuringRun} from './idle-project'
-import {writeOutside} from './outside-files'
+import {refuseDuringRun} from '../setup/idle-project'
+import {writeOutside} from '../setup/outside-files'
+import {keepCopy} from '../setup/scaffold'
+import {readText} from '../system/files'
 
 const sharedFolder = '.agents'
 const ownFolders = new Map([
@@ -40,11 +40,4 @@ export function installSkill(replaceEdited: boolean): {lines: string[]; warnings
     }
   }
   return {lines, warnings}
-}
-
-function keepCopy(file: string): string {
-  let copy = `${file}.bak`
-  for (let number = 2; existsSync(copy); number += 1) copy = `${file}.${number}.bak`
-  copyWhole(file, copy)
-  return copy
 }

@@ -1,8 +1,9 @@
 import {rmSync} from 'node:fs'
-import type {Source} from '../importers/sources'
+import {readSource} from '../importers/sources'
 import {Staging} from '../importers/staging'
 import type {ImportReport} from '../model/import-report'
 import {Problem} from '../model/problem'
+import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {type Project, trustedFiles} from '../project/locate'
 import {takeEditLock} from '../project/lock'
@@ -10,18 +11,21 @@ import type {Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {readText, writeWhole} from '../system/files'
 import {isWithin} from '../system/platform/paths'
-import {saveBetweenRuns} from './steer'
+import {saveBetweenRuns, type Warn} from './steer'
 
 interface ImportOptions {
   dryRun: boolean
   name?: string
+  warn: Warn
 }
 
-export function importSources(project: Project, sources: Source[], {dryRun, name}: ImportOptions): ImportReport {
+export function importFiles(project: Project, paths: string[], {dryRun, name, warn}: ImportOptions): ImportReport {
+  if (paths.length === 0) throw new Problem('Name a file to import.', `Run \`${cli} import PATH\`, or use --github.`)
+  const sources = paths.map((path) => readSource(project, path))
   if (name !== undefined && sources.length > 1)
     throw new Problem('--name names one spec, and there are several sources.', 'Import them one at a time.')
   if (!dryRun) takeEditLock(project)
-  const save = dryRun ? undefined : saveBetweenRuns(project)
+  const save = dryRun ? undefined : saveBetweenRuns(project, warn)
   const staging = new Staging(project, loadConfig(trustedFiles(project)).config.qualityGates)
   const reports = sources.map((source) => staging.add(source, name))
   if (save) {

@@ -1,0 +1,32 @@
+import {setTimeout as sleep} from 'node:timers/promises'
+import type {RunEvent} from '../model/events'
+import {Problem} from '../model/problem'
+import {exitCodes} from '../model/run-end'
+import {cli} from '../model/text'
+import type {Holder} from '../project/lock'
+import type {RunReader} from '../project/run-reader'
+import {platform} from '../system/platform/current'
+
+const pollMs = 200
+
+/** Hands on a live run's events until it ends or `signal` aborts, which the run never notices. A crash is a Problem. */
+export async function follow(
+  holder: Holder,
+  reader: RunReader,
+  onEvent: (event: RunEvent) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  while (!signal?.aborted) {
+    // Asked first, so that the last words of a run that ends just now are still read.
+    const alive = platform.processes.isAlive(holder)
+    for (const event of reader.read(!alive)) {
+      onEvent(event)
+      if (event.type === 'run-ended') return
+    }
+    if (!alive) {
+      const nextStep = `\`${cli} ${holder.mode}\` picks up where it left off.`
+      throw new Problem(`Run ${holder.runId} crashed, or was refused at its start.`, nextStep, exitCodes.fault)
+    }
+    await sleep(pollMs)
+  }
+}
