@@ -4,8 +4,6 @@ import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {Plugin} from '@oclif/core'
 import {build} from 'esbuild'
-import {deferredEntries, leanOclif} from './lean-oclif.js'
-import {ownCopy} from './own-copy.js'
 
 export const checkout = fileURLToPath(new URL('..', import.meta.url))
 
@@ -13,38 +11,29 @@ export const checkout = fileURLToPath(new URL('..', import.meta.url))
 export async function bundle(target) {
   const outdir = join(target, 'dist')
   await rm(outdir, {recursive: true, force: true})
-  const common = {
+  const {metafile} = await build({
     absWorkingDir: checkout,
+    entryPoints: ['src/main.ts', 'src/ui/help.ts', ...(await commandFiles())],
     outdir,
+    outbase: 'src',
+    chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
+    splitting: true,
     // Names stay: oclif goes by some, and restoring them at run time would slow every start.
     minifyWhitespace: true,
     minifySyntax: true,
     metafile: true,
     platform: 'node',
     target: 'node20',
-  }
-  const builds = await Promise.all([
-    build({
-      ...common,
-      entryPoints: ['src/main.ts', 'src/ui/help.ts', ...(await commandFiles())],
-      outbase: 'src',
-      chunkNames: 'chunks/[name]-[hash]',
-      splitting: true,
-      format: 'esm',
-      mainFields: ['module', 'main'],
-      external: ['typescript'],
-      loader: {'.hbs': 'text', '.md': 'text'},
-      // main.ts knows a Problem and oclif's errors by their classes.
-      plugins: [leanOclif, ownCopy('src/commands/status.ts', /^@oclif|\/problem$/)],
-      banner: {
-        js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-      },
-    }),
-    build({...common, entryPoints: deferredEntries, format: 'cjs', outExtension: {'.js': '.cjs'}}),
-  ])
-  const inputs = builds.flatMap(({metafile}) => Object.keys(metafile.inputs))
-  await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(inputs))
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    external: ['typescript'],
+    loader: {'.hbs': 'text', '.md': 'text'},
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  })
+  await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))
   await writeFile(join(target, 'oclif.manifest.json'), `${JSON.stringify(await manifest(target), null, 2)}\n`)
 }
 

@@ -5,11 +5,14 @@ import {asProblem, messageOf, type Problem} from './model/problem'
 import {exitCodes} from './model/run-end'
 import {cli, printable} from './model/text'
 
+const placeholderShell = 'unknown-shell'
+
 export async function main(entryUrl: string): Promise<void> {
   outliveTerminal()
   // Most schemas are used too seldom to repay compiling them. zod reads this as it loads, before any is made.
   Object.assign(globalThis, {__zod_globalConfig: {jitless: true}})
   try {
+    setPlaceholderShell()
     await run(process.argv.slice(2), entryUrl)
   } catch (error) {
     const problem = error instanceof Errors.CLIError ? await badUsage(error, entryUrl) : asProblem(error)
@@ -22,7 +25,21 @@ export async function main(entryUrl: string): Promise<void> {
 
 async function badUsage(error: Error, entryUrl: string): Promise<Problem> {
   const {usageProblem} = await import('./ui/usage-problem')
+  setPlaceholderShell()
   return usageProblem(error, process.argv.slice(2), await Config.load(entryUrl))
+}
+
+/**
+ * Without SHELL, oclif looks for the user's shell whenever it loads its config. That starts PowerShell on Windows, and
+ * throws for a user with no name, as in `docker run --user`.
+ */
+function setPlaceholderShell(): void {
+  process.env.SHELL ||= placeholderShell
+}
+
+/** oclif's `preparse` hook (see package.json): the config is loaded, and the command has started no child yet. */
+export function removePlaceholderShell(): void {
+  if (process.env.SHELL === placeholderShell) delete process.env.SHELL
 }
 
 /** A closed pipe or terminal must not end a run in the middle of a task. */

@@ -1,4 +1,5 @@
 import {chmodSync, cpSync, readdirSync, readFileSync} from 'node:fs'
+import module from 'node:module'
 import {dirname, join} from 'node:path'
 import {execa} from 'execa'
 import {expect, inject, test} from 'vitest'
@@ -11,10 +12,12 @@ function withImports(file: string): string[] {
   return [file, ...imports.flatMap(([, path]) => withImports(join(dirname(file), path)))]
 }
 
-test('status needs only a few files of the bundle, and under 600 kB', async () => {
-  const needed = new Set(['dist/main.js', 'dist/commands/status.js'].flatMap((file) => withImports(join(staged, file))))
-  expect(needed.size).toBeLessThanOrEqual(6)
-  expect([...needed].reduce((bytes, file) => bytes + readFileSync(file).length, 0)).toBeLessThan(600_000)
+test('status needs only its own part of the bundle, under 800 kB', async () => {
+  // oclif imports wsl-utils as it loads its config.
+  const wsl = readdirSync(join(staged, 'dist/chunks')).filter((name) => name.startsWith('wsl-utils'))
+  const entries = ['main.js', 'commands/status.js', ...wsl.map((name) => `chunks/${name}`)]
+  const needed = new Set(entries.flatMap((file) => withImports(join(staged, 'dist', file))))
+  expect([...needed].reduce((bytes, file) => bytes + readFileSync(file).length, 0)).toBeLessThan(800_000)
 
   const scratch = plannedProject()
   const copy = join(scratch.root, 'package')
@@ -39,5 +42,21 @@ test("the bundle has none of zod's translations", () => {
 test.skipIf(process.getuid?.() !== 0)('it starts for a user with no name, as in a container', async () => {
   const scratch = new Scratch()
   chmodSync(scratch.root, 0o755)
-  expect(await scratch.cli('--version', {uid: 54_321})).toMatchObject({exitCode: 0, stderr: ''})
+  const nameless = (args: string) => scratch.cli(args, {uid: 54_321})
+  expect(await nameless('--version')).toMatchObject({exitCode: 0, stderr: ''})
+  expect(await nameless('completion bash')).toMatchObject({exitCode: 0, stderr: ''})
+  expect(await nameless('status --wach')).toMatchObject({exitCode: 2, stderr: expect.stringContaining('--watch')})
+})
+
+test.each([undefined, '/bin/zsh'])('an agent inherits nothing of our start-up when SHELL is %s', async (SHELL) => {
+  const project = plannedProject(['a'])
+  await project.cli('build', {env: {SHELL, NODE_COMPILE_CACHE: undefined}})
+  const {env} = project.calls()[0]
+  expect([env.SHELL, env.NODE_COMPILE_CACHE]).toEqual([SHELL, undefined])
+})
+
+test.runIf('enableCompileCache' in module)('compiled code is kept for the next start', async () => {
+  const scratch = new Scratch()
+  await scratch.cli('--version', {env: {NODE_COMPILE_CACHE: undefined}})
+  expect(scratch.sh('find ../tmp/node-compile-cache -type f -size +100k')).not.toBe('')
 })

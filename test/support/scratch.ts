@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -28,6 +29,9 @@ export class Scratch {
     HOME: join(this.root, 'home'),
     TMPDIR: join(this.root, 'tmp'),
     LANG: 'C.UTF-8',
+    TZ: 'UTC',
+    // Shared by all tests, and beside the package, so that it goes with it.
+    NODE_COMPILE_CACHE: join(inject('bin'), '../../compile-cache'),
     GIT_CONFIG_NOSYSTEM: '1',
     STAND_IN: this.root,
     RALPH_CLAUDE_BINARY: standIn,
@@ -89,13 +93,14 @@ export class Scratch {
   }
 
   async waitFor(path: string) {
-    await expect.poll(() => this.has(path), {timeout: 30_000, interval: 20}).toBe(true)
+    await expect.poll(() => this.has(path), {interval: 20}).toBe(true)
   }
 
   gitInit() {
     this.git('init', '-q', '-b', 'main')
-    this.git('config', 'user.name', 'Tester')
-    this.git('config', 'user.email', 'tester@example.com')
+    // Written directly, which spares each test two processes. Without maintenance, each commit starts one fewer too.
+    const settings = '[user]\n\tname = Tester\n\temail = tester@example.com\n[maintenance]\n\tauto = false\n'
+    appendFileSync(join(this.dir, '.git/config'), settings)
     return this
   }
 
