@@ -4,12 +4,12 @@ import {Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {requireProject, shown} from '../project/locate'
-import {refuseDuringRun} from '../setup/idle-project'
 import {addMergeRules, keepCopy} from '../setup/scaffold'
 import {readText, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import {workflowText} from '../templates/workflow'
+import {refuseDuringRun} from './refuse-during-run'
 
 export function workflowFile(): string {
   const repository = findRepository(process.cwd())

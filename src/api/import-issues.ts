@@ -5,8 +5,8 @@ import {oneLine, printable} from '../model/text'
 import type {Project} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {hashOf, specsFolder} from '../project/specs'
-import {refuseDuringRun} from '../setup/idle-project'
 import {readText, writeWhole} from '../system/files'
+import {refuseDuringRun} from './refuse-during-run'
 
 interface Options {
   labels: readonly string[]

@@ -17,9 +17,8 @@ import {askYesOrNo, canAsk} from '../setup/ask'
 import {detectCommitMessage} from '../setup/commit-style'
 import {detectGates} from '../setup/detect/gates'
 import {detectSetup} from '../setup/detect/setup'
-import {refuseDuringRun} from '../setup/idle-project'
 import {tellTools} from '../setup/ignore/tell-tools'
-import {type Choices, configChanges, roles, type Situation, withDetected} from '../setup/init-choices'
+import {type Choices, configChanges, type InitContext, roles, withDetected} from '../setup/init-choices'
 import {checkCanBeLocal, isLocal, keepOutOfGit} from '../setup/init-local'
 import {chooseProfile} from '../setup/init-profile'
 import {askForChoices} from '../setup/init-questions'
@@ -30,6 +29,7 @@ import {listFolder} from '../system/files'
 import {canonical} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
+import {refuseDuringRun} from './refuse-during-run'
 
 interface InitOptions extends Choices {
   profile: ProjectProfile
@@ -50,7 +50,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const known = knownAgents(before.config, project.dir)
   checkFlags(flags, known)
   const {plan} = new PlanStore(project)
-  const situation: Situation = {
+  const context: InitContext = {
     agents: before.config.agents,
     gates: before.config.qualityGates ?? plan.qualityGates,
     knownAgents: known,
@@ -58,7 +58,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     detectedGates: detectGates(project.dir, project.repository?.root),
   }
   const asks = !yes && canAsk()
-  const choices = withDetected(asks ? await askForChoices(flags, situation) : flags, situation)
+  const choices = withDetected(asks ? await askForChoices(flags, context) : flags, context)
   const profile = await chooseProfile(project, flags.profile, asks)
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
@@ -80,7 +80,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     agents: config.agents,
     local,
     gates,
-    proposedGates: gates.filter((gate) => !flags.gates && !situation.gates?.includes(gate)),
+    proposedGates: gates.filter((gate) => !flags.gates && !context.gates?.includes(gate)),
     redGates: config.redGates,
     setup: config.setup,
     commitMessage: config.commit.message,

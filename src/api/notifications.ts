@@ -6,9 +6,9 @@ import {loadConfig} from '../project/config'
 import {moveTokenToLocalConfig} from '../project/config-edit'
 import {fileNames, findProject, homeName, shown, userConfigFile} from '../project/locate'
 import {canAsk} from '../setup/ask'
-import {refuseDuringRun} from '../setup/idle-project'
 import {askForTelegram} from '../setup/telegram-questions'
 import {overrideWarnings, saveTelegram} from '../setup/telegram-settings'
+import {refuseDuringRun} from './refuse-during-run'
 
 interface Result {
   message: string

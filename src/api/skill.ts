@@ -5,10 +5,10 @@ import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {programOf} from '../project/installed-agents'
 import {requireProject, shown} from '../project/locate'
-import {refuseDuringRun} from '../setup/idle-project'
 import {writeOutside} from '../setup/outside-files'
 import {keepCopy} from '../setup/scaffold'
 import {readText} from '../system/files'
+import {refuseDuringRun} from './refuse-during-run'
 
 const sharedFolder = '.agents'
 const ownFolders = new Map([

@@ -7,16 +7,16 @@ import {readRecoveryRecord} from '../project/recovery-record'
 import {endOrphans} from '../run/orphans'
 import {platform} from '../system/platform/current'
 
-const patienceMs = 60_000
+const longestWaitMs = 60_000
 
 /** Returns what to tell the user. Unless the task may finish first, it waits for the run to end. */
 export async function stopRun(afterTask: boolean): Promise<string> {
   const project = requirePlace()
   const holder = activeRun(project)
-  if (!holder) return stopLeftovers(project)
+  if (!holder) return stopOrphans(project)
   const answer = await sendRequest(holder, {type: 'stop', afterTask})
   if (afterTask && answer) return answer.message
-  for (let waited = 0; waited < patienceMs; waited += 100) {
+  for (let waited = 0; waited < longestWaitMs; waited += 100) {
     if (!platform.processes.isAlive(holder)) return `Stopped run ${holder.runId}.`
     await sleep(100)
   }
@@ -24,7 +24,7 @@ export async function stopRun(afterTask: boolean): Promise<string> {
 }
 
 /** The agent of a crashed run may still be editing, and spending. */
-async function stopLeftovers(project: Project): Promise<string> {
+async function stopOrphans(project: Project): Promise<string> {
   if (!readRecoveryRecord(project)) return 'No run is active.'
   // Read again under the lock, when it can be no live run's.
   takeEditLock(project)

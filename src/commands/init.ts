@@ -1,14 +1,14 @@
 import {Command, Flags} from '@oclif/core'
 import {installWorkflow, workflowFile} from '../api/github-actions'
 import {initProject} from '../api/init'
+import {renewSchemas} from '../api/schemas'
 import {installSkill} from '../api/skill'
 import {Problem} from '../model/problem'
 import {qualityLevels} from '../model/project-profile'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
-import {findProject} from '../project/locate'
+import {findProject, requireProject} from '../project/locate'
 import {canAsk} from '../setup/ask'
-import {renewSchemas} from '../setup/schemas/install'
 import {findingLines} from '../ui/doctor-lines'
 import {initLines, nextStepLines} from '../ui/init-summary'
 import {print, printWarnings, toned} from '../ui/print'
@@ -61,13 +61,13 @@ export default class Init extends Command {
     const {flags} = await this.parse(Init)
     if (flags.local) refuseSharedFiles(flags)
     const workflow = flags['github-actions'] && workflowFile()
-    const addExtras = (): void => {
+    const addAddOns = (): void => {
       if (flags.skill) printOutcome(installSkill(flags.force))
       if (workflow) printOutcome(installWorkflow(workflow, flags.force))
     }
-    if (wantsOnlyExtras(flags)) {
-      if (flags.schemas) print(renewSchemas())
-      return addExtras()
+    if (wantsOnlyAddOns(flags)) {
+      if (flags.schemas) print(renewSchemas(requireProject()).map((file) => `Wrote ${file}`))
+      return addAddOns()
     }
     const summary = await initProject({
       plan: {agent: flags['plan-agent'] ?? flags.agent, model: flags['plan-model'] ?? flags.model},
@@ -80,7 +80,7 @@ export default class Init extends Command {
     })
     printWarnings(summary.warnings)
     print(initLines(summary))
-    addExtras()
+    addAddOns()
     if (!flags['no-try'] && summary.proposedGates.length > 0) await showTrial(summary.proposedGates)
     print(nextStepLines(summary))
   }
@@ -97,7 +97,7 @@ async function showTrial(gates: readonly string[]): Promise<void> {
 }
 
 /** In an existing project, the skill, the workflow and the schemas need no `-f`. With a setting beside them, `init` has its usual say. */
-function wantsOnlyExtras({
+function wantsOnlyAddOns({
   skill,
   'github-actions': workflow,
   schemas,

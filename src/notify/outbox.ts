@@ -13,7 +13,7 @@ export class Outbox {
   #waiting: Message[] = []
   #delivering: Promise<void> | undefined
   /** Telegram's last 429, and when its wait is over. */
-  #flood: {error: unknown; until: number} | undefined
+  #rateLimit: {error: unknown; until: number} | undefined
   #deadline = Number.POSITIVE_INFINITY
   readonly #closing = new AbortController()
   readonly #givenUp = new AbortController()
@@ -54,28 +54,29 @@ export class Outbox {
     const rest = this.#waiting.splice(0)
     const digest = digestOf(rest)
     if (digest) await this.#deliver(digest)
-    if (!rest.every(isVital)) this.onTrouble(this.#flood?.error ?? new TimeoutError())
+    if (!rest.every(isVital)) this.onTrouble(this.#rateLimit?.error ?? new TimeoutError())
   }
 
   async #deliver(alert: Message): Promise<void> {
     const {signal} = this.#givenUp
     for (let failures = 0; ; ) {
       try {
-        if (this.#flood && !(await this.#waitUntil(this.#flood.until))) return this.onTrouble(this.#flood.error)
+        if (this.#rateLimit && !(await this.#waitUntil(this.#rateLimit.until)))
+          return this.onTrouble(this.#rateLimit.error)
         await (alert.deliver ? alert.deliver(signal) : this.send(alert, signal))
         return
       } catch (error) {
         if (signal.aborted) return this.onTrouble(new TimeoutError())
         if (error instanceof TelegramApiError && error.errorCode === 429) {
-          this.#flood = {error, until: performance.now() + Math.max(1, error.retryAfter ?? 1) * 1000}
+          this.#rateLimit = {error, until: performance.now() + Math.max(1, error.retryAfter ?? 1) * 1000}
           continue
         }
         failures += 1
         if (!isTransientError(error)) return this.onTrouble(error)
         // A timed-out message may have arrived, and only a vital one is worth the risk of arriving twice.
-        const isHiccup = failures === 1 && !(error instanceof TimeoutError)
-        if (!isHiccup) this.onTrouble(error)
-        if (!isHiccup && (!isVital(alert) || this.#closing.signal.aborted)) return
+        const isFirstFailure = failures === 1 && !(error instanceof TimeoutError)
+        if (!isFirstFailure) this.onTrouble(error)
+        if (!isFirstFailure && (!isVital(alert) || this.#closing.signal.aborted)) return
         await this.#pause(Math.min(firstPauseMs * 2 ** (failures - 1), longestPauseMs))
       }
     }

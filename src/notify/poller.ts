@@ -57,7 +57,7 @@ export class Poller {
     await this.api.getUpdates({offset: this.#offset, limit: 1}, AbortSignal.timeout(confirmMs)).catch(() => {})
   }
 
-  async #read(goOn: () => void): Promise<void> {
+  async #read(onCaughtUp: () => void): Promise<void> {
     const {signal} = this.#stopped
     const startedAt = Date.now()
     let contestedAt = performance.now()
@@ -76,7 +76,7 @@ export class Poller {
         }
         if (updates.length > 0) continue
         staleBefore = 0
-        goOn()
+        onCaughtUp()
       } catch (error) {
         if (signal.aborted) break
         const refusal = error instanceof TelegramApiError ? error : undefined
@@ -93,6 +93,6 @@ export class Poller {
         await sleep(pauseMs, undefined, {signal}).catch(() => {})
       }
     }
-    goOn()
+    onCaughtUp()
   }
 }

@@ -44,7 +44,7 @@ export async function startDetached(json: boolean): Promise<ExitCode> {
   child.stderr?.destroy()
   if (child.connected) child.disconnect()
   child.unref()
-  print(farewell(outcome, child.pid), json ? process.stderr : process.stdout)
+  print(detachedLines(outcome, child.pid), json ? process.stderr : process.stdout)
   return exitCodes.done
 }
 
@@ -71,7 +71,7 @@ function startOrEnd(child: ChildProcess): Promise<Started | ExitCode> {
   }).finally(() => process.off('SIGINT', interrupt).off('SIGTERM', interrupt))
 }
 
-function farewell({runId, log}: Started, pid: number | undefined): Line[] {
+function detachedLines({runId, log}: Started, pid: number | undefined): Line[] {
   return [
     '',
     toned('good', `Run ${runId} goes on in the background (pid ${pid}). You can close this terminal.`),

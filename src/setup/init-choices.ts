@@ -10,7 +10,7 @@ export interface Choices {
 }
 
 /** What the project has now, and what was found on the machine. */
-export interface Situation {
+export interface InitContext {
   agents: Config['agents']
   /** From the config, or else from the plan. */
   gates?: string[]
@@ -20,12 +20,12 @@ export interface Situation {
 }
 
 /** Detection only fills what is neither chosen nor set. */
-export function withDetected(choices: Choices, situation: Situation): Choices {
+export function withDetected(choices: Choices, context: InitContext): Choices {
   const forRole = (role: (typeof roles)[number]): Choices['plan'] => ({
     ...choices[role],
-    agent: choices[role].agent ?? (situation.agents[role].agent ? undefined : situation.installedAgents[0]),
+    agent: choices[role].agent ?? (context.agents[role].agent ? undefined : context.installedAgents[0]),
   })
-  const detected = situation.gates || situation.detectedGates.length === 0 ? undefined : situation.detectedGates
+  const detected = context.gates || context.detectedGates.length === 0 ? undefined : context.detectedGates
   return {plan: forRole('plan'), build: forRole('build'), gates: choices.gates ?? detected}
 }
 

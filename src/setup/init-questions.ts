@@ -1,31 +1,31 @@
 import {isDeepStrictEqual} from 'node:util'
 import {askOneOf, askSomeOf, askText} from './ask'
-import {type Choices, roles, type Situation} from './init-choices'
+import {type Choices, type InitContext, roles} from './init-choices'
 
 /** Asks about what the flags left open. An answer that changes nothing is not a choice. */
-export async function askForChoices(flags: Choices, situation: Situation): Promise<Choices> {
+export async function askForChoices(flags: Choices, context: InitContext): Promise<Choices> {
   const choices = structuredClone(flags)
   const withoutAgent = roles.filter((role) => !flags[role].agent)
   if (withoutAgent[0]) {
-    const current = situation.agents[withoutAgent[0]].agent
-    const agent = await askForAgent(withoutAgent.join(' and '), current, situation)
+    const current = context.agents[withoutAgent[0]].agent
+    const agent = await askForAgent(withoutAgent.join(' and '), current, context)
     if (agent !== current) for (const role of withoutAgent) choices[role].agent = agent
   }
   for (const role of roles.filter((candidate) => flags[candidate].model === undefined)) {
-    const before = situation.agents[role]
+    const before = context.agents[role]
     const changesAgent = before.agent && choices[role].agent && before.agent !== choices[role].agent
     const current = changesAgent ? undefined : before.model || undefined
     const model = await askText(`Model to ${role} with${current ? '' : ' (Enter for the agent’s default)'}`, current)
     if (model && model !== current) choices[role].model = model
   }
-  choices.gates ??= await askForGates(situation)
+  choices.gates ??= await askForGates(context)
   return choices
 }
 
 function askForAgent(
   job: string,
   current: string | undefined,
-  {knownAgents, installedAgents: installed}: Situation,
+  {knownAgents, installedAgents: installed}: InitContext,
 ): Promise<string> {
   const agents = knownAgents.map(({id, name}) => ({
     value: id,
@@ -35,7 +35,7 @@ function askForAgent(
   return askOneOf(`Agent to ${job} with`, agents, suggestion)
 }
 
-async function askForGates({gates: current, detectedGates}: Situation): Promise<string[] | undefined> {
+async function askForGates({gates: current, detectedGates}: InitContext): Promise<string[] | undefined> {
   const offered = [...new Set([...(current ?? []), ...detectedGates])]
   const what = 'that every task must pass'
   const gates = offered.length > 0 ? await askSomeOf(`Checks ${what}`, offered, current ?? detectedGates) : []

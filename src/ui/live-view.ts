@@ -28,7 +28,7 @@ export class LiveView {
     private readonly controls: Controls,
     private readonly pastAttempts: number,
   ) {
-    process.on('SIGTSTP', this.suspend).on('SIGCONT', this.carryOn).on('exit', this.close)
+    process.on('SIGTSTP', this.suspend).on('SIGCONT', this.onContinued).on('exit', this.close)
     this.keyboard.take()
   }
 
@@ -42,12 +42,12 @@ export class LiveView {
   readonly close = (): void => {
     this.closed = true
     clearInterval(this.interval)
-    process.off('SIGTSTP', this.suspend).off('SIGCONT', this.carryOn).off('exit', this.close)
-    this.handBack()
+    process.off('SIGTSTP', this.suspend).off('SIGCONT', this.onContinued).off('exit', this.close)
+    this.releaseTerminal()
   }
 
   private readonly suspend = (): void => {
-    this.handBack()
+    this.releaseTerminal()
     // With no listener the signal has its usual effect, and `kill` returns once we are continued.
     process.off('SIGTSTP', this.suspend)
     process.kill(process.pid, 'SIGTSTP')
@@ -55,12 +55,12 @@ export class LiveView {
   }
 
   /** After a stop that we could not see coming, the shell has reset the terminal, and may have kept it. */
-  private readonly carryOn = (): void => {
+  private readonly onContinued = (): void => {
     this.keyboard.release()
     this.refresh()
   }
 
-  private handBack(): void {
+  private releaseTerminal(): void {
     this.keyboard.release()
     this.erase()
     if (this.title !== undefined) process.stdout.write(restoreTitle)

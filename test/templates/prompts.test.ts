@@ -1,5 +1,6 @@
 import {expect, it} from 'vitest'
 import {readSignal} from '../../src/model/markers'
+import {planSchema} from '../../src/model/plan'
 import {commitMessage} from '../../src/templates/commit-message'
 import {builtInDocument} from '../../src/templates/defaults'
 import {buildPrompt, planPrompt} from '../../src/templates/prompts'
@@ -59,3 +60,13 @@ it.each([
     `${header}\n\nRalph-Task: a\n`,
   )
 })
+
+it.each([[['cart.js']], ['cart.js'], [{edit: ['cart.js']}], [[{path: 'cart.js'}, 3]]])(
+  'a task with the files %j opens, and the prompt shows them',
+  (files) => {
+    const [opened] = planSchema.parse({specs: [{...spec, tasks: [{...task, files}]}]}).specs
+    expect(opened.tasks[0].files).toEqual(files)
+    const placed = {spec: opened, task: opened.tasks[0]}
+    expect(buildPrompt({...shared, placed, redGates: [], progress: []})).toContain('cart.js')
+  },
+)

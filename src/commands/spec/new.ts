@@ -16,12 +16,12 @@ export default class SpecNew extends Command {
   static override summary = 'Turn an idea into a spec'
   static override description =
     'The plan agent reads a throwaway copy of the tree, asks you a few questions, and writes the spec. With -y or no terminal it states its assumptions. No spec is overwritten.'
+  static override args = {idea: Args.string({description: 'What you want, in your own words', ignoreStdin: true})}
   static override examples = [
     '<%= config.bin %> spec new "let customers pay with gift cards"',
     '<%= config.bin %> spec new -y --from notes.txt --name gift-cards',
     '<%= config.bin %> spec new --blank "Gift cards"',
   ]
-  static override args = {idea: Args.string({description: 'What you want, in your own words', ignoreStdin: true})}
   static override flags = {
     yes: Flags.boolean({char: 'y', summary: 'Ask nothing: the agent states its assumptions'}),
     blank: Flags.boolean({summary: 'Write the template, with no agent', exclusive: ['from', 'agent', 'model']}),

@@ -4,7 +4,7 @@ import {node} from './node'
 import {packageScripts} from './package-scripts'
 import {python} from './python'
 import {pythonTasks} from './python-tasks'
-import {bare, commandsIn, withoutCiArguments} from './shell'
+import {commandsIn, withoutCiArguments, withoutLauncher} from './shell'
 import {hasSideEffects} from './side-effects'
 import type {Task} from './task'
 import {taskFiles} from './task-files'
@@ -43,13 +43,13 @@ export function ecosystemsOf(folder: Folder): Ecosystem[] {
 
 /** The checks that a command amounts to: itself, the tasks that it calls, or the checks within those. */
 export function checksIn(folder: Folder, command: string, depth = 0): Check[] {
-  if (depth > maxDepth || hasSideEffects(bare(command))) return []
-  const call = withoutCiArguments(bare(command))
+  if (depth > maxDepth || hasSideEffects(withoutLauncher(command))) return []
+  const call = withoutCiArguments(withoutLauncher(command))
   const tasks = tasksCalled(folder, call)
   if (tasks.length === 0) return toolCheck(folder, command)
   // One call may run a task in each member of a workspace, and a single unsafe member rules it out.
   return tasks.flatMap((task) => {
-    const isSafe = tasks.every((other) => other.gate !== task.gate || !reached(other).some(hasSideEffects))
+    const isSafe = tasks.every((other) => other.gate !== task.gate || !commandsReached(other).some(hasSideEffects))
     return taskChecks(folder, task, isSafe, depth)
   })
 }
@@ -77,7 +77,7 @@ function taskChecks(folder: Folder, task: Task, isSafe: boolean, depth: number):
 
 function toolCheck(folder: Folder, command: string): Check[] {
   // pnpm and Yarn run a package's program where no script has the name.
-  const call = withoutCiArguments(bare(command)).replace(/^(pnpm|yarn)( run)? /, '')
+  const call = withoutCiArguments(withoutLauncher(command)).replace(/^(pnpm|yarn)( run)? /, '')
   if (hasSideEffects(call)) return []
   const settings = (command.match(/^(?:cross-env )?((?:\w+=(?:"[^"$]*"|[^\s"$]*) )*)/)?.[1] ?? '').trimStart()
   return ecosystemsOf(folder).flatMap(({name, tools, launcher}) =>
@@ -95,16 +95,20 @@ function tasksCalled(folder: Folder, command: string): Task[] {
 }
 
 /** Every command that a task leads to. */
-function reached(task: Task, seen = new Set<string>()): string[] {
+function commandsReached(task: Task, seen = new Set<string>()): string[] {
   const key = task.folder.path + task.script
   if (seen.has(key)) return []
   seen.add(key)
   let {folder} = task
   return commandsIn(task.script)
-    .map(bare)
+    .map(withoutLauncher)
     .flatMap((command) => {
       if (command.startsWith('cd ')) folder = folder.at(command.slice(3))
       const tasks = tasksCalled(folder, command)
-      return [command, command.replace(/^(pnpm|yarn)( run)? /, ''), ...tasks.flatMap((called) => reached(called, seen))]
+      return [
+        command,
+        command.replace(/^(pnpm|yarn)( run)? /, ''),
+        ...tasks.flatMap((called) => commandsReached(called, seen)),
+      ]
     })
 }

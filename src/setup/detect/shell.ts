@@ -36,7 +36,7 @@ const launchers = [
 const launched = new RegExp(`^(?:(?:${launchers.map(({source}) => source).join('|')}) )*`)
 
 /** The command from its program on, without what only launches it. */
-export function bare(command: string): string {
+export function withoutLauncher(command: string): string {
   return command
     .replace(/^(composer exec \S+) --/, '$1')
     .replace(launched, '')

@@ -4,7 +4,7 @@ import type {Layout} from './list-edit'
 import {type Place, valueAt} from './place'
 
 /** A way to tell a tool to skip our folder. `file` is in the place where the tool was found, unless it is `ours`. */
-export type Way =
+export type IgnoreRule =
   | {kind: 'line'; file: string; entry: string}
   | {kind: 'list'; file: string; path: string[]; entry: string; layout: Layout}
   | {kind: 'ours'; file: string; entry: string}
@@ -17,12 +17,12 @@ interface Context {
 }
 
 /** The ways, best first. Undefined if the tool is not used in this place, or does not see our folder anyway. */
-type Tool = (place: Place, context: Context) => Way[] | undefined
+type Tool = (place: Place, context: Context) => IgnoreRule[] | undefined
 
 const anywhere = `**/${homeName}`
-const line = (file: string): Way => ({kind: 'line', file, entry: `${homeName}/`})
-const ours = (file: string, entry: string): Way => ({kind: 'ours', file, entry})
-const list = (file: string | undefined, path: string[], entry: string, width: number, tabWidth = 2): Way[] =>
+const line = (file: string): IgnoreRule => ({kind: 'line', file, entry: `${homeName}/`})
+const ours = (file: string, entry: string): IgnoreRule => ({kind: 'ours', file, entry})
+const list = (file: string | undefined, path: string[], entry: string, width: number, tabWidth = 2): IgnoreRule[] =>
   file ? [{kind: 'list', file, path, entry, layout: {width, tabWidth}}] : []
 
 const runs = (id: CheckerId, place: Place): boolean => checkers[id].named.test(place.commands)

@@ -1,21 +1,13 @@
 import {join} from 'node:path'
 import {editJson, isRecord, parseJson} from '../../project/json-file'
-import {type Project, pathOf, requireProject, shown} from '../../project/locate'
+import {type Project, pathOf, shown} from '../../project/locate'
 import {readText, writeWhole} from '../../system/files'
-import {refuseDuringRun} from '../idle-project'
 import {configJsonSchema, planJsonSchema} from './json-schemas'
 
 const schemas = [
   {of: 'config', path: './schemas/config.schema.json', generate: configJsonSchema},
   {of: 'plan', path: './schemas/implementation.schema.json', generate: planJsonSchema},
 ] as const
-
-/** For a project that is set up already, whose templates stay as they are. */
-export function renewSchemas(): string[] {
-  const project = requireProject()
-  refuseDuringRun(project)
-  return installSchemas(project).map((file) => `Wrote ${shown(file)}`)
-}
 
 /** The schemas live in the project, so that they work offline and in every clone. Returns their files. */
 export function installSchemas(project: Project): string[] {
