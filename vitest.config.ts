@@ -8,7 +8,15 @@ const portable = [
   'test/scenarios/portable.test.ts',
 ]
 
-export default defineConfig({
+/** `npm run test:fast`: every unit test, and the scenarios that follow one task from the agent to its commit. */
+const fast = ['test/!(scenarios)/**/*.test.ts', 'test/scenarios/task-path.test.ts']
+
+function testFiles(mode: string): string[] {
+  if (process.platform !== 'linux') return portable
+  return mode === 'fast' ? fast : ['test/**/*.test.ts']
+}
+
+export default defineConfig(({mode}) => ({
   plugins: [
     {
       name: 'templates-as-text',
@@ -16,10 +24,15 @@ export default defineConfig({
     },
   ],
   test: {
-    include: process.platform === 'linux' ? ['test/**/*.test.ts'] : portable,
+    include: testFiles(mode),
     globalSetup: 'test/support/stage-package.ts',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    env: {TZ: 'UTC'},
+    // These only end a test that hangs. They are far above what a busy machine needs.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: {poll: {timeout: 120_000}},
+    // No module is mocked, so a worker can keep what it has imported for the next file.
+    isolate: false,
     maxWorkers: 3,
   },
-})
+}))

@@ -6,7 +6,6 @@ import {telegramListener} from '../../src/notify/telegram'
 import {audited, blocked, done, ended, failed, planned, started} from '../support/run-events'
 import {botToken, forum, oldGroup, TelegramMock} from '../support/telegram-mock'
 
-const patiently = {timeout: 60_000}
 const flood = (seconds: number) => ({code: 429, description: 'Too Many Requests', parameters: {retry_after: seconds}})
 
 async function listening(settings = {}) {
@@ -17,7 +16,7 @@ async function listening(settings = {}) {
   const emit = (...events) => {
     for (const event of events) listener.onEvent(event)
   }
-  const delivered = (amount: number) => expect.poll(() => mock.messages.length, patiently).toBe(amount)
+  const delivered = (amount: number) => expect.poll(() => mock.messages.length).toBe(amount)
   const icons = () => mock.texts().map((text) => text.split(' ')[0])
   return {mock, warnings, emit, delivered, icons, close: () => listener.close()}
 }

@@ -1,11 +1,11 @@
 import {fileURLToPath} from 'node:url'
-import {expect, it, vi} from 'vitest'
+import {expect, it} from 'vitest'
 import {platform} from '../../src/system/platform/current'
 import {bystander} from '../support/bystander'
+import {heldClock} from '../support/held-clock'
 import {planFile, plannedProject, Scratch} from '../support/scratch'
 
 // On Windows each look at the process table starts PowerShell.
-vi.setConfig({testTimeout: 300_000})
 
 const family = fileURLToPath(new URL('../support/family.js', import.meta.url))
 const writes = (path, text = 'work') => ({node: `fs.writeFileSync(${JSON.stringify(path)}, ${JSON.stringify(text)})`})
@@ -14,9 +14,9 @@ const breeds = {
 }
 const subjects = (project) => project.git('log', '--reverse', '--format=%s').split('\n')
 
-async function familyOf(project) {
-  await expect.poll(() => project.has('../family'), {timeout: 120_000}).toBe(true)
-  const pids = project.read('../family').split(' ').map(Number)
+async function familyOf(project, file = '../family') {
+  await expect.poll(() => project.has(file)).toBe(true)
+  const pids = project.read(file).split(' ').map(Number)
   expect(pids).toHaveLength(3)
   return pids
 }
@@ -48,11 +48,15 @@ it('goes from init through plan to commits that passed the gate', async () => {
 
 it('ends the whole tree of a gate that times out, and nothing else', async () => {
   const other = bystander()
-  const gate = `node "${family}" ../family`
-  const project = plannedProject(['a'], {qualityGates: [gate], limits: {gateTimeout: '15s'}})
-  const build = await project.script({a: {say: '<TASK_BLOCKED reason="no">'}}).cli('build')
+  const gate = `node "${family}" ../hanging`
+  const project = plannedProject(['a'], {qualityGates: [gate], limits: {gateTimeout: '1s'}})
+  const build = await project.script({a: {say: '<TASK_BLOCKED reason="no">'}}).cli('build', heldClock)
   expect(build.all).toContain('timed out')
-  expect((await familyOf(project)).map(platform.processes.identify)).toEqual([undefined, undefined, undefined])
+  expect((await familyOf(project, '../hanging')).map(platform.processes.identify)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ])
   expect(platform.processes.isAlive(other)).toBe(true)
 })
 
@@ -77,7 +81,7 @@ it('holds the lock until it is stopped, which ends the tree of the agent and par
 it('takes the lock from a run that was killed, and ends its agent', async () => {
   const project = plannedProject(['a'], {qualityGates: []})
   const first = project.script({a: [{...writes('half.txt'), say: null, hang: true}, writes('rest.txt')]}).cli('build')
-  await expect.poll(() => project.has('half.txt') && project.read('half.txt'), {timeout: 120_000}).toBe('work')
+  await expect.poll(() => project.has('half.txt') && project.read('half.txt')).toBe('work')
   const agent = platform.processes.identify(project.calls()[0].pid)
   first.kill('SIGKILL')
   await first

@@ -37,7 +37,7 @@ export class Dialogue {
 
   /** Waits for text that comes after whatever was last seen. */
   async see(pattern: RegExp) {
-    await expect.poll(() => this.screen.slice(this.#readUpTo), {timeout: 60_000, interval: 20}).toMatch(pattern)
+    await expect.poll(() => this.screen.slice(this.#readUpTo), {interval: 20}).toMatch(pattern)
     const match = this.screen.slice(this.#readUpTo).match(pattern)
     this.#readUpTo += match.index + match[0].length
     return match

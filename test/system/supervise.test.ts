@@ -12,6 +12,10 @@ async function run(script, watch = {}) {
   return {ending, lines}
 }
 
+const sleeps = 'echo $$; exec sleep 300 >&-'
+/** The substitution ends when the job closes its stdout, so the job is set up by then. */
+const onceReady = (job) => `echo $(${job} &)`
+
 describe('a supervised child', () => {
   it('reports its exit code and a last line without a line end', async () => {
     const {ending, lines} = await run('echo one; printf two; exit 7')
@@ -21,9 +25,9 @@ describe('a supervised child', () => {
 
   it.each([
     ['a background job that holds stdout', 'sleep 300 & echo $!'],
-    ['a job in a session of its own', 'setsid sleep 300 & echo $!; sleep 0.2'],
-    ['a job with an empty environment', 'env -i sleep 300 & echo $!; sleep 0.2'],
-    ['a job that ignores SIGTERM', `(trap '' TERM; exec sleep 300) & echo $!; sleep 0.2`],
+    ['a job in a session of its own', onceReady(`setsid sh -c '${sleeps}'`)],
+    ['a job with an empty environment', onceReady(`env -i /bin/sh -c '${sleeps}'`)],
+    ['a job that ignores SIGTERM', onceReady(`sh -c 'trap "" TERM; ${sleeps}'`)],
   ])('leaves behind no %s, and harms no bystander', async (_, script) => {
     const other = bystander([], {env: {RALPH_PROCESS: 'of another run'}})
     const {lines} = await run(script)

@@ -1,11 +1,12 @@
 import {describe, expect, it} from 'vitest'
 import {retryTime} from '../../../src/model/limit-wait'
+import {heldClock} from '../../support/held-clock'
 import {configFile, jsonLines, plannedProject} from '../../support/scratch'
 import {TelegramMock} from '../../support/telegram-mock'
 
 const fails = (result, more = []) => ({say: null, exit: 1, events: [...more, {type: 'result', is_error: true, result}]})
 const limitedFor = (seconds, work = ':') => ({
-  sh: `${work}; reset=$(($(date +%s) + ${seconds})); echo $reset > ../reset
+  sh: `${work}; reset=$(($(date +%s) + ${seconds}))
     printf '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":%s}}\\n' $reset`,
   ...fails("You've hit your limit"),
 })
@@ -19,9 +20,12 @@ describe('a usage limit', () => {
   it('is waited out with the work in place, one alert and no try spent', async () => {
     const telegram = await TelegramMock.start()
     const project = plannedProject(['a']).write('.ralph-wiggum/config.local.json', telegram.config())
-    project.script({a: [limitedFor(2, 'touch half'), {sh: 'date +%s > ../restarted; mv half whole'}]})
-    expect((await project.cli('build')).exitCode).toBe(0)
-    expect(Number(project.read('../restarted'))).toBeGreaterThanOrEqual(Number(project.read('../reset')))
+    project.script({a: [limitedFor(3600, 'touch half'), {sh: 'cp ../night ../restarted; mv half whole'}]})
+    const build = project.cli('build', heldClock)
+    await expect.poll(() => telegram.texts().join()).toContain('waiting for claude')
+    project.write('../night', '')
+    expect((await build).exitCode).toBe(0)
+    expect(project.has('../restarted'), 'it started again after the reset').toBe(true)
     expect(project.calls()[1].env.RALPH_ATTEMPT).toBe('1')
     expect(project.sh('git ls-files whole')).toBe('whole')
     expect(telegram.texts().filter((text) => /waiting for claude until .*\d\d:\d\d/.test(text))).toHaveLength(1)
@@ -30,7 +34,7 @@ describe('a usage limit', () => {
   it('shows in status, and stop ends the wait', async () => {
     const project = plannedProject(['a']).script({a: limitedFor(3600, 'touch half')})
     const build = project.cli('build')
-    await expect.poll(async () => (await project.status()).run?.state, {timeout: 30_000}).toBe('waiting')
+    await expect.poll(async () => (await project.status()).run?.state).toBe('waiting')
     expect((await project.cli('status')).stdout).toMatch(/Waiting for claude until .* left/)
     await project.cli('stop')
     expect((await build).exitCode).toBe(130)
@@ -67,9 +71,8 @@ describe('a usage limit', () => {
 
 describe('other agents', () => {
   it('carry on at once, until the first returns after its reset', async () => {
-    const waitForReset = `touch a; until test $(date +%s) -gt $(($(cat ../reset) + 3)); do sleep 0.2; done`
-    const project = plannedProject().script({a: [limitedFor(4), {sh: waitForReset}], b: works})
-    await project.cli('build -m big --fallback claude-code:small')
+    const project = plannedProject().script({a: [limitedFor(3600), {sh: 'touch a ../night'}], b: works})
+    await project.cli('build -m big --fallback claude-code:small', heldClock)
     expect(models(project)).toEqual(['big', 'small', 'big'])
     expect((await project.status()).attempts.map(({model, outcome}) => `${model} ${outcome}`)).toEqual([
       'big limited',

@@ -4,7 +4,6 @@ import {jsonLines, plannedProject} from '../../support/scratch'
 
 // Also ends when the test's folder is removed, so that a failed test leaves no run waiting.
 const held = 'touch ../working; while test -e ../working; do sleep 0.05; done'
-const patience = {timeout: 30_000, interval: 50}
 
 it('returns while the run goes on, which a hang-up of the terminal does not reach', async () => {
   const project = plannedProject().script({a: {sh: `git clean -fdxq; touch a.txt; ${held}`}})
@@ -20,7 +19,7 @@ it('returns while the run goes on, which a hang-up of the terminal does not reac
   expect(await project.cli('build --detach')).toMatchObject({exitCode: 2, stderr: expect.stringContaining(run.id)})
 
   project.sh('rm ../working')
-  await expect.poll(() => platform.processes.identify(run.pid), patience).toBeUndefined()
+  await expect.poll(() => platform.processes.identify(run.pid)).toBeUndefined()
   expect(project.statuses()).toEqual(['completed', 'completed'])
   expect(project.read(stdout.match(/tail -F (\S+)/)[1])).toMatch(/✓ b .*All done: 2 tasks/s)
   expect(project.calls()[0].env).not.toHaveProperty('RALPH_DETACHED')

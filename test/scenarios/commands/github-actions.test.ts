@@ -23,7 +23,7 @@ test('an edited workflow is kept', async () => {
   expect([project.read(`${file}.bak`), project.read(file)]).toEqual(['mine\n', expect.stringContaining('jobs:')])
 })
 
-test("the workflow's steps build the independent specs, whose branches merge", {timeout: 180_000}, async () => {
+test("the workflow's steps build the independent specs, whose branches merge", async () => {
   const odd = 'pay $(touch oops)'
   const spec = (id: string, task: string, dependsOn: string[] = []) => ({
     id,

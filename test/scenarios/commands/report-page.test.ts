@@ -65,8 +65,6 @@ describe.skipIf(skipped)('the report in Chromium', () => {
       document.addEventListener('securitypolicyviolation', (event) => window.refused.add(event.effectiveDirective))
       document.body.insertAdjacentHTML('beforeend', '<img src="pixel.png" onerror="document.title=1">')
     })
-    await expect
-      .poll(() => page.evaluate(() => [...window.refused].sort()), {timeout: 30_000})
-      .toEqual(['img-src', 'script-src-attr'])
+    await expect.poll(() => page.evaluate(() => [...window.refused].sort())).toEqual(['img-src', 'script-src-attr'])
   })
 })

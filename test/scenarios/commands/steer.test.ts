@@ -3,8 +3,7 @@ import {jsonLines, plannedProject} from '../../support/scratch'
 
 const held = {sh: 'touch "$RALPH_TASK_ID" ../working; until test -e ../go; do sleep 0.05; done'}
 const asks = {sh: 'touch half', say: '<TASK_QUESTION>Postgres or SQLite?</TASK_QUESTION>'}
-const state = (project, wanted) =>
-  expect.poll(async () => (await project.status()).run?.state, {timeout: 30_000}).toBe(wanted)
+const state = (project, wanted) => expect.poll(async () => (await project.status()).run?.state).toBe(wanted)
 const order = (project) => project.calls().map(({task}) => task)
 
 async function during(project, command = 'build') {

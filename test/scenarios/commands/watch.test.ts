@@ -17,7 +17,7 @@ function outputOf(child) {
   child.stdout.on('data', (chunk) => {
     text += chunk
   })
-  return (part: string) => expect.poll(() => text, {timeout: 30_000}).toContain(part)
+  return (part: string) => expect.poll(() => text).toContain(part)
 }
 
 describe('status --watch', () => {
@@ -89,7 +89,7 @@ describe.runIf(hasPty)('keys', () => {
       stty -g > ../suspended; bg; touch ../go-a; read line; wait %1; echo "$line $?" > ../exit`,
     )
     const env = {...project.env, TERM: 'xterm'}
-    const options = {cwd: project.dir, env, extendEnv: false, reject: false, timeout: 60_000}
+    const options = {cwd: project.dir, env, extendEnv: false, reject: false}
     const terminal = execa('script', ['-qc', 'sh ../job.sh', '/dev/null'], options)
     await outputOf(terminal)('running')
     terminal.stdin.write('\x1a')

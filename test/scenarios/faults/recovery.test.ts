@@ -85,7 +85,7 @@ it('of three runs started at once, one runs and the others name it', async () =>
   const ended = []
   const builds = [1, 2, 3].map(() => project.cli('build'))
   for (const build of builds) void build.then((result) => ended.push(result))
-  await expect.poll(() => ended.length, {timeout: 30_000}).toBe(2)
+  await expect.poll(() => ended.length).toBe(2)
   const {run} = await project.status()
   for (const result of ended)
     expect(result).toMatchObject({exitCode: 2, stderr: expect.stringContaining(`pid ${run.pid}`)})

@@ -2,28 +2,30 @@ import {readFileSync} from 'node:fs'
 import {execa, execaSync} from 'execa'
 import {describe, expect, inject, it} from 'vitest'
 import {platform} from '../../../src/system/platform/current'
+import {heldClock} from '../../support/held-clock'
 import {planFile, plannedProject} from '../../support/scratch'
 
 const works = {sh: 'touch done'}
+const hangs = 'echo $PPID > ../hanging'
 
 describe('a hang', () => {
   it.each([
-    ['silence', '--idle-timeout 3s', {say: null, hang: true}, '3s of silence'],
-    ['endless talk', '--timeout 3s', {sh: 'while :; do echo more; sleep 0.1; done'}, 'time limit of 3s'],
+    ['silence', '--idle-timeout 3s', {sh: hangs, say: null, hang: true}, '3s of silence'],
+    ['endless talk', '--timeout 3s', {sh: `${hangs}; while :; do echo more; sleep 0.1; done`}, 'time limit of 3s'],
   ])('in %s is ended, and the next try is told', async (_, flags, first, told) => {
     const project = plannedProject(['a']).script({a: [first, works]})
-    const result = await project.cli(`build ${flags}`)
+    const result = await project.cli(`build ${flags}`, heldClock)
     expect(result.stdout).toContain('1 attempt cut off, at unknown cost')
     expect(project.calls()[1].prompt).toContain(told)
     expect(project.statuses()).toEqual(['completed'])
   })
 
   it('in a gate is ended with its servers, and a gate that reads input gets none', async () => {
-    const gate = 'cat; test ! -e hang || { setsid sleep 300 & echo $! > ../server; sleep 300; }'
+    const gate = 'cat; test ! -e hang || { setsid sleep 300 & echo $! > ../server; echo $$ > ../hanging; sleep 300; }'
     const project = plannedProject(['a'], {qualityGates: [gate], limits: {gateTimeout: '2s'}}).script({
       a: [{sh: 'touch hang'}, {sh: 'mv hang ok'}],
     })
-    expect((await project.cli('build')).exitCode).toBe(0)
+    expect((await project.cli('build', heldClock)).exitCode).toBe(0)
     expect(project.calls()[1].prompt).toContain('timed out after 2s')
     expect(platform.processes.identify(Number(project.read('../server')))).toBeUndefined()
   })
@@ -38,11 +40,9 @@ describe('a hang', () => {
     const project = plannedProject(['a']).script({
       a: {sh: 'touch a ../working; until test -e ../go; do sleep 0.05; done'},
     })
-    const build = project.cli('build --timeout 6s')
+    const build = project.cli('build --timeout 6s', heldClock)
     await project.waitFor('../working')
-    build.kill('SIGSTOP')
-    await new Promise((resolve) => setTimeout(resolve, 7000))
-    build.kill('SIGCONT')
+    await project.write('../night', '').waitFor('../night-seen')
     project.write('../go', '')
     expect((await build).exitCode).toBe(0)
     expect(project.calls()).toHaveLength(1)
@@ -95,7 +95,7 @@ it.runIf(process.platform === 'linux')('a flood of output leaves memory, logs an
     b: {sh: 'touch b ../working; until test -e ../go; do sleep 0.05; done'},
   })
   const build = project.cli('build -v')
-  await expect.poll(() => project.has('../working'), {timeout: 100_000}).toBe(true)
+  await expect.poll(() => project.has('../working')).toBe(true)
   const peakKiB = Number(readFileSync(`/proc/${build.pid}/status`, 'utf8').match(/VmHWM:\s*(\d+)/)[1])
   project.write('../go', '')
   const result = await build
@@ -117,12 +117,12 @@ describe('caps and the breaker', () => {
   it.each([
     ['--max-cost 0.5', {}, 'max-cost', 2],
     ['--max-tokens 121', {}, 'max-tokens', 2],
-    ['--max-time 4s', {'*': {sh: 'sleep 4'}}, 'max-time', 1],
+    ['--max-time 4h', {'*': {sh: 'touch ../night'}}, 'max-time', 1],
     ['-v', {'*': {sh: 'touch broken'}}, 'consecutive-failures', 9],
     ['-v', {'*': {say: 'Hmm.'}}, 'no-progress', 5],
   ])('%s ends the run with exit 4 (%j)', async (flags, script, endReason, attempts) => {
     const project = plannedProject(tasks).script(script)
-    expect((await project.cli(`build ${flags}`)).exitCode).toBe(4)
+    expect((await project.cli(`build ${flags}`, heldClock)).exitCode).toBe(4)
     expect((await project.status()).run).toMatchObject({endReason, iteration: attempts})
   })
 
@@ -136,7 +136,7 @@ describe('caps and the breaker', () => {
 
   it('show a struggle in status', async () => {
     const project = plannedProject(['a']).script({a: [{sh: 'touch broken'}, {sh: 'true'}]})
-    await project.cli('build')
+    await project.cli('build', heldClock)
     expect((await project.status()).struggle).toEqual([
       'no changes in 2 attempts',
       'the same gate error 3 times',

@@ -2,7 +2,6 @@ import {expect, test} from 'vitest'
 import {plannedProject} from '../../support/scratch'
 import {botToken, chatId, forum, TelegramMock} from '../../support/telegram-mock'
 
-const patiently = {timeout: 60_000, interval: 20}
 const held = {
   sh: 'touch "$STAND_IN/held"; until [ -e "$STAND_IN/go" ]; do sleep 0.05; done; echo x > "$RALPH_TASK_ID.txt"',
 }
@@ -16,18 +15,18 @@ async function project(tasks, script, telegram = {}, given?: TelegramMock) {
   const scratch = plannedProject(tasks).write('.ralph-wiggum/config.local.json', config).script(script)
   const all = (part: string) => mock.messages.filter(({text}) => text.includes(part))
   const see = async (part: string) => {
-    await expect.poll(() => all(part), patiently).not.toEqual([])
+    await expect.poll(() => all(part)).not.toEqual([])
     return all(part).at(-1)
   }
   const say = async (...message: Parameters<TelegramMock['receive']>) => {
     const before = all('💬').length
     mock.receive(...message)
-    await expect.poll(() => all('💬').length, patiently).toBeGreaterThan(before)
+    await expect.poll(() => all('💬').length).toBeGreaterThan(before)
     return all('💬')[before].text
   }
   const polling = async () => {
     await scratch.waitFor('../held')
-    await expect.poll(() => mock.requests.some(({fields}) => Number(fields.timeout) > 0), patiently).toBe(true)
+    await expect.poll(() => mock.requests.some(({fields}) => Number(fields.timeout) > 0)).toBe(true)
   }
   const prompts = (id: string) => scratch.calls().flatMap(({task, prompt}) => (task === id ? prompt : []))
   return {mock, scratch, all, see, say, polling, prompts, release: () => scratch.write('../go', '')}

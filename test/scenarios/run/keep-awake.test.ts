@@ -27,7 +27,7 @@ it.each([
   if (how === 'is killed') build.kill('SIGKILL')
   project.write('../go', '')
   await build
-  await expect.poll(() => platform.processes.identify(pid), {timeout: 30_000}).toBeUndefined()
+  await expect.poll(() => platform.processes.identify(pid)).toBeUndefined()
 })
 
 it.each(['echo refused >&2; exit 1', 'exec sleep 300'])('is unharmed by an inhibitor that does `%s`', async (body) => {

@@ -153,7 +153,7 @@ it.for(['SIGTERM', 'SIGKILL'] as const)('leaves no process behind after %s', asy
   expect(alive().length).toBeGreaterThan(3)
   build.kill(signal)
   await build
-  await expect.poll(alive, {timeout: 30_000}).toEqual([])
+  await expect.poll(alive).toEqual([])
 })
 
 it('is used by loop and by doctor', async () => {

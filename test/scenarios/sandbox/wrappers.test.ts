@@ -76,7 +76,7 @@ it('ends the agent when we are killed, though the wrapper passes on no signal', 
   await project.waitFor('../started')
   build.kill('SIGKILL')
   const state = () => project.sh(`ps -o stat= -p ${project.calls()[0].pid} | grep -v Z || true`)
-  await expect.poll(state, {timeout: 30_000}).toBe('')
+  await expect.poll(state).toBe('')
 })
 
 it('makes one Docker sandbox, uses it again, names it, and stops no other', async () => {
