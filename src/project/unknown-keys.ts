@@ -26,7 +26,8 @@ export function adviceFor({path, siblings}: UnknownKey, schema: z.core.$ZodType)
   const key = path.at(-1) ?? ''
   const places = keyPaths(schema).filter((known) => known.at(-1) === key)
   if (places.length > 0) return `Did you mean ${places.map((place) => `"${place.join('.')}"`).join(' or ')}?`
-  const containing = siblings.filter((sibling) => sibling.toLowerCase().includes(key.toLowerCase()))
+  // The schema lists the main key first, such as qualityGates before redGates.
+  const containing = siblings.filter((sibling) => sibling.toLowerCase().includes(key.toLowerCase())).slice(0, 1)
   return didYouMean(key, [...resembling(key, siblings), ...containing]) || `Known here: ${siblings.join(', ')}.`
 }
 
