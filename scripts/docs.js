@@ -1,80 +1,38 @@
-// Writes docs/reference/commands.md from the oclif manifest.
+// Writes the generated parts of docs/reference/ from the oclif manifest and the zod schemas.
 import {readFileSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {build} from 'esbuild'
+import {checkout} from './bundle.js'
+import {commandsPage} from './docs/commands.js'
+import {fillRegion} from './docs/markdown.js'
+import {configTables, eventTable, planTables} from './docs/schemas.js'
 
-const cli = 'ralph-wiggum-cli'
-const exitCodes = [
-  [0, 'All that was asked is done. With `--once` or `--task`: that task landed'],
-  [1, `A bug in ${cli}, or the machine failed it`],
-  [2, 'Bad usage, input or precondition. Nothing was changed'],
-  [3, 'No work is left that it could do: something is blocked or failed, or the gates stayed red'],
-  [4, 'A cap, such as `--max-iterations`, ended the run'],
-  [5, 'No agent is installed or can work'],
-  [130, 'Stopped by the user'],
-]
+const pathOf = (page) => join(checkout, 'docs/reference', `${page}.md`)
+const manifest = JSON.parse(readFileSync(join(checkout, 'oclif.manifest.json'), 'utf8'))
+writeFileSync(pathOf('commands'), commandsPage(manifest))
 
-const manifest = JSON.parse(readFileSync(new URL('../oclif.manifest.json', import.meta.url), 'utf8'))
-const commands = Object.values(manifest.commands)
-  .filter(({hidden}) => !hidden)
-  .map((command) => ({...command, name: command.id.replaceAll(':', ' ')}))
-
-const page = [
-  '# Commands',
-  '<!-- Written by `npm run docs`. Change the text in src/commands. -->',
-  'Results go to stdout and diagnostics to stderr. Every command takes `--help`.',
-  table(
-    ['Command', 'What it does'],
-    commands.map(({name, summary}) => [`[${code(name)}](#${name.replaceAll(' ', '-')})`, summary]),
-  ),
-  ...commands.flatMap(section),
-  '## Exit codes',
-  table(['Code', 'Meaning'], exitCodes),
-]
-const text = page.filter(Boolean).join('\n\n').replaceAll('<%= config.bin %>', cli)
-writeFileSync(new URL('../docs/reference/commands.md', import.meta.url), `${text}\n`)
-
-function section({name, summary, description, aliases, args, flags, examples = []}) {
-  const shown = Object.values(flags).filter(({hidden}) => !hidden)
-  const flagRows = (group) =>
-    shown.filter(({helpGroup}) => helpGroup === group).map((flag) => [code(spelling(flag)), meaning(flag)])
-  const groups = new Set(shown.flatMap(({helpGroup}) => helpGroup ?? []))
-  const rows = [
-    ...Object.values(args).map((arg) => [code(arg.name.toUpperCase()), meaning(arg)]),
-    ...flagRows(undefined),
-  ]
-  const lines = examples.map((example) => (example.command ? `# ${example.description}\n${example.command}` : example))
-  return [
-    `## ${name}`,
-    `${summary}.`,
-    description,
-    aliases.length > 0 && `Also called ${aliases.map(code).join(', ')}.`,
-    rows.length > 0 && table(['Option', 'Meaning'], rows),
-    ...[...groups].map((group) => table([`${group} flags`, 'Meaning'], flagRows(group))),
-    lines.length > 0 && ['```sh', ...lines, '```'].join('\n'),
-  ]
+const {config, plan, events} = await jsonSchemas()
+const regions = {config: configTables(config), plan: planTables(plan), events: eventTable(events)}
+for (const [page, text] of Object.entries(regions)) {
+  writeFileSync(pathOf(page), fillRegion(readFileSync(pathOf(page), 'utf8'), page, text))
 }
 
-function spelling({char, name, type, allowNo, helpValue, options}) {
-  const value = type === 'option' ? ` ${helpValue ?? options?.join('|') ?? 'VALUE'}` : ''
-  return `${char ? `-${char}, ` : ''}--${allowNo ? '[no-]' : ''}${name}${value}`
-}
-
-function meaning({summary, description, type, options, required, default: preset}) {
-  return [
-    summary,
-    description,
-    !type && options?.map(code).join(', '),
-    required && 'Required',
-    preset && `Default: ${code(preset)}`,
-  ]
-    .filter(Boolean)
-    .join('. ')
-}
-
-function table(head, rows) {
-  const cell = (value) => String(value).replaceAll('|', '\\|').replaceAll('\n', ' ')
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')
-}
-
-function code(words) {
-  return `\`${words}\``
+/** Bundled first, because Node 20 cannot import TypeScript. */
+async function jsonSchemas() {
+  const contents = `
+    import * as z from 'zod'
+    import {eventSchema} from './src/model/events'
+    import {configJsonSchema, planJsonSchema} from './src/setup/schemas/json-schemas'
+    export const config = configJsonSchema()
+    export const plan = planJsonSchema()
+    export const events = z.toJSONSchema(eventSchema)`
+  const {outputFiles} = await build({
+    stdin: {contents, resolveDir: checkout},
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    format: 'esm',
+    write: false,
+  })
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)
 }

@@ -56,7 +56,7 @@ const startsLine = new RegExp(String.raw`^\s*${decoration}$`)
 const followsSentence = new RegExp(String.raw`[.!?。！？][)"'”’]?${decoration}\s*${decoration}$`)
 const endsMessage = new RegExp(String.raw`^${decoration}\.?\s*$`)
 
-/** What an agent's final message claims. docs/reference/files.md has the rules. */
+/** What an agent's final message claims. docs/reference/prompts.md has the rules. */
 export function readSignal(message: string, promises: Promises = {}): Signal | undefined {
   return countingMarkers(withoutLearnings(normalise(message)), promises)[0]?.signal
 }
