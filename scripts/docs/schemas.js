@@ -69,7 +69,7 @@ function kindOf({const: only, enum: values, anyOf, items, type}) {
   if (only !== undefined) return code(only)
   if (values) return choices(values)
   if (anyOf) return anyOf.map(kindOf).join(' or ')
-  if (items) return `list of ${items.enum ? choices(items.enum) : `${kindOf(items.anyOf?.[0] ?? items)}s`}`
+  if (items) return `list of ${items.enum ? choices(items.enum) : `${[items.type ?? items.anyOf[0].type].flat()[0]}s`}`
   return [type ?? 'any'].flat().join(' or ')
 }
 
