@@ -146,7 +146,7 @@ export const planDescriptions: Descriptions = {
     addedBy: 'Who added it, if not the planner',
     completedBy: 'Set by `task done`',
     first: 'Build it before all others',
-    question: 'What the agent asked. `ralph-wiggum-cli answer` replies',
+    question: 'What the agent asked. `ralph-wiggum-cli answer ID TEXT` replies',
     answers: 'Earlier questions with their answers, which reach the prompt',
     'answers.question': 'What the agent asked',
     'answers.answer': 'What you replied',
