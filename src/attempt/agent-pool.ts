@@ -1,11 +1,13 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {type AgentEntry, formatEntry} from '../model/agent-entry'
 import {formatDuration, formatLocalTime} from '../model/duration'
+import type {AgentMode} from '../model/events'
 import {retryTime} from '../model/limit-wait'
 import type {Setback} from '../model/outcome'
 import type {RunEnd} from '../model/run-end'
+import type {ExecContext} from '../sandbox/exec-context'
 import type {AgentChoices, Runner} from './agent-choices'
-import type {RunContext} from './run-context'
+import type {Budget} from './budget'
 
 interface Absence {
   setback: Setback
@@ -22,22 +24,24 @@ export class AgentPool {
   private readonly absences = new Map<Runner, Absence>()
 
   constructor(
-    private readonly run: RunContext,
-    private readonly agentChoices: AgentChoices,
+    private readonly run: ExecContext,
+    private readonly budget: Budget,
+    readonly mode: AgentMode,
+    readonly choices: AgentChoices,
   ) {
-    run.budget.requireMeters(agentChoices.runners.map(({agent}) => agent))
+    budget.requireMeters(choices.runners.map(({agent}) => agent))
   }
 
   /** Refuses, before anything starts, a task whose own agent could not work in this run. */
   admit(entry: AgentEntry, where: string): void {
-    const runner = this.agentChoices.own(entry, where)
-    if (runner) this.run.budget.requireMeters([runner.agent])
+    const runner = this.choices.own(entry, where)
+    if (runner) this.budget.requireMeters([runner.agent])
   }
 
   /** The agent for the next attempt, or why there will be none. `whyHalt` is asked all through a wait. */
   async next(entry: AgentEntry, isLastTry: boolean, whyHalt: () => RunEnd | undefined): Promise<Runner | RunEnd> {
     for (;;) {
-      const candidates = this.agentChoices.candidates(entry, isLastTry)
+      const candidates = this.choices.candidates(entry, isLastTry)
       const absent = candidates.flatMap((runner) => {
         const absence = this.absences.get(runner)
         return absence && absence.until > Date.now() ? {runner, absence} : []
@@ -46,8 +50,8 @@ export class AgentPool {
       const [soonest] = absent.toSorted((a, b) => Math.sign(a.absence.until - b.absence.until) || 0)
       if (runner) {
         for (const away of absent) this.announce(away.runner, away.absence, runner)
-        this.agentChoices.took(runner)
-        return this.agentChoices.ready(runner)
+        this.choices.took(runner)
+        return this.choices.ready(runner)
       }
       if (!soonest) throw new Error('There is always an agent to choose')
       for (const away of absent) if (away !== soonest) this.announce(away.runner, away.absence)

@@ -1,40 +1,44 @@
 import type {AgentMode, Notice} from '../model/events'
+import type {ExecContext} from '../sandbox/exec-context'
 import {introduceSandbox} from '../sandbox/open'
 import {AgentChoices, type AgentOptions} from './agent-choices'
 import {AgentPool} from './agent-pool'
-import type {RunContext} from './run-context'
+import type {Budget} from './budget'
 
-/** Who runs the attempts of a run, or of a part of it that has another mode. */
-export type Hire = (run: RunContext) => AgentPool
-
-/** All the agents of one run: a agentChoices for each mode that it works in. */
+/** All the agents of one run: a pool for each mode that it works in. */
 export class AgentPools {
-  private readonly lineups = new Map<AgentMode, AgentChoices>()
+  private readonly pools = new Map<AgentMode, AgentPool>()
 
-  constructor(private readonly options: AgentOptions) {}
+  constructor(
+    private readonly run: ExecContext,
+    private readonly budget: Budget,
+    private readonly options: AgentOptions,
+  ) {}
 
-  readonly hire: Hire = (run) => {
-    const agentChoices = this.lineups.get(run.mode) ?? new AgentChoices(run, run.mode, this.optionsFor(run))
-    this.lineups.set(run.mode, agentChoices)
-    return new AgentPool(run, agentChoices)
+  /** The first call for a mode refuses agents that could not work. */
+  for(mode: AgentMode): AgentPool {
+    const {run, budget} = this
+    // What followed `--` was written for the agent that builds.
+    const options =
+      mode === 'review' && run.config.agents.review.agent ? {...this.options, extraArgs: []} : this.options
+    const pool = this.pools.get(mode) ?? new AgentPool(run, budget, mode, new AgentChoices(run, mode, options))
+    this.pools.set(mode, pool)
+    return pool
   }
 
-  mainAgent(mode: AgentMode): string {
-    return this.lineups.get(mode)?.runners[0]?.agent.id ?? ''
+  mainAgent(): string {
+    return this.pools.get(this.run.mode)?.choices.runners[0]?.agent.id ?? ''
   }
 
   /** Says what the user should know before the first attempt, each thing once. */
-  async introduce(run: RunContext): Promise<void> {
-    const lineups = [...this.lineups.values()]
-    const runners = lineups.flatMap((agentChoices) => agentChoices.runners)
-    await introduceSandbox(run, runners)
+  async introduce(): Promise<void> {
+    const all = [...this.pools.values()].map(({choices}) => choices)
+    await introduceSandbox(
+      this.run,
+      all.flatMap(({runners}) => runners.map(({agent}) => agent)),
+    )
     const notices: Notice[] = []
-    for (const agentChoices of lineups) notices.push(...(await agentChoices.notices()))
-    for (const notice of new Map(notices.map((each) => [each.text, each])).values()) run.emit(notice)
-  }
-
-  /** What followed `--` was written for the agent that builds. */
-  private optionsFor({mode, config}: RunContext): AgentOptions {
-    return mode === 'review' && config.agents.review.agent ? {...this.options, extraArgs: []} : this.options
+    for (const choices of all) notices.push(...(await choices.notices()))
+    for (const notice of new Map(notices.map((each) => [each.text, each])).values()) this.run.emit(notice)
   }
 }

@@ -22,6 +22,11 @@ export interface Assignment {
   logName: string
   env: NodeJS.ProcessEnv
   promises?: Promises
+  stop?: AbortSignal
+  /** In place of `limits.timeout`. */
+  timeoutMs?: number
+  /** It plans or writes a spec, and hands that in under `.ralph-wiggum/`. */
+  drafts?: boolean
 }
 
 export interface AgentRun {
@@ -81,12 +86,13 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
   }
 
   try {
-    const {timeout: timeoutMs, idleTimeout: idleTimeoutMs} = run.config.limits
+    const {timeout, idleTimeout: idleTimeoutMs} = run.config.limits
+    const {stop = run.processLimits.stop, timeoutMs = timeout, drafts} = assignment
     const ending = await superviseConfined(
       run,
       launchWith,
-      {...run.processLimits, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
-      {cwd: assignment.dir, agent: runner.agent, drafts: assignment.env.RALPH_MODE === 'plan'},
+      {...run.processLimits, stop, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
+      {cwd: assignment.dir, agent: runner.agent, drafts},
     )
     for (const event of decode.finish?.(readText(usageFile)) ?? []) onEvent(event)
     return {reading, ending, stderr: stderr.text()}

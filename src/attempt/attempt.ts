@@ -1,8 +1,8 @@
 import type {AgentEntry} from '../model/agent-entry'
-import type {EventOf, Role} from '../model/events'
+import type {AgentMode, EventOf, Role} from '../model/events'
 import {learningsIn} from '../model/learnings'
 import type {Promises} from '../model/markers'
-import {type Cause, errorHash, evidenceOf, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
+import {type Cause, errorHash, evidenceOf, type Objection, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
@@ -21,45 +21,53 @@ export interface Briefing {
   attempt: number
 }
 
-/** One piece of work that fresh agents try until it is settled: a task to build, or a spec to plan. */
+/** One piece of work that fresh agents try until it is settled: a task, a spec to plan, a review. */
 export interface Job {
   id: string
   title: string
   dir: string
+  /** For the agent and for whatever checks its work. */
+  env?: NodeJS.ProcessEnv
+  /** Ends this job alone, or the whole run. */
+  stop?: AbortSignal
   /** Its own choice of agent or model. */
   entry?: AgentEntry
   /** By earlier runs. */
-  triesSpent: number
+  triesSpent?: number
   /** In place of `limits.attemptsPerTask`. 0 is no limit. */
   maxTries?: number
   promises?: Promises
   worker?: number
   role?: Role
-  /** For the agent and for whatever checks its work. */
-  env?: NodeJS.ProcessEnv
   prompt(briefing: Briefing): string
-  /** Puts things in order after an agent, whatever came of it. A cause fails the try. */
-  tidy(): Promise<{changed: boolean; cause?: Cause}>
-  verify(claim: Claim, env: NodeJS.ProcessEnv): Promise<Outcome>
-  /** Has the last word on any outcome. */
-  conclude?(outcome: Outcome): Promise<Outcome>
-  onLearnings?(learnings: string[]): void
-  onFailedTry?(triesSpent: number): void
 }
 
-/** One try at a job: a prompt, a fresh agent, and the job's own check of what it claims. */
-export async function attempt(
-  run: RunContext,
-  runner: Runner,
-  job: Job,
-  number: number,
-  failure?: Cause,
-): Promise<Outcome> {
-  const {limits} = run.config
+/** Who takes a try, which one it is, and why the one before it failed. */
+export interface Turn {
+  mode: AgentMode
+  runner: Runner
+  number: number
+  failure?: Cause
+}
+
+export interface Attempt {
+  /** "Done" is only a claim. Anything else is the outcome already. */
+  said: Claim | Objection
+  learnings: string[]
+  /** What the agent had, for the checks of its work. */
+  env: NodeJS.ProcessEnv
+  /** Tells the listeners what came of it, and returns that. `changed` is whether it changed a file. */
+  end(outcome: Outcome, changed: boolean): Outcome
+}
+
+/** Gives a fresh agent the job's prompt, and reads what it says. */
+export async function runAttempt(run: RunContext, job: Job, {mode, runner, number, failure}: Turn): Promise<Attempt> {
+  const {dir, promises, stop} = job
   const {iteration, logName, announceEnd} = announce(run, runner, job, number)
   const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
   const env = {
     ...run.env,
+    RALPH_MODE: mode,
     RALPH_TASK_ID: job.id,
     RALPH_ATTEMPT: String(number),
     RALPH_ARTIFACTS_DIR: artifacts,
@@ -67,31 +75,32 @@ export async function attempt(
   }
   // Hints are for those who build.
   const hints = job.role ? [] : run.hints.lend(job.id)
-  const prompt = run.redact(
-    job.prompt({failure, hints: hints.map(({text}) => text), iteration, attempt: number}) +
-      referencesSection(run.references),
-  )
-  const agentRun = await runAgent(run, {runner, prompt, dir: job.dir, iteration, logName, env, promises: job.promises})
+  const briefing = {failure, hints: hints.map(({text}) => text), iteration, attempt: number}
+  const prompt = run.redact(job.prompt(briefing) + referencesSection(run.references))
+  const agentRun = await runAgent(run, {
+    runner,
+    prompt,
+    dir,
+    iteration,
+    logName,
+    env,
+    promises,
+    stop,
+    drafts: mode === 'plan',
+  })
   const {tools, usage, final, active} = agentRun.reading
   run.budget.spend(usage, wasCutOff(agentRun))
 
-  const {changed, cause: disorder} = await job.tidy()
-  const judged = redactDeep(judge(agentRun, runner, limits, job.promises), run.redact)
-  run.hints.takeBack(hints, ranItsCourse(judged) && (active || Boolean(final)))
-  if (ranItsCourse(judged)) {
-    run.budget.noteAttempt(changed || judged.kind !== 'rejected')
-    job.onLearnings?.(learningsIn(run.redact(final ?? '')))
+  const judged = redactDeep(judge(agentRun, runner, run.config.limits, promises), run.redact)
+  const said = judged.kind === 'claim' ? judged : withDenials(judged, agentRun, runner)
+  run.hints.takeBack(hints, ranItsCourse(said) && (active || Boolean(final)))
+  const end: Attempt['end'] = (result, changed) => {
+    const outcome = said.kind === 'claim' && result.kind !== 'verified' ? withDenials(result, agentRun, runner) : result
+    if (ranItsCourse(said)) run.budget.noteAttempt(changed || said.kind !== 'rejected')
+    announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage})
+    return outcome
   }
-  const check = async (claim: Claim): Promise<Outcome> =>
-    disorder ? {kind: 'rejected', cause: disorder} : job.verify(claim, env)
-  const checked = withDenials(
-    judged.kind === 'claim' ? await check(judged) : withDisorder(judged, disorder),
-    agentRun,
-    runner,
-  )
-  const outcome = (await job.conclude?.(checked)) ?? checked
-  announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage})
-  return outcome
+  return {said, learnings: ranItsCourse(said) ? learningsIn(run.redact(final ?? '')) : [], env, end}
 }
 
 interface Announced {
@@ -134,10 +143,4 @@ function announce(run: RunContext, {agent, model}: Runner, job: Job, number: num
     })
   }
   return {iteration, logName, announceEnd}
-}
-
-/** A try that failed anyway must still tell the next what was wrong with the tree. */
-function withDisorder(outcome: Outcome, disorder: Cause | undefined): Outcome {
-  if (outcome.kind !== 'rejected' || !disorder) return outcome
-  return {kind: 'rejected', cause: {...outcome.cause, summary: `${outcome.cause.summary} ${disorder.summary}`}}
 }

@@ -10,7 +10,7 @@ import {addUsage, formatCost, formatTokens, noUsage, totalTokens, type Usage} fr
 /** What the run has spent and how it is faring, against its caps and its circuit breaker. */
 export class Budget {
   private readonly start = Date.now()
-  private iterations = 0
+  iterations = 0
   private usage: Usage = noUsage
   private cutOffAttempts = 0
   private failedTasks = 0

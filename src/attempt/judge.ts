@@ -5,7 +5,7 @@ import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
 import {withoutLearnings} from '../model/learnings'
 import {type Promises, readSignal} from '../model/markers'
-import {type Outcome, rejected} from '../model/outcome'
+import {type Objection, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
 import type {Runner} from './agent-choices'
 import type {AgentRun} from './agent-process'
@@ -28,7 +28,7 @@ export function judge(
   runner: Runner,
   limits: Config['limits'],
   promises?: Promises,
-): Outcome | Claim {
+): Objection | Claim {
   const {reading, ending} = agentRun
   if (ending.how === 'stopped') return {kind: 'interrupted'}
   if (ending.how === 'timeout' || ending.how === 'idle') {
@@ -57,7 +57,7 @@ export function judge(
 }
 
 /** Puts denied tool calls first, as the likely cause of whatever else went wrong. */
-export function withDenials(outcome: Outcome, {reading}: AgentRun, {allowAll}: Runner): Outcome {
+export function withDenials(outcome: Objection, {reading}: AgentRun, {allowAll}: Runner): Objection {
   if (outcome.kind !== 'rejected') return outcome
   const {kind, summary, detail} = outcome.cause
   if (reading.denied.length > 0) {
@@ -79,7 +79,7 @@ function retriedLimit({reading, stderr}: AgentRun): AgentError | undefined {
   return !reading.active && kindOf(error) === 'limit' ? error : undefined
 }
 
-function failure({reading, ending, stderr}: AgentRun, runner: Runner): Outcome {
+function failure({reading, ending, stderr}: AgentRun, runner: Runner): Objection {
   // Once an agent has been at work, stderr may hold its tools' output: only its last words are its own.
   const error = reading.error ?? {message: reading.active ? stderr.split('\n').slice(-3).join('\n') : stderr}
   const known = byKind(error, runner)
@@ -95,9 +95,9 @@ function failure({reading, ending, stderr}: AgentRun, runner: Runner): Outcome {
   return {kind: 'unavailable', reason: `${runner.agent.name} does not start: ${said || ending.status}`, nextStep}
 }
 
-function byKind(error: AgentError, {agent}: Runner): Outcome | undefined {
+function byKind(error: AgentError, {agent}: Runner): Objection | undefined {
   const said = cut(oneLine(error.message), 400)
-  const unavailable = (why: string, mend: string): Outcome => ({
+  const unavailable = (why: string, mend: string): Objection => ({
     kind: 'unavailable',
     reason: `${agent.name} ${why}: ${said}`,
     nextStep: `${mend}, ${again}`,

@@ -1,40 +1,48 @@
-import {type Cause, decide, type Step} from '../model/outcome'
+import {type Cause, decide, type Outcome, type Step} from '../model/outcome'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
 import type {AgentPool} from './agent-pool'
-import {attempt, type Job} from './attempt'
+import type {Job, Turn} from './attempt'
 import type {RunContext} from './run-context'
 
 export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
 
+/** A job, with the function that is one try at it. */
+export interface TriedJob extends Job {
+  tryOnce(turn: Turn): Promise<Outcome>
+  onFailedTry?(triesSpent: number): void
+}
+
 /** Takes a job to its verdict, which counts towards the circuit breaker. */
-export async function tryUntilSettled(run: RunContext, agentPool: AgentPool, job: Job): Promise<Verdict> {
-  const verdict = await keepTrying(run, agentPool, job)
+export async function tryUntilSettled(run: RunContext, pool: AgentPool, job: TriedJob): Promise<Verdict> {
+  const verdict = await keepTrying(run, pool, job)
   if (verdict.kind === 'complete') run.hints.remove(({taskId}) => taskId === job.id)
   if (verdict.kind !== 'leave') run.budget.noteTask(verdict.kind === 'fail')
   return verdict
 }
 
-export async function keepTrying(run: RunContext, agentPool: AgentPool, job: Job): Promise<Verdict> {
+export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob): Promise<Verdict> {
   const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
-  let spent = job.triesSpent
+  let spent = job.triesSpent ?? 0
   let cause: Cause | undefined
   let hasMissedMerge = false
   for (;;) {
     await run.control.whilePaused()
     const triesLeft = maxTries - spent - 1
-    const runner = whyHalt(run) ?? (await agentPool.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run)))
+    const runner =
+      whyHalt(run, job.stop) ??
+      (await pool.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run, job.stop)))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 
     // Asked again, since another worker may have used up a cap meanwhile.
-    const end = whyHalt(run)
+    const end = whyHalt(run, job.stop)
     if (end) return {kind: 'leave', end}
 
-    const outcome = await attempt(run, runner, job, spent + 1, cause)
+    const outcome = await job.tryOnce({mode: pool.mode, runner, number: spent + 1, failure: cause})
     // Good work that another task overtook gets one more try for free.
     const isFree: boolean = outcome.kind === 'rejected' && outcome.cause.kind === 'merge' && !hasMissedMerge
     hasMissedMerge ||= isFree
     const step = decide(outcome, triesLeft + Number(isFree))
-    agentPool.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
+    pool.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
     switch (step.kind) {
       case 'retry':
         cause = step.cause
@@ -56,12 +64,12 @@ export async function keepTrying(run: RunContext, agentPool: AgentPool, job: Job
 }
 
 /** Why no further job may begin, if that is so. */
-export function whyBeginNothing(run: RunContext): RunEnd | undefined {
-  return run.control.windingDown ? stoppedByUser : whyHalt(run)
+export function whyBeginNothing(run: RunContext, stop?: AbortSignal): RunEnd | undefined {
+  return run.control.windingDown ? stoppedByUser : whyHalt(run, stop)
 }
 
-function whyHalt(run: RunContext): RunEnd | undefined {
-  return run.processLimits.stop?.aborted ? stoppedByUser : run.budget.exhausted()
+function whyHalt(run: RunContext, stop = run.processLimits.stop): RunEnd | undefined {
+  return stop?.aborted ? stoppedByUser : run.budget.exhausted()
 }
 
 export function reasonFor(verdict: Exclude<Verdict, {kind: 'complete'}>): string {

@@ -1,12 +1,9 @@
 import {Command, Flags} from '@oclif/core'
-import {prepareBuild} from '../loops/build/prepare'
 import {previewBuild} from '../loops/build/preview'
 import {Problem} from '../model/problem'
-import {publishing} from '../publish/publishing'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
-import {preparePlanThenBuild} from '../run/start-loops'
-import {relocated} from '../workspace/worktree-workspace'
+import {startBuild} from '../run/start-loops'
 import {grouped, idValue} from './flags'
 import {
   commitFlags,
@@ -96,12 +93,6 @@ export default class Build extends Command {
     }
     if (flags['dry-run']) return showPreview(request, (project, config) => previewBuild(project, config, options))
 
-    const prepare = flags.plan ? preparePlanThenBuild : prepareBuild
-    process.exitCode = await conductRun({
-      ...request,
-      detach: flags.detach,
-      prepare: (run, hire) =>
-        relocated(run, options, (there) => publishing(there, options, (watched) => prepare(watched, hire, options))),
-    })
+    process.exitCode = await conductRun({...request, detach: flags.detach, prepare: (run) => startBuild(run, options)})
   }
 }

@@ -1,10 +1,10 @@
 import {Args, Command, Flags} from '@oclif/core'
 import {iterationPrompt, nameOfRequest} from '../loops/prompt/prompt-job'
-import {prepareLoop} from '../loops/prompt/prompt-loop'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {showPreview} from '../run/preview'
 import {conductRun} from '../run/session'
+import {startPromptLoop} from '../run/start-loops'
 import {fileValue, gateFlag, grouped} from './flags'
 import {
   commitFlags,
@@ -83,7 +83,7 @@ export default class Loop extends Command {
     process.exitCode = await conductRun({
       ...request,
       detach: flags.detach,
-      prepare: (run, hire) => prepareLoop(run, hire, options),
+      prepare: (run) => startPromptLoop(run, options),
     })
   }
 }

@@ -30,7 +30,7 @@ export default class Plan extends Command {
     process.exitCode = await conductRun({
       ...request,
       display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))},
-      prepare: (run, hire) => new Planner(run, hire, flags),
+      prepare: (run) => new Planner(run, flags),
     })
   }
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {durationSchema} from './duration'
-import {formatVersion, gatesSchema} from './plan'
+import {formatVersion, gatesSchema, type Plan} from './plan'
 
 const name = z.string().trim().min(1)
 const innerPath = name.regex(/^(?![/\\]|.*\.\.[/\\])/, "expected a path inside the project's folder")
@@ -132,3 +132,7 @@ export type Config = z.output<typeof configSchema>
 export type CustomAgent = z.output<typeof customAgentSchema>
 export type ConfigInput = z.input<typeof configSchema>
 export type TelegramConfig = Config['notifications']['telegram']
+
+export function gatesOf(config: Config, plan: Plan): string[] {
+  return config.qualityGates ?? plan.qualityGates ?? []
+}

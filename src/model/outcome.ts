@@ -21,6 +21,8 @@ export interface Cause {
     | 'protected'
     | 'tamper'
     | 'review'
+    /** Any other check. */
+    | 'check'
   summary: string
   detail?: string
   /** The file that holds all of the output which `detail` is the end of. */
@@ -41,6 +43,9 @@ export type Outcome =
   /** Without an `end`, by the user. */
   | {kind: 'interrupted'; end?: RunEnd}
 
+/** Why work does not land now. */
+export type Objection = Exclude<Outcome, {kind: 'verified'}>
+
 export type Step =
   | {kind: 'complete'}
   | {kind: 'improve'}
@@ -50,7 +55,7 @@ export type Step =
   | {kind: 'change-agent'; setback: Setback}
   | {kind: 'leave'; end?: RunEnd}
 
-export function rejected(kind: Cause['kind'], summary: string, detail?: string): Outcome {
+export function rejected(kind: Cause['kind'], summary: string, detail?: string): Objection {
   return {kind: 'rejected', cause: {kind, summary, detail}}
 }
 

@@ -1,4 +1,4 @@
-import {type ExitCode, exitCodes} from './run-end'
+import {type ExitCode, exitCodes, type RunEnd} from './run-end'
 
 /** Something the user can mend. Any other error is a bug of ours, or the machine failing. */
 export class Problem extends Error {
@@ -9,6 +9,15 @@ export class Problem extends Error {
   ) {
     super(message)
   }
+}
+
+/** A Problem that is met while no tree holds a task's work, so that the run can end in good order. */
+export class Refusal extends Problem {}
+
+/** For `catch`: turns a Refusal into the end of a run, and throws any other error on. */
+export function endOnRefusal(error: unknown): RunEnd {
+  if (!(error instanceof Refusal)) throw error
+  return {reason: 'refused', message: error.message, nextStep: error.nextStep}
 }
 
 export function messageOf(error: unknown): string {

@@ -52,6 +52,11 @@ export function scratchFolder(project: Project): string {
   return join(project.state, 'scratch')
 }
 
+/** By which a recovery knows a crashed run's folders in the temporary folder. */
+export function temporaryPrefix(runId: string): string {
+  return `ralph-${runId}-`
+}
+
 /** While an agent may be meddling with our files, or did so before a crash, the copies are the ones to read. */
 export function trustedFiles(project: Project): Project {
   const copies = copiesFolder(project)

@@ -1,6 +1,7 @@
 import {accessSync, constants, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {type Emit, info, warning} from '../model/events'
+import {globMatcher} from '../model/globs'
 import {someOf} from '../model/text'
 import {copyWhole, filesBelow, readText, stampOf, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
@@ -40,6 +41,7 @@ export class OurFiles {
 
   release(): void {
     this.isWatching = false
+    this.stamps.clear()
     rmSync(this.copies, {recursive: true, force: true})
   }
 
@@ -70,6 +72,13 @@ export class OurFiles {
     )
     for (const name of names) this.undo(name)
     return names
+  }
+
+  /** Returns the files, from the project's folder, whose edits it undid because these globs protect them. */
+  undoProtected(globs: readonly string[]): string[] {
+    if (globs.length === 0) return []
+    const matches = globMatcher(globs)
+    return this.undoEdits((name) => matches(`${homeName}/${name}`)).map((name) => `${homeName}/${name}`)
   }
 
   /** A change of layout is no edit, and is taken over on the way. */

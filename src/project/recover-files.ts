@@ -80,10 +80,10 @@ function imposeStatuses({project, mode}: Recovery): string[] {
   const edited = new PlanStore(project)
   if (edited.plan.specs.length === 0) throw new Problem('It had been emptied.', '')
   const ours = tasksOf(new PlanStore({...project, home: copiesFolder(project)}).plan)
-  return ours.flatMap(({id, status, blockedReason, retryCount, completedAt, question, answers}) => {
+  return ours.flatMap(({id, status, blockedReason, retryCount, completedAt, tamperFlags, question, answers}) => {
     const task = findTask(edited.plan, id)?.task
     if (task && (task.status !== status || task.retryCount !== retryCount)) {
-      edited.updateTask(id, {status, blockedReason, retryCount, completedAt, question, answers})
+      edited.updateTask(id, {status, blockedReason, retryCount, completedAt, tamperFlags, question, answers})
     }
     return task ? [] : id
   })

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type {RunContext} from '../attempt/run-context'
 import {Problem} from '../model/problem'
+import type {ExecContext} from '../sandbox/exec-context'
 import {parseRecord} from '../system/files'
 import {isLoggedOut, requireGh} from '../system/gh'
 import {type PullRequestText, withList} from './pull-request-text'
@@ -14,13 +14,13 @@ const pullsSchema = z.array(z.object({url: z.url(), body: z.string(), headReposi
 /** The repository that the user's `gh` picks here. */
 export class GitHub {
   private constructor(
-    private readonly run: RunContext,
+    private readonly run: ExecContext,
     private readonly gh: string,
     private readonly owner: string,
     readonly defaultBranch: string | undefined,
   ) {}
 
-  static async connect(run: RunContext): Promise<GitHub> {
+  static async connect(run: ExecContext): Promise<GitHub> {
     const gh = requireGh()
     const {ok, exitCode, stdout, reason} = await callTool(run, gh, ['repo', 'view', '--json', 'owner,defaultBranchRef'])
     const repository = ok ? parseRecord(stdout, repositorySchema) : undefined

@@ -1,10 +1,12 @@
-import type {RunContext} from '../attempt/run-context'
-import {info, warning} from '../model/events'
+import {info, type Listener, type RunEvent, warning} from '../model/events'
 import {messageOf} from '../model/problem'
+import type {RunEnd} from '../model/run-end'
 import {selectedTasks} from '../model/schedule'
 import {shellWord} from '../model/text'
-import {trustedFiles} from '../project/locate'
+import {type Project, trustedFiles} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
+import type {ExecContext} from '../sandbox/exec-context'
+import {Git} from '../system/git'
 import type {GitHub} from './github'
 import {pullRequestText} from './pull-request-text'
 import {type Destination, push} from './remote'
@@ -12,7 +14,7 @@ import {type Destination, push} from './remote'
 const retryMs = 120_000
 
 /** Keeps the remote branch and its pull request up to date, one update at a time and without holding up the build. */
-export class Publisher {
+export class Publisher implements Listener {
   /** A commit and not the branch, which may hold an agent's own unchecked commits during an attempt. */
   private wanted?: string
   private pushed?: string
@@ -24,13 +26,20 @@ export class Publisher {
   private retry?: NodeJS.Timeout
 
   constructor(
-    private readonly run: RunContext,
+    private readonly run: ExecContext,
+    /** Where the plan is. */
+    private readonly project: Project,
     private readonly destination: Destination,
     private readonly github: GitHub | undefined,
     private readonly spec: string | undefined,
   ) {}
 
-  update(commit?: string): void {
+  onEvent(event: RunEvent): void {
+    if (event.type === 'task-done') this.update(event.commit)
+    if (event.type === 'task-blocked' || event.type === 'task-failed') this.update()
+  }
+
+  private update(commit?: string): void {
     this.wanted = commit || this.wanted
     if (this.isQueued) return
     this.isQueued = true
@@ -46,7 +55,11 @@ export class Publisher {
     })
   }
 
-  async finish(tip: string | undefined): Promise<void> {
+  /** `end` is missing after a fault. Then, or where work could not be parked, the branch may hold an agent's own commits. */
+  async finish(end: RunEnd | undefined): Promise<void> {
+    const git = new Git(this.run.project.dir, this.run.env)
+    const tip =
+      end && end.reason !== 'cannot-park' ? await git.resolve(`refs/heads/${this.destination.branch}`) : undefined
     this.isOver = true
     await this.queue
     clearTimeout(this.retry)
@@ -71,7 +84,7 @@ export class Publisher {
         this.pushed = wanted
       }
       if (!github) return undefined
-      const tasks = selectedTasks(new PlanStore(trustedFiles(run.project)).plan, {spec: this.spec})
+      const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.spec})
       const url = await github.propose(destination, pullRequestText(tasks, run.redact))
       if (url && url !== this.url) run.emit({type: 'pull-request', url})
       this.url = url

@@ -1,6 +1,6 @@
-import type {RunContext} from '../attempt/run-context'
 import {Problem} from '../model/problem'
 import {oneLine, someOf, tail} from '../model/text'
+import type {ExecContext} from '../sandbox/exec-context'
 import {Git, gitSettings} from '../system/git'
 import {runHook, withoutHooks} from '../workspace/commit/git-hooks'
 import {callTool, type Reply} from './tool'
@@ -35,7 +35,7 @@ export async function destinationOf(git: Git, remotes: readonly string[], branch
 }
 
 /** The pre-push hook runs, because Git LFS and secret scanners depend on it. */
-export async function push(run: RunContext, {remote, branch}: Destination, revision: string): Promise<Reply> {
+export async function push(run: ExecContext, {remote, branch}: Destination, revision: string): Promise<Reply> {
   // The hook may run what an agent wrote, while the push needs the keys that a sandbox hides.
   const refusal = run.sandbox && (await askHook(run, {remote, branch}, revision))
   if (refusal) return {ok: false, stdout: '', reason: refusal}
@@ -45,18 +45,15 @@ export async function push(run: RunContext, {remote, branch}: Destination, revis
 }
 
 /** Returns why the pre-push hook refuses, if it does. */
-async function askHook(run: RunContext, {remote, branch}: Destination, revision: string): Promise<string | undefined> {
-  const project = run.project.origin ?? run.project
+async function askHook(run: ExecContext, {remote, branch}: Destination, revision: string): Promise<string | undefined> {
+  const {project} = run
   const git = new Git(project.repository?.root ?? project.dir, run.env)
   const url = await git.run(['remote', 'get-url', '--push', '--', remote])
   const known = (await git.resolve(`refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(revision.length)
   const stdin = `${revision} ${revision} refs/heads/${branch} ${known}\n`
   // A stopped run still publishes what it has finished.
-  const processLimits = {
-    ...run.processLimits,
-    stop: run.processLimits.stop?.aborted ? run.processLimits.hurry : run.processLimits.stop,
-  }
-  const result = await runHook({...run, project, processLimits}, git, 'pre-push', () => ({args: [remote, url], stdin}))
+  const {stop, hurry} = run.processLimits
+  const result = await runHook(run, git, 'pre-push', () => ({args: [remote, url], stdin}), stop?.aborted ? hurry : stop)
   if (result.kind === 'passed') return undefined
   return `the pre-push hook ${result.kind === 'failed' ? `${result.how}: ${tail(oneLine(result.output), 500)}` : 'was stopped'}`
 }

@@ -1,5 +1,5 @@
-import type {RunContext} from '../attempt/run-context'
 import {oneLine, tail} from '../model/text'
+import type {ExecContext} from '../sandbox/exec-context'
 import {supervise} from '../system/supervise'
 
 export interface Reply {
@@ -24,10 +24,10 @@ const neverAsk = {
 }
 
 /** Runs a program that talks to the remote: under a time limit, and with no way to ask the user anything. */
-export async function callTool(run: RunContext, command: string, args: string[], stdin?: string): Promise<Reply> {
+export async function callTool(run: ExecContext, command: string, args: string[], stdin?: string): Promise<Reply> {
   const {processLimits} = run
   // In the user's own checkout, since a remote may be a path from there.
-  const project = run.project.origin ?? run.project
+  const {project} = run
   const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
   // A stopped run still gets a moment to publish what it has finished.
   const isStopped = processLimits.stop?.aborted

@@ -6,20 +6,21 @@ import {type Emit, info, warning} from '../model/events'
 import {Problem} from '../model/problem'
 import {count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
-import {annexOf, copiesFolder, inWorktree, type Project, scratchFolder} from '../project/locate'
-import {OurFiles} from '../project/our-files'
+import {annexOf, copiesFolder, inWorktree, type Project, scratchFolder, temporaryPrefix} from '../project/locate'
 import {recoverFiles} from '../project/recover-files'
 import type {RecoveryRecord, Unfinished, Worktree} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
 import type {Repository} from '../system/repository'
-import {closeSite, recoverCheckout, recoverWorker, requireBranch} from '../workspace/recover'
-import {draftPrefix} from '../workspace/tree-copy'
+import {usersCheckout} from '../workspace/checkout'
+import {recoverCheckout, recoverWorker, requireBranch} from '../workspace/recover'
+import {closeWorktree} from '../workspace/worktree-workspace'
 import {
   holdsSubmoduleWork,
   keepWorktree,
-  openWorktree,
+  openRunWorktree,
+  openWorker,
   removeWorktree,
   worktreeRepository,
 } from '../workspace/worktrees/worktrees'
@@ -87,30 +88,31 @@ function standing(worktrees: readonly Worktree[]): Worktree[] {
 }
 
 async function recoverGit(
-  session: RunContext,
+  run: RunContext,
   main: Repository,
   place: Project | undefined,
   {checkpoint, worktrees = []}: Unfinished,
 ): Promise<void> {
-  const run = place?.origin
-    ? {...session, project: place, ourFiles: new OurFiles(place, session.logs, session.emit)}
-    : session
   // First, because half-made worktrees make other git commands fail.
-  for (const worktree of worktrees) if (standing([worktree]).length === 0) await removeWorktree(session, main, worktree)
-  if (place?.repository && checkpoint) await recoverCheckout(run, place.repository, checkpoint)
+  for (const worktree of worktrees) if (standing([worktree]).length === 0) await removeWorktree(run, main, worktree)
+  const checkout =
+    place?.origin && place.repository ? openRunWorktree(run, main, place.repository.root) : usersCheckout(run, main)
+  if (place && checkpoint) await recoverCheckout(checkout, checkpoint)
   for (const worktree of standing(worktrees).toReversed()) {
-    const checkout = openWorktree(run, main, worktree)
-    if (worktree.checkpoint && checkpoint) await recoverWorker(checkout, worktree.checkpoint, checkpoint.branch)
-    if (worktree.role === 'site') await closeSite(checkout, main, worktree.branch)
-    else if (worktree.checkpoint?.phase === 'working' && (await holdsSubmoduleWork(checkout)))
-      keepWorktree(run, worktree.root)
-    else await removeWorktree(session, main, worktree)
+    if (worktree.role === 'site') {
+      await closeWorktree(run, checkout, worktree.branch)
+      continue
+    }
+    const worker = openWorker(run, checkout, worktree.root)
+    if (worktree.checkpoint && checkpoint) await recoverWorker(worker, worktree.checkpoint, checkpoint.branch)
+    if (worktree.checkpoint?.phase === 'working' && (await holdsSubmoduleWork(worker))) keepWorktree(run, worktree.root)
+    else await removeWorktree(run, main, worktree)
   }
 }
 
 function removeDrafts(project: Project, crashed: Unfinished): void {
   // With a dot, it is the folder through which files went in and out of a sandbox.
-  const prefixes = crashed.runs.flatMap(({id}) => [draftPrefix(id), `.${draftPrefix(id)}`])
+  const prefixes = crashed.runs.flatMap(({id}) => [temporaryPrefix(id), `.${temporaryPrefix(id)}`])
   for (const folder of [tmpdir(), annexOf(project), ...rootsOf(project, crashed)]) {
     for (const name of listFolder(folder).filter((each) => prefixes.some((prefix) => each.startsWith(prefix))))
       rmSync(join(folder, name), {recursive: true, force: true})

@@ -5,7 +5,7 @@ import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
 import {readStatus} from '../api/status'
 import type {AgentOptions} from '../attempt/agent-choices'
-import {AgentPools, type Hire} from '../attempt/agent-pools'
+import {AgentPools} from '../attempt/agent-pools'
 import {Budget} from '../attempt/budget'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
@@ -51,7 +51,7 @@ export interface RunSettings {
 export interface RunRequest extends RunSettings {
   detach?: boolean
   /** Checks the preconditions, changing nothing. */
-  prepare(run: RunContext, hire: Hire): Loop | Promise<Loop>
+  prepare(run: RunContext): Loop | Promise<Loop>
 }
 
 export function projectFor(mode: Mode): Project {
@@ -112,44 +112,53 @@ class Session {
 
   private open(recovery: RecoveryRecord): RunContext {
     const {id, project, bus, control} = this
-    const {mode, settings, defaults, references = []} = this.request
+    const {mode, settings, defaults, agentOptions, references = []} = this.request
     const loaded = loadConfig(project, settings, defaults)
     bus.redact = redactor(loaded.secrets)
     const logs = new RunLogs(project, id, bus.redact)
     const env = {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode}
     const processLimits = {...control.signals, track: recovery.track}
-    return {
+    const {config} = loaded
+    const sandbox = chooseSandbox({project, config, env, processLimits}, mode)
+    const exec = {
       id,
       mode,
       project,
-      ...loaded,
+      config,
       emit: bus.emit,
       redact: bus.redact,
       logs,
-      recovery,
       env,
       processLimits,
-      sandbox: chooseSandbox({project, config: loaded.config, env, processLimits}, mode),
-      budget: new Budget(loaded.config.limits),
+      sandbox,
+      references,
+    }
+    const budget = new Budget(config.limits)
+    const agents = new AgentPools(exec, budget, agentOptions)
+    return {
+      ...exec,
+      ...loaded,
+      recovery,
+      control,
+      budget,
+      agents,
       ourFiles: new OurFiles(project, logs, bus.emit),
       hints: new Hints(project),
-      control,
-      references,
     }
   }
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, project, config, emit} = run
-    const {mode, prepare, agentOptions, display, detach} = this.request
+    const {mode, prepare, display, detach} = this.request
     await proveSandbox(run)
-    const pools = new AgentPools(agentOptions)
-    const loop = await prepare(run, pools.hire)
+    const loop = await prepare(run)
 
     const listeners: Listener[] = [
       journalWriter(project, id),
       await terminalListener(display, this.ask),
       ...(detach ? [detachedListener(id, run.logs)] : []),
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
+      ...(loop.listeners ?? []),
       logPruner(project, id, config.logs.keepRuns, emit),
       ...(await notifiers(run, {ask: async (asked) => this.ask(asked), status: async () => readStatus(project)})),
     ]
@@ -159,7 +168,7 @@ class Session {
       mode,
       pid: process.pid,
       project: run.projectName,
-      agent: pools.mainAgent(mode),
+      agent: run.agents.mainAgent(),
       ...loop.opening,
     })
     this.loop = loop
@@ -170,7 +179,7 @@ class Session {
     }
     try {
       for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
-      await pools.introduce(run)
+      await run.agents.introduce()
       await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())
     } catch (error) {

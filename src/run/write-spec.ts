@@ -17,8 +17,8 @@ export async function writeSpec(
   let answers: Answer[] | undefined
   if (ask) {
     let interviewer: Interviewer | undefined
-    const exitCode = await conduct((run, hire) => {
-      interviewer = new Interviewer(run, hire(run), idea)
+    const exitCode = await conduct((run) => {
+      interviewer = new Interviewer(run, idea)
       return interviewer
     })
     if (exitCode !== exitCodes.done) return exitCode
@@ -26,5 +26,5 @@ export async function writeSpec(
     releaseLock(requireProject())
     answers = await ask(interviewer?.questions ?? [])
   }
-  return conduct((run, hire) => new SpecWriter(run, hire(run), {...idea, answers}))
+  return conduct((run) => new SpecWriter(run, {...idea, answers}))
 }

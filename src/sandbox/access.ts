@@ -44,7 +44,7 @@ export function placeOf({project}: ExecContext, cwd: string): Place {
 export async function accessFor(run: ExecContext, purpose: LaunchPurpose): Promise<Access> {
   const {agent, drafts} = purpose
   const {tree, home} = placeOf(run, purpose.cwd)
-  const project = run.project.origin ?? run.project
+  const {project} = run
   const {repository} = project
   const ourFiles = drafts ? listFolder(home).filter((name) => name !== fileNames.plan && !/^draft-/.test(name)) : ['']
   const gitPaths = repository ? [repository.commonDir, ...(drafts ? [] : await steersGit(run, tree))] : []

@@ -1,5 +1,5 @@
 import type {Config} from '../model/config'
-import type {Emit} from '../model/events'
+import type {Emit, Mode} from '../model/events'
 import type {Redact} from '../model/text'
 import type {Project} from '../project/locate'
 import type {RunLogs} from '../project/run-logs'
@@ -10,6 +10,7 @@ import type {Sandbox} from './sandbox'
 /** What it takes to start an agent, a gate or git. A run has one, and so has `doctor`. */
 export interface ExecContext {
   id: string
+  mode: Mode
   /** In the user's own checkout, wherever the work is done. */
   project: Project
   config: Config

@@ -1,6 +1,6 @@
 import {join} from 'node:path'
+import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
-import type {Runner} from '../attempt/agent-choices'
 import {parseEntry} from '../model/agent-entry'
 import type {Config} from '../model/config'
 import {type AgentMode, info, warning} from '../model/events'
@@ -49,8 +49,8 @@ function mainAgent(config: Config, mode: AgentMode, dir: string): string {
   return (name ? agentNamed(name, known) : defaultAgent(known, true)).id
 }
 
-/** Finds out, before anything is paid for, whether a command runs in the sandbox: the gates' one, or `runner`'s. */
-export async function proveSandbox(run: ExecContext, runner?: Runner): Promise<void> {
+/** Finds out, before anything is paid for, whether a command runs in the sandbox: the gates' one, or `agent`'s. */
+export async function proveSandbox(run: ExecContext, agent?: Agent): Promise<void> {
   const {sandbox, project, env, processLimits} = run
   if (!sandbox) return
   try {
@@ -58,7 +58,7 @@ export async function proveSandbox(run: ExecContext, runner?: Runner): Promise<v
       run,
       () => ({command: 'true', args: [], cwd: project.dir, env}),
       {...processLimits, timeoutMs: startMs, onLine: () => {}},
-      {cwd: project.dir, agent: runner?.agent},
+      {cwd: project.dir, agent},
     )
     if (how === 'timeout') throw new Problem(`No answer from ${sandbox.name()}.`, `${sandbox.advice}.`)
   } catch (error) {
@@ -68,11 +68,11 @@ export async function proveSandbox(run: ExecContext, runner?: Runner): Promise<v
 }
 
 /** Names each sandbox once it is known to start. Without one, the first run in a project says what that means. */
-export async function introduceSandbox(run: ExecContext, runners: readonly Runner[]): Promise<void> {
+export async function introduceSandbox(run: ExecContext, agents: readonly Agent[]): Promise<void> {
   const {sandbox, project, emit} = run
   if (sandbox) {
-    for (const [name, runner] of new Map(runners.map((each) => [sandbox.name(each.agent.id), each]))) {
-      await proveSandbox(run, runner)
+    for (const [name, agent] of new Map(agents.map((each) => [sandbox.name(each.id), each]))) {
+      await proveSandbox(run, agent)
       emit(info(`The agent, the gates and git's hooks run in ${name}.`))
     }
     return

@@ -19,16 +19,21 @@ export interface FailedCommand {
 
 const mostHeldCharacters = 20e6
 
-/** Runs the project's own code, such as a gate or a commit with its hooks, in the run's sandbox if it has one. */
-export function runChecked(run: ExecContext, launch: Launch, logName?: string): Promise<CommandResult> {
-  return checked(run, (watch) => superviseConfined(run, () => launch, watch, {cwd: launch.cwd}), logName)
+export interface CommandOptions {
+  /** In place of the run's own signal. */
+  stop?: AbortSignal
+  logName?: string
 }
 
-/** What becomes of a command under the gates' time limit. */
-export async function checked(
+/** Runs the project's own code, such as a gate, in the run's sandbox if it has one. */
+export function runCommand(run: ExecContext, launch: Launch, options?: CommandOptions): Promise<CommandResult> {
+  return withinGateTimeout(run, (watch) => superviseConfined(run, () => launch, watch, {cwd: launch.cwd}), options)
+}
+
+export async function withinGateTimeout(
   run: ExecContext,
   start: (watch: Watch) => Promise<Ending>,
-  logName?: string,
+  {stop = run.processLimits.stop, logName}: CommandOptions = {},
 ): Promise<CommandResult> {
   const timeoutMs = run.config.limits.gateTimeout
   const output = new OutputTail(run.redact)
@@ -42,7 +47,7 @@ export async function checked(
     if (held > mostHeldCharacters) lines = undefined
     lines?.push(line)
   }
-  const ending = await start({...run.processLimits, timeoutMs, onLine}).finally(log?.close)
+  const ending = await start({...run.processLimits, stop, timeoutMs, onLine}).finally(log?.close)
   if (ending.how === 'stopped') return {kind: 'stopped'}
   if (ending.how === 'exited' && ending.exitCode === 0) return {kind: 'passed'}
   const how = ending.how === 'timeout' ? `timed out after ${formatDuration(timeoutMs)}` : `failed (${ending.status})`

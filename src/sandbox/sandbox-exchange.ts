@@ -1,8 +1,8 @@
 import {copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, dirname, join} from 'node:path'
+import {temporaryPrefix} from '../project/locate'
 import {filesBelow} from '../system/files'
-import {draftPrefix} from '../workspace/tree-copy'
 import type {ExecContext} from './exec-context'
 import {realPath} from './kinds/mounts'
 
@@ -11,9 +11,9 @@ export class SandboxExchange {
   readonly folder: string
   private readonly collections: (() => void)[] = []
 
-  constructor({sandbox, env}: ExecContext, tree: string) {
+  constructor({sandbox, id}: ExecContext, tree: string) {
     const parent = sandbox?.seesOnlyTree ? tree : (sandbox?.annex ?? tmpdir())
-    this.folder = realpathSync(mkdtempSync(join(parent, `.${draftPrefix(env.RALPH_RUN_ID ?? 'doctor')}`)))
+    this.folder = realpathSync(mkdtempSync(join(parent, `.${temporaryPrefix(id)}`)))
     writeFileSync(join(this.folder, '.gitignore'), '*\n')
   }
 

@@ -70,6 +70,19 @@ export class Git {
     return this.withPaths(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], paths, env)
   }
 
+  /** Makes these paths, in the index and in the tree, what they are in a commit or a git tree. */
+  restore(source: string, paths: readonly string[]): Promise<void> {
+    const args = [
+      'restore',
+      `--source=${source}`,
+      '--staged',
+      '--worktree',
+      '--pathspec-from-file=-',
+      '--pathspec-file-nul',
+    ]
+    return this.withPaths(args, paths)
+  }
+
   /** Asked without our settings, one of which hides the hooks. */
   hooksFolder(): Promise<string> {
     this.hooks ??= spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env}).then(({stdout}) => stdout)

@@ -1,121 +1,109 @@
-import type {RunContext} from '../attempt/run-context'
 import {info, warning} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {cli} from '../model/text'
-import {fileNames} from '../project/locate'
+import type {Project} from '../project/locate'
+import type {OurFiles} from '../project/our-files'
 import {parkedBranches} from '../project/parked-work'
 import type {TreeState} from '../project/recovery-record'
-import type {Change} from '../system/git-status'
-import type {Repository} from '../system/repository'
-import {Checkout} from './checkout'
+import type {Checkout, WorkspaceContext} from './checkout'
 import {commitBookkeeping, commitOurFiles} from './commit/bookkeeping'
 import {hookAgainstOurFiles} from './commit/commit-task'
-import {checkCanCommit, checkTree, names} from './commit/preconditions'
+import {checkCanCommit, names} from './commit/preconditions'
 import {findUncommittable} from './commit/uncommittable'
-import {installIfStale, requireInstalled} from './dependencies'
+import {installIfStale, leaveInstalled, requireInstalled} from './dependencies'
 import {moveToBranch, recoveredBranch} from './park/parking'
 import {GitTree} from './tree/git-tree'
 import type {Tip} from './tree/restore-branch'
-import type {Tree, Workspace} from './workspace'
+import type {Tree} from './tree/tree'
+import type {Workspace} from './workspace'
+import {Workers} from './worktrees/workers'
 
-/** The user's own checkout: each task lands as one commit on its branch, or is parked. */
+/** A checkout of the run's branch, on which each task lands as one commit. Tasks are built in it, or by its workers. */
 export class CheckoutWorkspace implements Workspace {
-  readonly dir: string
-  readonly tip: Tip
+  readonly project: Project
+  readonly ourFiles: OurFiles
+  private readonly tip: Tip
+  private workers?: Workers
   /** The branches that may hold parked work, which spares asking git before each task. */
   private readonly parked: Set<string>
 
-  private constructor(
-    readonly checkout: Checkout,
+  constructor(
+    protected readonly run: WorkspaceContext,
+    protected readonly checkout: Checkout,
     readonly branch: string,
-    /** Whether the scaffold or the plan awaited a commit before this run wrote anything. */
-    private readonly foundUncommitted: boolean,
+    /** Whether the scaffold or the plan has changes that are no task's. */
+    private planIsUncommitted: boolean,
   ) {
-    this.dir = checkout.run.project.dir
+    this.project = checkout.project
+    this.ourFiles = checkout.ourFiles
     this.tip = {branch, base: ''}
-    this.parked = parkedBranches(checkout.run.project)
+    this.parked = parkedBranches(checkout.project)
   }
 
-  /** Refuses, having changed nothing, a checkout in which tasks could not land. */
-  static async check(
-    run: RunContext,
-    repository: Repository,
-    options: {allowDirty: boolean; sampleMessage: string},
-  ): Promise<CheckoutWorkspace> {
-    const checkout = new Checkout(run, repository)
-    const branch = await checkTree(checkout, options.allowDirty)
-    await checkCanCommit(checkout, options.sampleMessage)
-    const ours = checkout.bookkeeping((await checkout.status()).changes)
-    // What a crashed run wrote belongs to the task that it was at.
-    const isScaffold = ({path, isNew}: Change): boolean =>
-      checkout.initEdits.has(path) || (isNew && path.endsWith(fileNames.plan))
-    return new CheckoutWorkspace(checkout, branch, run.recovery.crashed ? ours.some(isScaffold) : ours.length > 0)
+  checkCanCommit(message: string): Promise<void> {
+    return checkCanCommit(this.checkout, message)
   }
 
-  /** Makes the commit that the first task starts from. */
-  async start(): Promise<void> {
+  async open(workers: number): Promise<string> {
+    const {run, checkout, project} = this
     this.mark('idle')
     await this.saveUsersChanges()
-    requireInstalled(await installIfStale(this.checkout))
-  }
-
-  /** The scaffold and the plan are a commit of their own. Returns why no task could land, if a hook refuses them. */
-  async commitOurFiles(): Promise<RunEnd | undefined> {
-    const {checkout, tip} = this
-    const isFirst = !(await checkout.git.resolve(`HEAD:${checkout.home}`))
-    const refusal = await commitOurFiles(checkout, isFirst ? `set up ${cli}` : 'update the plan')
-    tip.base = await checkout.tipOf(tip.branch)
-    this.mark('idle')
-    return refusal ? hookAgainstOurFiles(refusal, []) : undefined
-  }
-
-  async open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined> {
-    const {project, emit} = this.checkout.run
-    await this.start()
+    requireInstalled(await installIfStale(checkout))
+    if (workers > 1) {
+      checkout.isShared = !project.origin
+      // Workers get the specs from a commit.
+      await this.commitPlan()
+      this.workers = new Workers(run, checkout, this.tip)
+      return this.workers.add(workers)
+    }
     this.mark('unsettled')
     if (!project.origin)
-      emit(info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."))
-    const end = await baseline()
+      run.emit(info("Until the run ends, this working tree is the agent's: edits that you make in it join a task."))
+    return project.dir
+  }
+
+  async afterFirstGates(): Promise<void> {
+    if (this.workers) return this.workers.excludeLeftovers()
     await this.excludeLeftovers()
     this.mark('idle')
-    return end ?? (this.foundUncommitted ? this.commitOurFiles() : undefined)
   }
 
-  async begin(taskId: string): Promise<Tree> {
-    const transaction = new GitTree(this.checkout, this.tip, taskId)
-    await transaction.begin(this.noteBegun(taskId))
-    return transaction
-  }
-
-  /** Returns whether the task may have parked work, as any may once it has been begun. */
-  noteBegun(taskId: string): boolean {
+  async treeFor(taskId: string): Promise<Tree> {
+    if (this.planIsUncommitted) await this.commitPlan()
+    const tree = (await this.workers?.treeFor(taskId)) ?? new GitTree(this.checkout, this.tip, taskId)
     const branch = parkedBranch(taskId)
-    const mayHaveWork = this.parked.has(branch)
+    const mayHaveParkedWork = this.parked.has(branch)
     this.parked.add(branch)
-    return mayHaveWork
+    await tree.begin(mayHaveParkedWork)
+    return tree
   }
 
-  /** Leaves the user a checkout whose dependencies fit it. */
-  async dismiss(): Promise<void> {
-    const {checkout} = this
-    const result = checkout.run.project.origin ? undefined : await installIfStale(checkout)
-    if (!result || result.kind === 'passed') return
-    const why =
-      result.kind === 'failed' ? result.how : `the run was stopped before \`${checkout.run.config.setup}\` was through`
-    checkout.run.emit(
-      warning(`The installed dependencies may not fit the lockfile: ${why}. The next build runs it again.`),
-    )
-  }
-
-  async close(): Promise<void> {
+  async close({reason}: RunEnd): Promise<void> {
+    await this.workers?.remove()
+    if (!this.project.origin && reason !== 'refused') await leaveInstalled(this.checkout)
+    this.ourFiles.check()
+    // A run whose agent never got to work leaves the repository as it found it.
+    if (reason === 'refused' || (reason === 'agent-unavailable' && !this.ourFiles.written)) return
     this.mark('idle')
     await commitOurFiles(this.checkout)
   }
 
   private mark(phase: TreeState['phase']): void {
-    this.checkout.mark({...this.tip, phase})
+    this.checkout.saveState({...this.tip, phase})
+  }
+
+  /** The scaffold and the plan are a commit of their own. */
+  private async commitPlan(): Promise<void> {
+    const {checkout, tip} = this
+    this.planIsUncommitted = false
+    const isFirst = !(await checkout.git.resolve(`HEAD:${checkout.home}`))
+    const failure = await commitOurFiles(checkout, isFirst ? `set up ${cli}` : 'update the plan')
+    tip.base = await checkout.tipOf(tip.branch)
+    this.mark('idle')
+    const refusal = failure && hookAgainstOurFiles(failure, [])
+    if (refusal) throw refusal
   }
 
   /** Also makes the first commit of a new repository, since a task needs a checkpoint. */

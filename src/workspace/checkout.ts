@@ -1,9 +1,9 @@
 import {join} from 'node:path'
 import * as z from 'zod'
-import type {RunContext} from '../attempt/run-context'
 import {initEdits} from '../project/init-edits'
-import {fileNames} from '../project/locate'
-import type {TreeState} from '../project/recovery-record'
+import {fileNames, inWorktree, type Project} from '../project/locate'
+import {OurFiles} from '../project/our-files'
+import type {RecoveryRecord, TreeState} from '../project/recovery-record'
 import type {ExecContext} from '../sandbox/exec-context'
 import {readRecord, readText, stampOf, writeWhole} from '../system/files'
 import {Git} from '../system/git'
@@ -11,8 +11,30 @@ import {type Change, type TreeStatus, treeStatus} from '../system/git-status'
 import {pathFrom} from '../system/platform/paths'
 import type {Repository} from '../system/repository'
 
+export interface WorkspaceContext extends ExecContext {
+  /** Those in the user's own checkout. */
+  ourFiles: OurFiles
+  recovery: RecoveryRecord
+}
+
+interface Options {
+  /** The copies of `.ralph-wiggum/` that count. A worker's are those of the checkout that it lands in. */
+  ourFiles?: OurFiles
+  /** Writes down how far the work in this tree has got. */
+  saveState?(state: TreeState): void
+  env?: NodeJS.ProcessEnv
+}
+
+export function usersCheckout(run: WorkspaceContext, repository: Repository): Checkout {
+  return new Checkout(run, repository, {ourFiles: run.ourFiles, saveState: (state) => run.recovery.mark(state)})
+}
+
 /** A git working tree, with each changed path sorted into a task's work, our files, or neither. */
-export class Checkout<Run extends ExecContext & Partial<RunContext> = RunContext> {
+export class Checkout {
+  /** As it is in this working tree. */
+  readonly project: Project
+  readonly ourFiles: OurFiles
+  readonly saveState: (state: TreeState) => void
   readonly git: Git
   /** `.ralph-wiggum/`, as git spells it. */
   readonly home: string
@@ -24,19 +46,21 @@ export class Checkout<Run extends ExecContext & Partial<RunContext> = RunContext
   /** Whether the user may be editing here, as when the agents work in worktrees. */
   isShared = false
   /** For all that runs in this tree. */
-  env: NodeJS.ProcessEnv = {}
-
-  /** Writes down how far the work in this tree has got. A worker has a place of its own for that. */
-  mark = (checkpoint: TreeState): void => this.run.recovery?.mark(checkpoint)
+  readonly env: NodeJS.ProcessEnv
 
   constructor(
-    readonly run: Run,
+    readonly run: ExecContext,
     readonly repository: Repository,
+    options: Options = {},
   ) {
+    this.project = repository.root === run.project.repository?.root ? run.project : inWorktree(run.project, repository)
+    this.ourFiles = options.ourFiles ?? new OurFiles(this.project, run.logs, run.emit)
+    this.saveState = options.saveState ?? (() => {})
+    this.env = options.env ?? {}
     this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
-    this.initEdits = new Set(initEdits(run.project))
+    this.initEdits = new Set(initEdits(this.project))
     this.git = new Git(repository.root, run.env)
-    this.home = `${pathFrom(repository.root, run.project.home)}/`
+    this.home = `${pathFrom(repository.root, this.project.home)}/`
   }
 
   status(): Promise<TreeStatus> {
@@ -84,7 +108,7 @@ export class Checkout<Run extends ExecContext & Partial<RunContext> = RunContext
   }
 
   private get leftoversFile(): string {
-    const {origin, state} = this.run.project
+    const {origin, state} = this.project
     return join(origin ? this.repository.gitDir : state, 'leftovers.json')
   }
 

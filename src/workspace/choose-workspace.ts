@@ -1,49 +1,97 @@
-import type {RunContext} from '../attempt/run-context'
-import {idlePatterns} from '../checks/protected-files'
 import {warning} from '../model/events'
 import {Problem} from '../model/problem'
-import {someOf} from '../model/text'
+import {protectSecrets} from '../project/config-edit'
+import {fileNames} from '../project/locate'
+import type {Change} from '../system/git-status'
+import {type Checkout, usersCheckout, type WorkspaceContext} from './checkout'
 import {CheckoutWorkspace} from './checkout-workspace'
-import {ParallelWorkspace} from './parallel-workspace'
+import {chooseBranch, type OtherBranch, switchTo} from './choose-branch'
+import {checkTree} from './commit/preconditions'
 import {PlainWorkspace} from './plain-workspace'
 import type {Workspace} from './workspace'
+import {WorktreeWorkspace} from './worktree-workspace'
+import {bringAlong} from './worktrees/copy-our-files'
+import {addWorktree, fillWorktree, openRunWorktree, removeWorktree} from './worktrees/worktrees'
 
 export interface WorkspaceOptions {
   commit: boolean
   allowDirty: boolean
+  branch?: string
+  worktree?: boolean
   /** How many tasks may be under way at once. */
   parallel?: number
+  /** Whether the run plans before it builds. */
+  plan?: boolean
 }
 
-/** Refuses, having changed nothing, a place where a commit with `sampleMessage` could not land. */
+/** What puts the repository back as it was, for a run that is refused after all. It grows as the choice is made. */
+export type UndoSteps = (() => Promise<unknown>)[]
+
+/** Refuses a place in which no task could begin. */
 export async function chooseWorkspace(
-  run: RunContext,
+  run: WorkspaceContext,
   options: WorkspaceOptions,
-  sampleMessage: string,
+  undo: UndoSteps,
 ): Promise<Workspace> {
   const {repository} = run.project
-  const {parallel = 1} = options
-  if (run.config.protect.length > 0) requireGit(run, '"protect"')
-  if (run.config.tamper === 'reject') requireGit(run, '"tamper": "reject"')
-  const idle = await idlePatterns(run)
-  if (idle.length > 0)
-    run.emit(warning(`"protect" matches no file that git sees with ${someOf(idle)}. Ignored files are not protected.`))
-
-  if (repository && options.commit) {
-    // A worktree of ours holds no changes but the specs that came along.
-    const allowDirty = options.allowDirty || run.project.origin !== undefined
-    const workspace = await CheckoutWorkspace.check(run, repository, {allowDirty, sampleMessage})
-    return parallel > 1 ? new ParallelWorkspace(workspace, parallel) : workspace
-  }
-  if (parallel > 1)
+  if (!repository && (options.branch !== undefined || options.worktree))
+    throw new Problem('--branch and --worktree need a git repository.', 'Run `git init`, or leave them out.')
+  if ((options.parallel ?? 1) > 1 && !(repository && options.commit))
     throw new Problem(
       '--parallel needs git and commits, since workers meet only in those.',
       'Leave out --parallel or --no-commit.',
     )
-  return new PlainWorkspace(run)
+  if (!repository) return new PlainWorkspace(run)
+
+  const users = usersCheckout(run, repository)
+  const other = await chooseBranch(users, options)
+  if (other && !other.existed) undo.unshift(() => users.git.ask(['branch', '--delete', other.name]))
+  if (other && options.worktree) {
+    const checkout = await makeWorktree(run, users, other, undo)
+    // It holds no changes but the specs that came along.
+    return new WorktreeWorkspace(
+      run,
+      checkout,
+      await checkTree(checkout, true),
+      await awaitsCommit(run, checkout, options),
+    )
+  }
+  if (other) {
+    const before = await switchTo(users, other, options.allowDirty)
+    undo.unshift(() => users.git.ask(['switch', '--quiet', before]))
+  }
+  if (!options.commit) return new PlainWorkspace(run)
+  return new CheckoutWorkspace(
+    run,
+    users,
+    await checkTree(users, options.allowDirty),
+    await awaitsCommit(run, users, options),
+  )
 }
 
-export function requireGit({project}: RunContext, feature: string): void {
-  if (!project.repository)
-    throw new Problem(`${feature} needs git, to tell what an agent has changed.`, 'Run `git init`, or do without it.')
+async function makeWorktree(
+  run: WorkspaceContext,
+  users: Checkout,
+  {name: branch, continues}: OtherBranch,
+  undo: UndoSteps,
+): Promise<Checkout> {
+  for (const text of protectSecrets(run.project)) run.emit(warning(text))
+  const root = await addWorktree(run, 'work', {branch, role: 'site'}, continues ? undefined : 'HEAD')
+  undo.unshift(() => removeWorktree(run, users.repository, {root, branch, role: 'site'}))
+  const checkout = openRunWorktree(run, users.repository, root)
+  await fillWorktree(checkout)
+  await bringAlong(users, checkout, continues)
+  return checkout
+}
+
+/** Whether the scaffold or the plan has changes that are no task's. What a crashed run wrote is its task's. */
+async function awaitsCommit(
+  {recovery}: WorkspaceContext,
+  checkout: Checkout,
+  {plan}: WorkspaceOptions,
+): Promise<boolean> {
+  const ours = checkout.bookkeeping((await checkout.status()).changes)
+  const isScaffold = ({path, isNew}: Change): boolean =>
+    checkout.initEdits.has(path) || (isNew && path.endsWith(fileNames.plan))
+  return Boolean(plan) || (recovery.crashed ? ours.some(isScaffold) : ours.length > 0)
 }

@@ -1,7 +1,8 @@
 import {rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {warning} from '../model/events'
 import {isLockfile} from '../model/lockfiles'
-import {Problem} from '../model/problem'
+import {Refusal} from '../model/problem'
 import type {CommandResult} from '../sandbox/run-command'
 import {stampOf, writeWhole} from '../system/files'
 import type {Checkout} from './checkout'
@@ -27,27 +28,40 @@ export async function install(checkout: Checkout): Promise<CommandResult | undef
   if (!hasSetup(checkout)) return undefined
   const {run, git} = checkout
   const before = new Set((await checkout.status()).changes.map(({path}) => path))
-  const result = await runSetup(run, run.project.dir, {...run.env, ...checkout.env})
+  const result = await runSetup(run, checkout.project.dir, {...run.env, ...checkout.env})
   const left = checkout
     .work((await checkout.status()).changes)
     .filter(({path, submodule}) => !before.has(path) && !submodule)
   checkout.excludeFromWork(left.flatMap(({path, isNew}) => (isNew ? path : [])))
-  const input = left.flatMap(({path, isNew}) => (isNew ? [] : path)).join('\0')
-  if (input) await git.run(['checkout', '--quiet', 'HEAD', '--pathspec-from-file=-', '--pathspec-file-nul'], {input})
+  await git.restore(
+    'HEAD',
+    left.flatMap(({path, isNew}) => (isNew ? [] : path)),
+  )
   if (result?.kind === 'passed') rmSync(staleMark(checkout), {force: true})
   return result
+}
+
+/** Leaves the user a checkout whose dependencies fit it, or says that they may not. */
+export async function leaveInstalled(checkout: Checkout): Promise<void> {
+  const result = await installIfStale(checkout)
+  if (!result || result.kind === 'passed') return
+  const why =
+    result.kind === 'failed' ? result.how : `the run was stopped before \`${checkout.run.config.setup}\` was through`
+  checkout.run.emit(
+    warning(`The installed dependencies may not fit the lockfile: ${why}. The next build runs it again.`),
+  )
 }
 
 /** For a tree that holds no task's work, in which no task could then pass. */
 export function requireInstalled(result: CommandResult | undefined): void {
   if (result?.kind === 'failed')
-    throw new Problem(`${result.how}:\n${result.output}`, 'Mend it, then run the command again.')
+    throw new Refusal(`${result.how}:\n${result.output}`, 'Mend it, then run the command again.')
 }
 
-function hasSetup({run}: Checkout): boolean {
-  return setupCommand(run.config, run.project.origin !== undefined) !== undefined
+function hasSetup({run, project}: Checkout): boolean {
+  return setupCommand(run.config, project.origin !== undefined) !== undefined
 }
 
-function staleMark({run, repository}: Checkout): string {
-  return join(run.project.origin ? repository.gitDir : run.project.state, 'needs-setup')
+function staleMark({project, repository}: Checkout): string {
+  return join(project.origin ? repository.gitDir : project.state, 'needs-setup')
 }

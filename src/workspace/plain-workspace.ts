@@ -1,62 +1,71 @@
 import {basename, join} from 'node:path'
-import type {RunContext} from '../attempt/run-context'
 import {info} from '../model/events'
-import type {RunEnd} from '../model/run-end'
-import {homeName} from '../project/locate'
+import {homeName, type Project} from '../project/locate'
+import type {OurFiles} from '../project/our-files'
 import {filesBelow, stampOf} from '../system/files'
 import {Git} from '../system/git'
 import {treeStatus} from '../system/git-status'
-import {Checkout} from './checkout'
+import {usersCheckout, type WorkspaceContext} from './checkout'
 import {findUncommittable} from './commit/uncommittable'
 import {Checkpoint} from './tree/checkpoint'
-import type {Tree, Workspace} from './workspace'
+import type {Tree} from './tree/tree'
+import type {Workspace} from './workspace'
 
 /** With `--no-commit`, or outside git: work stays where the agent left it. */
 export class PlainWorkspace implements Workspace {
-  readonly dir: string
+  readonly project: Project
+  readonly ourFiles: OurFiles
 
-  constructor(private readonly run: RunContext) {
-    this.dir = run.project.dir
+  constructor(private readonly run: WorkspaceContext) {
+    this.project = run.project
+    this.ourFiles = run.ourFiles
   }
 
-  async open(baseline: () => Promise<RunEnd | undefined>): Promise<RunEnd | undefined> {
-    const why = this.run.project.repository ? 'With --no-commit' : 'This is not a git repository, so'
+  async checkCanCommit(): Promise<void> {}
+
+  async open(): Promise<string> {
+    const why = this.project.repository ? 'With --no-commit' : 'This is not a git repository, so'
     this.run.emit(info(`${why} nothing is committed or parked: all work, finished or not, stays in the folder.`))
-    return baseline()
+    return this.project.dir
   }
 
-  async begin(): Promise<Tree> {
-    const work = await this.checkpoint()
+  async afterFirstGates(): Promise<void> {}
+
+  async treeFor(): Promise<Tree> {
+    const checkpoint = await this.checkpoint()
     const before = await this.fingerprint()
     let latest = before
     return {
-      work,
-      undo: async (tree, unwanted) => work?.undo(tree, unwanted) ?? [],
+      dir: this.project.dir,
+      env: {},
+      checkpoint,
       inspect: async () => {
-        this.run.ourFiles.check()
+        const undoneOurFiles = this.ourFiles.undoProtected(this.run.config.protect)
+        this.ourFiles.check()
         const found = latest
         latest = await this.fingerprint()
-        return {
-          hasWork: latest !== before,
-          changed: latest !== found,
-          paths: (await work?.changedSince(work.base)) ?? [],
-        }
+        const paths = (await checkpoint?.changedSince(checkpoint.base)) ?? []
+        return {isEmpty: latest === before, changed: latest !== found, paths, undoneOurFiles}
       },
+      undo: async (source, unwanted) => checkpoint?.undo(source, unwanted) ?? [],
       land: async (landing) => {
-        landing.record()
-        return {kind: 'verified'}
+        landing.record?.()
+        return {kind: 'landed', files: []}
       },
+      endTry: () => {},
       park: async () => ({files: [], stranded: []}),
     }
   }
 
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    this.ourFiles.check()
+  }
 
   /** With no commit to measure a task from, a snapshot of the tree stands in. */
   private async checkpoint(): Promise<Checkpoint | undefined> {
     const {repository} = this.run.project
     if (!repository) return undefined
-    const checkout = new Checkout(this.run, repository)
+    const checkout = usersCheckout(this.run, repository)
     const {head, changes} = await checkout.status()
     const uncommittable = await findUncommittable(checkout, checkout.work(changes))
     for (const path of uncommittable.keys()) checkout.leftovers.add(path)
@@ -69,7 +78,7 @@ export class PlainWorkspace implements Workspace {
     const status = root ? await treeStatus(new Git(root, this.run.env)) : undefined
     const isNoise = (path: string): boolean => path.includes(homeName) || basename(path) === 'node_modules'
     const paths =
-      status?.changes.map(({path}) => path).filter((path) => !isNoise(path)) ?? filesBelow(this.dir, isNoise)
-    return [status?.head, ...paths.map((path) => path + stampOf(join(root ?? this.dir, path)))].join('\n')
+      status?.changes.map(({path}) => path).filter((path) => !isNoise(path)) ?? filesBelow(this.project.dir, isNoise)
+    return [status?.head, ...paths.map((path) => path + stampOf(join(root ?? this.project.dir, path)))].join('\n')
   }
 }

@@ -1,24 +1,18 @@
-import type {RunContext} from '../attempt/run-context'
 import {warning} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
-import {findTask} from '../model/plan'
 import {Problem} from '../model/problem'
 import {shellWord, someOf} from '../model/text'
-import {pathOf, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import type {TreeState} from '../project/recovery-record'
-import {readText} from '../system/files'
+import {takeBackLanding} from '../project/task-record'
 import {gitOutput, type Repository} from '../system/repository'
-import {Checkout} from './checkout'
-import {commitOurFiles} from './commit/bookkeeping'
+import type {Checkout} from './checkout'
 import {hasLanded} from './commit/commit-task'
 import {moveToBranch, recoveredBranch, retire, saveTree} from './park/parking'
 import {brief} from './park/set-aside-store'
 import {latestUserCommit} from './tree/authorship'
 import {GitTree} from './tree/git-tree'
-import {handBackRecords} from './worktrees/copy-our-files'
-import {holdsSubmoduleWork, keepWorktree, removeWorktree} from './worktrees/worktrees'
 
 const named = (paths: readonly string[]): string => someOf([...new Set(paths.map(brief))], 1000)
 
@@ -33,15 +27,17 @@ export function requireBranch({root}: Repository, {branch}: TreeState): void {
   )
 }
 
-/** Finishes the transaction that a crash cut short: its task has either landed, or is pending with its work parked. */
-export async function recoverCheckout(run: RunContext, repository: Repository, checkpoint: TreeState): Promise<void> {
-  const checkout = new Checkout(run, repository)
+/** Settles the task that a crash cut short: it has either landed, or is pending with its work parked. */
+export async function recoverCheckout(checkout: Checkout, checkpoint: TreeState): Promise<void> {
   const {phase, task} = checkpoint
   if (task && (await hasLanded(checkout.git, checkpoint, task.nonce))) {
     if (task.resumed) await retire(checkout, parkedBranch(task.id))
     return
   }
-  if (task && phase !== 'idle') unrecord(run, task.id)
+  // The plan is written before the commit, so it may call a task done that never landed.
+  const {project} = checkout
+  if (task && phase !== 'idle')
+    takeBackLanding({project, store: new PlanStore(project), progress: new Progress(project)}, task.id)
   if (phase === 'unsettled') await rescue(checkout, checkpoint)
   await parkWork(checkout, checkpoint)
 }
@@ -59,38 +55,16 @@ export async function recoverWorker(checkout: Checkout, checkpoint: TreeState, l
   } else await parkWork(checkout, checkpoint)
 }
 
-/** Commits what is left of our files in a run's own worktree, and removes it. */
-export async function closeSite(site: Checkout, main: Repository, branch: string): Promise<void> {
-  const {run} = site
-  handBackRecords(site)
-  if (await commitOurFiles(site)) {
-    const kept = run.logs.keep('undone/implementation.json', readText(pathOf(run.project, 'plan')) ?? '')
-    run.emit(warning(`The plan as the run left it is ${shown(kept)}`))
-  }
-  run.ourFiles.release()
-  if (await holdsSubmoduleWork(site)) keepWorktree(run, site.git.root)
-  else await removeWorktree(run, main, {root: site.git.root, branch, role: 'site'})
-}
-
 async function parkWork(checkout: Checkout, {branch, base, phase, task}: TreeState): Promise<void> {
   const {run} = checkout
   if (!task || phase !== 'working') return
   // Parking checks our files, and would take any that it has not seen for the agent's.
-  run.ourFiles.watch()
-  const transaction = new GitTree(checkout, {branch, base}, task.id, task.nonce, task.agentCommits)
-  const parking = await transaction.park('The run crashed.')
+  checkout.ourFiles.watch()
+  const tree = new GitTree(checkout, {branch, base}, task.id, task.nonce, task.agentCommits)
+  const parking = await tree.park('The run crashed.')
   if (parking.files.length === 0) return
   const where = `Saved what was in the tree on ${parking.branch}, for ${task.id} to carry on from: ${named(parking.files)}.`
   run.emit(warning(`${where} If one of these is yours: git restore --source=${parking.branch} -- FILE`))
-}
-
-/** The plan is written before the commit, so it may call a task done that never landed. */
-function unrecord({project}: RunContext, taskId: string): void {
-  const store = new PlanStore(project)
-  const task = findTask(store.plan, taskId)?.task
-  if (task?.status !== 'completed' || task.completedBy) return
-  new Progress(project).removeDone(taskId)
-  store.updateTask(taskId, {status: 'pending', completedAt: undefined})
 }
 
 /** The tree holds a part of something. It goes to a branch of its own, so that it cannot replace the whole. */

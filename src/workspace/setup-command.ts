@@ -1,7 +1,7 @@
 import type {Config} from '../model/config'
 import {info} from '../model/events'
 import type {ExecContext} from '../sandbox/exec-context'
-import {type CommandResult, runChecked} from '../sandbox/run-command'
+import {type CommandResult, runCommand} from '../sandbox/run-command'
 import {platform} from '../system/platform/current'
 
 export function setupCommand({setup, worktree}: Config, isWorktree: boolean): string | undefined {
@@ -14,11 +14,11 @@ export async function runSetup(
   dir: string,
   env: NodeJS.ProcessEnv,
 ): Promise<CommandResult | undefined> {
-  const isWorktree = dir !== (run.project.origin ?? run.project).dir
+  const isWorktree = dir !== run.project.dir
   const command = setupCommand(run.config, isWorktree)
   if (!command) return undefined
   run.emit(info(`Running \`${command}\` in ${isWorktree ? 'a worktree' : 'the checkout'}.`))
-  const result = await runChecked(run, {...platform.shell(command), cwd: dir, env}, 'setup.log')
+  const result = await runCommand(run, {...platform.shell(command), cwd: dir, env}, {logName: 'setup.log'})
   const key = isWorktree && run.config.worktree.setup ? 'worktree.setup' : 'setup'
   return result.kind === 'failed' ? {...result, how: `${key} \`${command}\` ${result.how}`} : result
 }

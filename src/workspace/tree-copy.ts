@@ -1,7 +1,7 @@
 import {cpSync, existsSync, mkdirSync, mkdtempSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, join, relative} from 'node:path'
-import {type Project, pathOf} from '../project/locate'
+import {type Project, pathOf, temporaryPrefix} from '../project/locate'
 import type {ExecContext} from '../sandbox/exec-context'
 import {stampOf} from '../system/files'
 import {Git} from '../system/git'
@@ -17,9 +17,7 @@ export interface TreeCopy {
 
 /** Copies the `wanted` ones of the files that git sees, uncommitted ones included, with the history to read. */
 export async function copyTree(run: ExecContext, from: string, wanted: (path: string) => boolean): Promise<TreeCopy> {
-  const folder = canonical(
-    mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), draftPrefix(run.env.RALPH_RUN_ID ?? 'doctor'))),
-  )
+  const folder = canonical(mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), temporaryPrefix(run.id))))
   const root = join(folder, basename(from))
   const twin = (path: string): string => join(root, relative(from, path))
   const discard = (): void => rmSync(folder, {recursive: true, force: true})
@@ -45,10 +43,10 @@ export async function copyTree(run: ExecContext, from: string, wanted: (path: st
 /** A copy of the project for an agent that plans or writes a spec. */
 export async function copyProject(
   run: ExecContext,
+  project: Project,
   root: string,
   alsoCopy: readonly string[],
 ): Promise<Pick<Project, 'dir' | 'home'> & Pick<TreeCopy, 'discard'>> {
-  const {project} = run
   const {twin, discard} = await copyTree(run, root, (path) => !isWithin(project.home, path))
   try {
     const isPrivate = new Set([pathOf(project, 'localConfig'), pathOf(project, 'logs')])
@@ -62,9 +60,4 @@ export async function copyProject(
     throw error
   }
   return {dir: twin(project.dir), home: twin(project.home), discard}
-}
-
-/** By which a recovery knows a crashed run's copies in the temporary folder. */
-export function draftPrefix(runId: string): string {
-  return `ralph-${runId}-`
 }

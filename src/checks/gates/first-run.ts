@@ -87,7 +87,7 @@ async function blameOurFiles(
 function fixFor({kind}: Lack, run: ExecContext, dir: string): string {
   const correct = 'or correct "qualityGates" in config.json.'
   if (kind !== 'dependencies') return `${kind === 'program' ? 'Install that program' : 'Mend that'}, ${correct}`
-  const isWorktree = dir !== (run.project.origin ?? run.project).dir
+  const isWorktree = dir !== run.project.dir
   const setup = setupCommand(run.config, isWorktree)
   if (!isWorktree) return `Install the dependencies${setup ? ` with \`${setup}\`` : ''}, ${correct}`
   return setup

@@ -1,12 +1,11 @@
 import {warning} from '../../model/events'
 import {compareWithBaseline, whyNoBaseline} from '../../model/gate-output/ratchet'
 import type {GateReport} from '../../model/gate-output/report'
-import type {Cause, Outcome} from '../../model/outcome'
+import type {Cause, Objection} from '../../model/outcome'
 import type {RunEnd} from '../../model/run-end'
 import {count, lastLines, someOf} from '../../model/text'
 import {packageManifest} from '../../project/package-manifest'
 import type {ExecContext} from '../../sandbox/exec-context'
-import type {ProcessLimits} from '../../system/supervise'
 import {runSetup} from '../../workspace/setup-command'
 import {lackOf} from './cannot-run'
 import {explainRedStart, namesOurFolder, ourFilesAdvice, type RedStart, stopsBuild} from './first-run'
@@ -19,8 +18,7 @@ interface Place {
   taskId?: string
   /** The task's own commands, which follow the project's. */
   verify?: readonly string[]
-  /** The task's own, where it can be stopped apart from the run. */
-  processLimits?: ProcessLimits
+  stop?: AbortSignal
 }
 
 /** The gates that are red at some commit, by command, each with its failures where those are tracked. */
@@ -40,6 +38,8 @@ export class Gates {
   baseline: Baseline = new Map()
   /** The gates that object to our own files, and so are judged without them. */
   readonly objectToOurFiles = new Set<string>()
+  /** A worker may still be on a commit whose failures another has mended since. */
+  private readonly earlier = new Map<string, Baseline>()
   private runs = 0
 
   constructor(
@@ -57,6 +57,18 @@ export class Gates {
   /** The red gates that the next task has to mend. */
   get duty(): Cause[] {
     return this.rules.allowRed ? [] : [...this.baseline.values()].flatMap(({cause, known}) => (known ? [] : cause))
+  }
+
+  /** The first call for a commit must come while that is the tip. */
+  baselineAt(commit: string | undefined): Baseline {
+    const baseline = (commit && this.earlier.get(commit)) || this.baseline
+    if (commit) this.earlier.set(commit, baseline)
+    return baseline
+  }
+
+  noteLanding(commit: string | undefined, baseline: Baseline = this.baseline): void {
+    this.baseline = baseline
+    if (commit) this.earlier.set(commit, baseline)
   }
 
   /** Runs every gate before the first task, so that an old failure is not taken for a new one. Returns why no task may begin. */
@@ -102,19 +114,19 @@ export class Gates {
   }
 
   /** Stops at the first gate that objects. `after` is the baseline as it is once this work has landed. */
-  async check(place: Place, before: Baseline = this.baseline): Promise<{outcome: Outcome; after: Baseline}> {
+  async check(place: Place, before: Baseline): Promise<{objection?: Objection; after: Baseline}> {
     const {verify = []} = place
     const after = new Map(before)
     for (const command of new Set([...this.commands, ...verify])) {
       const old = verify.includes(command) ? undefined : before.get(command)
       const {gate, objection} = await this.runWithRetries(command, place, old?.known)
-      if (gate.kind === 'stopped') return {outcome: {kind: 'interrupted'}, after}
+      if (gate.kind === 'stopped') return {objection: {kind: 'interrupted'}, after}
       if (gate.kind === 'passed') after.delete(command)
       else if (!objection) after.set(command, {cause: gate.cause, known: gate.report()})
       else if (!(old && !old.known && this.rules.allowRed))
-        return {outcome: {kind: 'rejected', cause: objection}, after}
+        return {objection: {kind: 'rejected', cause: objection}, after}
     }
-    return {outcome: {kind: 'verified'}, after}
+    return {after}
   }
 
   private async runWithRetries(
@@ -123,11 +135,11 @@ export class Gates {
     known?: GateReport,
   ): Promise<{call: GateCall; gate: GateRun; objection?: Cause}> {
     const {emit, config} = this.run
-    const {taskId, dir, env} = place
+    const {taskId, dir, env, stop} = place
     for (let retries = 0; ; retries += 1) {
       const start = performance.now()
       this.runs += 1
-      const call = {command, dir, env, logName: `gate-${this.runs}.log`}
+      const call = {command, dir, env, stop, logName: `gate-${this.runs}.log`}
       emit({type: 'gate-started', taskId, command})
       const gate = await this.runFairly(call, place, known)
       if (gate.kind === 'stopped') return {call, gate}
@@ -149,12 +161,8 @@ export class Gates {
   }
 
   /** Neither missing dependencies nor our own files are held against a task. */
-  private async runFairly(
-    call: GateCall,
-    {taskId, processLimits = this.run.processLimits}: Place,
-    known?: GateReport,
-  ): Promise<GateRun> {
-    const run = {...this.run, processLimits}
+  private async runFairly(call: GateCall, {taskId}: Place, known?: GateReport): Promise<GateRun> {
+    const {run} = this
     let gate = await runGate(run, call)
     if (!taskId || gate.kind !== 'failed' || !objectionTo(call, gate, known)) return gate
     if (lackOf(gate, call.dir)?.kind === 'dependencies' && (await runSetup(run, call.dir, call.env))?.kind === 'passed')

@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import {type GateReport, readGateOutput} from '../../model/gate-output/report'
 import type {Cause} from '../../model/outcome'
 import type {ExecContext} from '../../sandbox/exec-context'
-import {type FailedCommand, runChecked} from '../../sandbox/run-command'
+import {type FailedCommand, runCommand} from '../../sandbox/run-command'
 import {platform} from '../../system/platform/current'
 import {junitFiles} from './junit-files'
 
@@ -18,13 +18,14 @@ export interface GateCall {
   command: string
   dir: string
   env: NodeJS.ProcessEnv
+  stop?: AbortSignal
   logName: string
 }
 
 /** Runs a gate once, and judges nothing. */
-export async function runGate(run: ExecContext, {command, dir, env, logName}: GateCall): Promise<GateRun> {
+export async function runGate(run: ExecContext, {command, dir, env, stop, logName}: GateCall): Promise<GateRun> {
   const start = Date.now()
-  const result = await runChecked(run, {...platform.shell(command), cwd: dir, env}, logName)
+  const result = await runCommand(run, {...platform.shell(command), cwd: dir, env}, {stop, logName})
   if (result.kind !== 'failed') return result
   const {how, output: detail, wholeOutput, exitCode} = result
   const cause: Cause = {

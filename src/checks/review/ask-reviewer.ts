@@ -1,58 +1,64 @@
 import type {AgentPool} from '../../attempt/agent-pool'
-import type {Briefing, Job} from '../../attempt/attempt'
-import {inMode, type RunContext} from '../../attempt/run-context'
-import {keepTrying, type Verdict} from '../../attempt/tries'
+import {type Briefing, type Job, runAttempt} from '../../attempt/attempt'
+import type {Claim} from '../../attempt/judge'
+import type {RunContext} from '../../attempt/run-context'
+import {keepTrying, type TriedJob, type Verdict} from '../../attempt/tries'
 import {type Role, warning} from '../../model/events'
+import type {Outcome} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import {fileNames} from '../../project/locate'
 import {brief} from '../../workspace/park/set-aside-store'
 import type {Checkpoint} from '../../workspace/tree/checkpoint'
-import type {Tree} from '../../workspace/workspace'
+import type {Tree} from '../../workspace/tree/tree'
 
 /** One that gives no verdict is followed by one more. */
 const maxTries = 2
 
-export type Examination = Pick<Job, 'id' | 'title' | 'env' | 'verify'> & {
+interface ReviewRequest extends Pick<Job, 'id' | 'title' | 'env' | 'stop'> {
   role: Role
   /** `snapshot` is a git tree of the work that is judged. */
-  prompt(work: Checkpoint, snapshot: string): Promise<(briefing: Briefing) => string>
+  prompt(checkpoint: Checkpoint, snapshot: string): Promise<(briefing: Briefing) => string>
+  read(claim: Claim): Outcome
 }
 
 /** Has a fresh agent judge the tree. It may run anything there, and whatever it edits is undone. */
-export async function examine(
+export async function askReviewer(
   run: RunContext,
-  agentPool: AgentPool,
-  transaction: Tree,
-  {prompt, env, ...job}: Examination,
+  pool: AgentPool,
+  tree: Tree,
+  {prompt, env, read, ...request}: ReviewRequest,
 ): Promise<Verdict> {
-  const {work, worker} = transaction
-  if (!work) throw new Error('A review needs git')
-  run.ourFiles.check()
-  await transaction.inspect()
-  const {base} = work
-  const snapshot = await work.snapshot()
+  const {checkpoint, worker, dir} = tree
+  if (!checkpoint) throw new Error('A review needs git')
+  const {git, ourFiles} = checkpoint.checkout
+  await tree.inspect()
+  const {base} = checkpoint
+  const snapshot = await checkpoint.snapshot()
 
-  const tidy = async (): Promise<{changed: boolean}> => {
-    if (!worker) run.ourFiles.undoEdits((name) => name !== fileNames.steering)
-    await transaction.inspect()
+  const undoEdits = async (): Promise<void> => {
+    if (!worker) ourFiles.undoEdits((name) => name !== fileNames.steering)
+    await tree.inspect()
     // A commit that the user has made meanwhile is not the reviewer's to lose.
-    const committed = work.base === base ? [] : await work.checkout.git.pathsBetween(base, work.base)
-    const undone = await transaction.undo(snapshot, (path) => !committed.includes(path))
-    if (undone.length > 0) {
-      run.emit(warning(`Undid what the ${job.role} of ${job.id} edited: ${someOf([...new Set(undone.map(brief))])}`))
-      await transaction.inspect()
-    }
-    return {changed: false}
+    const committed = checkpoint.base === base ? [] : await git.pathsBetween(base, checkpoint.base)
+    const undone = await tree.undo(snapshot, (path) => !committed.includes(path))
+    if (undone.length === 0) return
+    run.emit(
+      warning(`Undid what the ${request.role} of ${request.id} edited: ${someOf([...new Set(undone.map(brief))])}`),
+    )
+    await tree.inspect()
   }
-
-  return keepTrying(inMode(run, 'review'), agentPool, {
-    ...job,
-    dir: work.checkout.run.project.dir,
+  const job: TriedJob = {
+    ...request,
+    dir,
     worker,
-    env: {...transaction.env, ...env},
-    triesSpent: 0,
+    env: {...tree.env, ...env},
     maxTries,
-    prompt: await prompt(work, snapshot),
-    tidy,
-  })
+    prompt: await prompt(checkpoint, snapshot),
+    async tryOnce(turn) {
+      const {said, end} = await runAttempt(run, job, turn)
+      await undoEdits()
+      return end(said.kind === 'claim' ? read(said) : said, false)
+    },
+  }
+  return keepTrying(run, pool, job)
 }

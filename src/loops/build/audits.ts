@@ -1,7 +1,5 @@
-import type {AgentPool} from '../../attempt/agent-pool'
-import {cancellable} from '../../attempt/run-context'
 import {reasonFor} from '../../attempt/tries'
-import {examine} from '../../checks/review/ask-reviewer'
+import {askReviewer} from '../../checks/review/ask-reviewer'
 import {type AuditAnswer, awaitsAudit, readAudit} from '../../model/audit'
 import {warning} from '../../model/events'
 import {rejected} from '../../model/outcome'
@@ -12,9 +10,8 @@ import {cli, cut, oneLine, someOf} from '../../model/text'
 import {readDocument} from '../../project/documents'
 import {specPathFrom} from '../../project/specs'
 import {auditPrompt} from '../../templates/review-prompts'
-import type {Workspace} from '../../workspace/workspace'
+import type {BuildTools} from './build-tools'
 import type {BuildSteering} from './steering'
-import type {BuildTools} from './task-job'
 
 /** Has finished specs checked against the code, and turns what is missing into tasks. */
 export class Audits {
@@ -23,8 +20,6 @@ export class Audits {
 
   constructor(
     private readonly tools: BuildTools,
-    private readonly agentPool: AgentPool,
-    private readonly workspace: Workspace,
     private readonly steering: BuildSteering,
   ) {}
 
@@ -38,14 +33,14 @@ export class Audits {
   }
 
   /** Returns why the run ends there, if it does. */
-  async conduct(spec: Spec, cancelled: AbortSignal): Promise<RunEnd | undefined> {
-    const run = cancellable(this.tools.run, cancelled)
-    const {project} = run
+  async audit(spec: Spec, stop: AbortSignal): Promise<RunEnd | undefined> {
+    const {run, project, workspace} = this.tools
     const tasks = spec.tasks.length
     let answer: AuditAnswer = []
 
-    const transaction = await this.workspace.begin(`audit-${spec.id}-${run.id}`)
-    const verdict = await examine(run, this.agentPool, transaction, {
+    const tree = await workspace.treeFor(`audit-${spec.id}-${run.id}`)
+    const verdict = await askReviewer(run, run.agents.for('review'), tree, {
+      stop,
       role: 'audit',
       id: spec.id,
       title: nameOf(spec),
@@ -58,7 +53,7 @@ export class Audits {
             guardrails: readDocument(project, 'guardrails'),
             failure,
           }),
-      async verify({message}) {
+      read({message}) {
         const read = readAudit(message, spec)
         if (typeof read === 'string')
           return rejected('no-signal', 'The final message is not an audit of the shape asked for.', read)
@@ -66,7 +61,7 @@ export class Audits {
         return {kind: 'verified'}
       },
     })
-    const {stranded} = await transaction.park('The audit ended.')
+    const {stranded} = await tree.park('The audit ended.')
 
     if (stranded.length > 0) return cannotPark(`the audit of ${spec.id}`, stranded)
     if (verdict.kind === 'leave') return verdict.end

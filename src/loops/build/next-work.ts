@@ -2,9 +2,9 @@ import {nextParallelTask} from '../../model/parallel-schedule'
 import type {PlacedTask, Spec} from '../../model/plan'
 import {nextTask} from '../../model/schedule'
 import type {Audits} from './audits'
+import type {BuildTools} from './build-tools'
 import {type BuildOptions, tasksToRetry} from './scope'
 import type {BuildSteering} from './steering'
-import type {BuildTools} from './task-job'
 import {specsAsTasks} from './unplanned-specs'
 
 export type Piece = {kind: 'task'; id: string; placed: PlacedTask} | {kind: 'audit'; id: string; spec: Spec}
@@ -20,8 +20,8 @@ export class NextWork {
 
   /** Writes into the plan the work that the flags and STEERING.md ask for. */
   open(): void {
-    const {run, store} = this.tools
-    for (const spec of specsAsTasks(run.project, store.plan, this.options)) store.putSpec(spec, {})
+    const {project, store} = this.tools
+    for (const spec of specsAsTasks(project, store.plan, this.options)) store.putSpec(spec, {})
     for (const id of tasksToRetry(store.plan, this.options))
       store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
     this.steering.takeSteeringFile()

@@ -1,25 +1,23 @@
-import type {Hire} from '../../attempt/agent-pools'
 import type {RunContext} from '../../attempt/run-context'
 import {Gates} from '../../checks/gates/gates'
-import {hireReviewer} from '../../checks/review/review'
+import {gatesOf} from '../../model/config'
 import {warning} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
-import {nextTask, selectedTasks} from '../../model/schedule'
+import {selectedTasks} from '../../model/schedule'
 import {PlanStore} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
 import {steeringText} from '../../project/steering-file'
 import {unmergedWork} from '../../project/work-branches'
-import {chooseWorkspace} from '../../workspace/choose-workspace'
+import type {Workspace} from '../../workspace/workspace'
 import type {Loop} from '../loop'
 import {Builder} from './builder'
 import {type BuildOptions, checkScope, progressOf, refusePayingTwice} from './scope'
-import {sampleCommitMessage} from './task-job'
-import {gatesOf} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
-/** Refuses, having changed nothing, a build that could not work. */
-export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOptions): Promise<Loop> {
-  const {project, config, ourFiles} = run
+/** Refuses, having changed nothing, a plan that could not be built. */
+export function prepareBuild(run: RunContext, workspace: Workspace, asked: BuildOptions): Loop {
+  const {config} = run
+  const {project, ourFiles} = workspace
   const store = new PlanStore(project, ourFiles.save)
   ourFiles.onReformatted = store.followFormatter
   const plan = withSpecs(store.plan, specsAsTasks(project, store.plan, asked))
@@ -29,32 +27,24 @@ export async function prepareBuild(run: RunContext, hire: Hire, asked: BuildOpti
   const due = duePlanning(project, plan)
   if (!steeringAlone) checkScope(plan, options, due)
   if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
-  const agentPool = hire(run)
-  for (const {task} of open) agentPool.admit(task, `the task ${task.id}`)
-  const reviewer = hireReviewer(run, hire, options)
-  const workspace = await chooseWorkspace(
-    run,
-    options,
-    sampleCommitMessage(config.commit.message, nextTask(plan, options)),
-  )
+  for (const {task} of open) run.agents.for('build').admit(task, `the task ${task.id}`)
   if (due) run.emit(warning(due))
 
-  const gates = new Gates(run, gatesOf(config, plan), {
+  const rules = {
     allowRed: options.allowRedGates,
     ratchets: config.redGates === 'ratchet',
     mayBeUnwritten: !config.qualityGates,
-  })
-  const {template, minIterations} = options
-  const progress = new Progress(project, ourFiles.save)
+  }
   const tools = {
     run,
-    agentPool,
+    workspace,
+    project,
     store,
-    gates,
-    progress,
-    template,
-    minIterations,
-    reviewer: options.review ? reviewer : undefined,
+    progress: new Progress(project, ourFiles.save),
+    gates: new Gates(run, gatesOf(config, plan), rules),
+    reviewer: options.review ? run.agents.for('review') : undefined,
+    template: options.template,
+    minIterations: options.minIterations,
   }
-  return new Builder(tools, workspace, options, progressOf(plan, options), options.audit ? reviewer : undefined)
+  return new Builder(tools, options, progressOf(plan, options))
 }

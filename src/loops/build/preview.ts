@@ -1,4 +1,4 @@
-import type {Config} from '../../model/config'
+import {type Config, gatesOf} from '../../model/config'
 import {parkedBranch} from '../../model/parked-branch'
 import {tasksOf, titleOf} from '../../model/plan'
 import type {Preview} from '../../model/preview'
@@ -9,7 +9,7 @@ import {parkedBranches} from '../../project/parked-work'
 import {PlanStore} from '../../project/plan-store'
 import type {UserTemplate} from '../../templates/user-template'
 import {type BuildScope, checkScope, tasksToRetry} from './scope'
-import {gatesOf, taskPrompt} from './task-prompt'
+import {taskPrompt} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
 export function previewBuild(project: Project, config: Config, scope: BuildScope & {template?: UserTemplate}): Preview {

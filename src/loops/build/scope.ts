@@ -1,4 +1,3 @@
-import type {ReviewOptions} from '../../checks/review/review'
 import {didYouMean} from '../../model/nearest'
 import {stepForSetAside} from '../../model/next-step'
 import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} from '../../model/plan'
@@ -16,7 +15,9 @@ export interface BuildScope extends Selection {
   specAsTask?: boolean
 }
 
-export interface BuildOptions extends BuildScope, WorkspaceOptions, ReviewOptions {
+export interface BuildOptions extends BuildScope, WorkspaceOptions {
+  review: boolean
+  audit: boolean
   minIterations: number
   once: boolean
   parallel: number
@@ -63,7 +64,7 @@ export function progressOf(plan: Plan, scope: Selection): {done: number; total: 
 }
 
 /** How a run ends that has no task left to begin. */
-export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
+export function endOfWork(plan: Plan, scope: BuildScope, commits = true): RunEnd {
   const tasks = selectedTasks(plan, scope).map(({task}) => task)
   const counts = countTasks(tasks)
   const waiting = counts.pending + counts.inProgress
@@ -73,7 +74,8 @@ export function endOfWork(plan: Plan, scope: BuildScope): RunEnd {
     const caution = flagged.length > 0 ? `, above all the flagged ones: ${someOf(flagged)}` : ''
     const open = scope.task ? countTasks(tasksOf(plan)).pending : 0
     const goOn = open > 0 ? ` \`${cli} build\` goes on with the ${count(open, 'open task')}.` : ''
-    return {reason: 'done', message, nextStep: `Review the commits with \`git log\`${caution}.${goOn}`}
+    const review = commits ? 'the commits with `git log`' : 'the changes in the folder'
+    return {reason: 'done', message, nextStep: `Review ${review}${caution}.${goOn}`}
   }
   const left = [
     counts.blocked && `${counts.blocked} blocked`,

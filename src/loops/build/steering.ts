@@ -8,8 +8,8 @@ import type {RunEnd} from '../../model/run-end'
 import {nextTask, selectedTasks} from '../../model/schedule'
 import {PlanEditor} from '../../project/plan-editor'
 import {emptySteering, steeringText} from '../../project/steering-file'
+import type {BuildTools} from './build-tools'
 import {type BuildScope, progressOf} from './scope'
-import type {BuildTools} from './task-job'
 
 const mostSteeringTasks = 5
 
@@ -74,8 +74,8 @@ export class BuildSteering {
 
   /** Turns what stands in STEERING.md into a task. An agent can write there too, hence the alert and the limit. */
   takeSteeringFile(): void {
-    const {run, store} = this.tools
-    const text = this.scope.task || this.steeringTasks > mostSteeringTasks ? '' : steeringText(run.project)
+    const {run, project, workspace, store} = this.tools
+    const text = this.scope.task || this.steeringTasks > mostSteeringTasks ? '' : steeringText(project)
     if (!text) return
     this.steeringTasks += 1
     if (this.steeringTasks > mostSteeringTasks) {
@@ -90,7 +90,7 @@ export class BuildSteering {
     if (!tasksOf(store.plan).some((task) => task.description === text && task.status === 'pending')) {
       this.add({type: 'add', text, spec: this.scope.spec, first: true}, 'steering')
     }
-    emptySteering(run.project, text, run.ourFiles.save)
+    emptySteering(project, text, workspace.ourFiles.save)
   }
 
   openQuestions(): string[] {

@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Briefing} from '../../attempt/attempt'
 import type {Config} from '../../model/config'
-import {isSettled, type PlacedTask, type Plan, titleOf} from '../../model/plan'
+import {isSettled, type PlacedTask, titleOf} from '../../model/plan'
 import {readDocument} from '../../project/documents'
 import {latestLearnings} from '../../project/learnings'
 import type {Project} from '../../project/locate'
@@ -19,10 +19,6 @@ type Circumstances = Pick<
   Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number}
 
 const listedTasks = 50
-
-export function gatesOf(config: Config, plan: Plan): string[] {
-  return config.qualityGates ?? plan.qualityGates ?? []
-}
 
 /** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
 export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {

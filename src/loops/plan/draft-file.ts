@@ -1,11 +1,11 @@
 import {join} from 'node:path'
-import type {AgentPool} from '../../attempt/agent-pool'
-import type {Job} from '../../attempt/attempt'
+import {type Job, runAttempt} from '../../attempt/attempt'
 import type {RunContext} from '../../attempt/run-context'
-import {tryUntilSettled, type Verdict} from '../../attempt/tries'
+import {type TriedJob, tryUntilSettled, type Verdict} from '../../attempt/tries'
 import type {Outcome} from '../../model/outcome'
 import {readText, writeWhole} from '../../system/files'
 import {copyProject} from '../../workspace/tree-copy'
+import type {Workspace} from '../../workspace/workspace'
 
 interface Drafting extends Pick<Job, 'id' | 'title' | 'prompt'> {
   /** The file under `.ralph-wiggum/` that the agent is to write. */
@@ -17,31 +17,33 @@ interface Drafting extends Pick<Job, 'id' | 'title' | 'prompt'> {
   accept(text: string): Outcome
 }
 
+/** Where the plan is, and the copies of it that are kept during a run. */
+export type PlanPlace = Pick<Workspace, 'project' | 'ourFiles'>
+
 /** Has an agent study the project and write one file, which is all that is taken from it. */
 export async function draftFile(
   run: RunContext,
-  agentPool: AgentPool,
-  {name, seed, alsoCopy = [], accept, ...job}: Drafting,
+  {project, ourFiles}: PlanPlace,
+  {name, seed, alsoCopy = [], accept, ...drafting}: Drafting,
 ): Promise<Verdict> {
-  const {project} = run
-  const copy = project.repository && (await copyProject(run, project.repository.root, alsoCopy))
+  const copy = project.repository && (await copyProject(run, project, project.repository.root, alsoCopy))
   const {dir, home} = copy ?? project
   const file = join(home, name)
   try {
     if (copy && seed) writeWhole(file, seed)
     let written = readText(file) ?? ''
-    return await tryUntilSettled(run, agentPool, {
-      ...job,
+    const job: TriedJob = {
+      ...drafting,
       dir,
-      triesSpent: 0,
-      tidy: async () => {
+      async tryOnce(turn) {
+        const {said, end} = await runAttempt(run, job, turn)
         const before = written
         written = readText(file) ?? ''
-        if (!copy) run.ourFiles.check({expected: file})
-        return {changed: written !== before}
+        if (!copy) ourFiles.check({expected: file})
+        return end(said.kind === 'claim' ? accept(run.redact(written)) : said, written !== before)
       },
-      verify: async () => accept(run.redact(written)),
-    })
+    }
+    return await tryUntilSettled(run, run.agents.for('plan'), job)
   } finally {
     copy?.discard()
   }

@@ -1,7 +1,6 @@
-import type {AgentPool} from '../../attempt/agent-pool'
-import type {Hire} from '../../attempt/agent-pools'
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
+import {gatesOf} from '../../model/config'
 import {info} from '../../model/events'
 import {type Outcome, rejected} from '../../model/outcome'
 import {type Counts, countTasks, formatVersion, tasksOf} from '../../model/plan'
@@ -16,27 +15,25 @@ import {Progress} from '../../project/progress'
 import {hashOfSpec, type SpecFile} from '../../project/specs'
 import {writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
-import {gatesOf} from '../build/task-prompt'
 import type {Loop} from '../loop'
-import {draftFile} from './draft-file'
+import {draftFile, type PlanPlace} from './draft-file'
 import {dueSpecs, type PlanScope} from './scope'
 import {SpecDraft} from './spec-draft'
 
 export class Planner implements Loop {
   readonly opening: Loop['opening']
   private readonly due: SpecFile[]
-  private readonly agentPool: AgentPool
   private store: PlanStore
   private planned = 0
 
   constructor(
     private readonly run: RunContext,
-    hire: Hire,
     scope: PlanScope,
+    private readonly place: PlanPlace = run,
   ) {
     this.store = this.openStore()
-    this.due = dueSpecs(run.project, this.store.plan, scope)
-    this.agentPool = hire(run)
+    this.due = dueSpecs(this.place.project, this.store.plan, scope)
+    run.agents.for('plan')
     this.opening = {done: 0, total: this.due.length}
   }
 
@@ -45,7 +42,8 @@ export class Planner implements Loop {
   }
 
   obey(request: PlanRequest): Receipt {
-    const {project, hints} = this.run
+    const {hints} = this.run
+    const {project} = this.place
     // Outside git the plan on disk may be the agent's draft.
     if (project.repository) this.store = this.openStore()
     return new PlanEditor(this.store, new Progress(project, this.save), hints).apply(request)
@@ -53,7 +51,7 @@ export class Planner implements Loop {
 
   async go(): Promise<RunEnd> {
     const {run} = this
-    if (!run.project.repository) run.ourFiles.watch()
+    if (!this.place.project.repository) this.place.ourFiles.watch()
     this.adoptHashes()
     const unplanned: string[] = []
     for (const source of this.due) {
@@ -74,8 +72,8 @@ export class Planner implements Loop {
 
   private plan(source: SpecFile): Promise<Verdict> {
     const {run} = this
-    const draft = new SpecDraft(run.project, this.store.plan, source)
-    return draftFile(run, this.agentPool, {
+    const draft = new SpecDraft(this.place.project, this.store.plan, source)
+    return draftFile(run, this.place, {
       id: source.id,
       title: cut(oneLine(source.name), 100),
       name: fileNames.plan,
@@ -87,7 +85,8 @@ export class Planner implements Loop {
   }
 
   private accept(source: SpecFile, text: string): Outcome {
-    const {project, config, emit, logs} = this.run
+    const {config, emit, logs} = this.run
+    const {project} = this.place
     logs.keep('draft-plan.json', text)
     // Read again, since the user may have edited the plan while the agent worked.
     this.store = this.openStore()
@@ -127,17 +126,17 @@ export class Planner implements Loop {
   /** A hand-written plan counts as up to date now, so that a later change to its specs is noticed. */
   private adoptHashes(): void {
     for (const spec of this.store.plan.specs.filter(({sourceHash, tasks}) => !sourceHash && tasks.length > 0)) {
-      const sourceHash = hashOfSpec(this.run.project, spec)
+      const sourceHash = hashOfSpec(this.place.project, spec)
       if (sourceHash) this.store.updateSpec(spec, {sourceHash})
     }
   }
 
   private openStore(): PlanStore {
-    return new PlanStore(this.run.project, this.save)
+    return new PlanStore(this.place.project, this.save)
   }
 
   /** Only outside git does the agent work among our files, which are then guarded. */
   private get save(): (file: string, text: string) => void {
-    return this.run.project.repository ? writeWhole : this.run.ourFiles.save
+    return this.place.project.repository ? writeWhole : this.place.ourFiles.save
   }
 }

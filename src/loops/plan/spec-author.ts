@@ -1,4 +1,3 @@
-import type {AgentPool} from '../../attempt/agent-pool'
 import type {RunContext} from '../../attempt/run-context'
 import {reasonFor, type Verdict} from '../../attempt/tries'
 import {rejected} from '../../model/outcome'
@@ -29,9 +28,10 @@ abstract class SpecAuthor implements Loop {
 
   constructor(
     protected readonly run: RunContext,
-    private readonly agentPool: AgentPool,
     protected readonly idea: Idea,
-  ) {}
+  ) {
+    run.agents.for('plan')
+  }
 
   abstract go(): Promise<RunEnd>
 
@@ -54,7 +54,7 @@ abstract class SpecAuthor implements Loop {
     const file = `${homeName}/${name}`
     const folder = pathFrom(project.dir, specsFolder(project)) || '.'
     const guardrails = readDocument(project, 'guardrails')
-    return draftFile(run, this.agentPool, {
+    return draftFile(run, run, {
       id: idea.id,
       title: `${asking ? 'Find the open questions' : 'Write the spec'}: ${idea.title}`,
       name,

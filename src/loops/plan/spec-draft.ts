@@ -1,5 +1,6 @@
 import type {Briefing} from '../../attempt/attempt'
 import type {Config} from '../../model/config'
+import {gatesOf} from '../../model/config'
 import {parkedBranch} from '../../model/parked-branch'
 import {type Plan, type Spec, type Task, usedTaskIds} from '../../model/plan'
 import {planFaults} from '../../model/plan-faults'
@@ -14,7 +15,6 @@ import {listSpecFiles, type SpecFile, specPath} from '../../project/specs'
 import {platform} from '../../system/platform/current'
 import {pathFrom} from '../../system/platform/paths'
 import {planPrompt} from '../../templates/prompts'
-import {gatesOf} from '../build/task-prompt'
 
 /** One spec on its way into a plan: what the planner is told, and what is taken from its answer. */
 export class SpecDraft {

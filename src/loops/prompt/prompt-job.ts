@@ -1,21 +1,25 @@
 import {createHash} from 'node:crypto'
-import type {Briefing, Job} from '../../attempt/attempt'
+import {type Briefing, runAttempt, type Turn} from '../../attempt/attempt'
 import type {Claim} from '../../attempt/judge'
 import type {RunContext} from '../../attempt/run-context'
+import type {TriedJob} from '../../attempt/tries'
+import type {Submission} from '../../checks/check'
+import {firstObjection} from '../../checks/checks'
 import type {Gates} from '../../checks/gates/gates'
-import {recheckProtected} from '../../checks/protected-files'
-import {type FlaggedInspection, flagTrailers, inspectWork} from '../../checks/tamper-flags'
+import {protectedFilesAfterGates} from '../../checks/protected-files'
+import {flagTrailers} from '../../checks/tamper-flags'
 import type {Config} from '../../model/config'
 import {info} from '../../model/events'
 import type {Promises} from '../../model/markers'
-import {type Outcome, ranItsCourse, rejected} from '../../model/outcome'
+import {type Objection, type Outcome, ranItsCourse, rejected} from '../../model/outcome'
 import {cut, oneLine} from '../../model/text'
 import {type Project, pathOf} from '../../project/locate'
 import {readText} from '../../system/files'
 import {commitMessage, type Trailers} from '../../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../../templates/prompts'
 import type {UserTemplate} from '../../templates/user-template'
-import type {Inspection, Tree, Workspace} from '../../workspace/workspace'
+import type {Landed, Tree} from '../../workspace/tree/tree'
+import type {Workspace} from '../../workspace/workspace'
 
 export interface PromptOptions {
   request: string
@@ -56,100 +60,94 @@ export function iterationPrompt(
   })
 }
 
-/** One prompt as a job with no last try. Every iteration that changed something is a commit. */
-export class PromptJob implements Job {
+/** One prompt as a job with no last try. Every iteration that changed something is a commit, done or not. */
+export class PromptJob implements TriedJob {
   readonly id: string
   readonly title: string
   readonly dir: string
   readonly promises: Promises
-  readonly triesSpent = 0
   readonly maxTries = 0
   readonly files = new Set<string>()
   lastCommit?: string
   private iterations = 1
-  /** What the agent said in this iteration, if it said done. */
-  private summary = ''
-  private inspection?: FlaggedInspection
 
   constructor(
     private readonly run: RunContext,
     private readonly workspace: Workspace,
     private readonly gates: Gates,
     private readonly options: PromptOptions,
-    public transaction: Tree,
+    public tree: Tree,
   ) {
     ;({id: this.id, title: this.title} = nameOfRequest(options.request))
-    this.dir = workspace.dir
+    this.dir = tree.dir
     this.promises = options.promises
   }
 
-  get env(): NodeJS.ProcessEnv | undefined {
-    return this.transaction.env
+  get env(): NodeJS.ProcessEnv {
+    return this.tree.env
   }
 
   prompt(briefing: Briefing): string {
-    return iterationPrompt(this.run.project, this.run.config, this.options, briefing, this.transaction.parked)
+    return iterationPrompt(this.workspace.project, this.run.config, this.options, briefing, this.tree.parked)
   }
 
-  async tidy(): Promise<Inspection> {
-    this.inspection = await inspectWork(this.run, this.transaction, this.gates.commands)
-    return this.inspection
+  async tryOnce(turn: Turn): Promise<Outcome> {
+    const {run, gates, tree} = this
+    const {said, env, end} = await runAttempt(run, this, turn)
+    const work = await tree.inspect()
+    const submission = {run, project: this.workspace.project, tree, work, env, gates, findings: {flags: []}}
+    const outcome = await this.checkAndCommit(said, submission).finally(() => tree.endTry())
+    if (ranItsCourse(outcome)) this.iterations += 1
+    return end(outcome, work.changed)
   }
 
-  async verify({message}: Claim, env: NodeJS.ProcessEnv): Promise<Outcome> {
-    this.summary = this.run.redact(message)
-    const {minIterations} = this.options
-    if (this.iterations < minIterations) {
-      return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
-    }
-    const {outcome} = await this.gates.check({dir: this.dir, env, taskId: this.id})
-    const protection = await recheckProtected(this.run, this.transaction)
-    return protection.kind === 'verified' ? outcome : protection
-  }
-
-  async conclude(outcome: Outcome): Promise<Outcome> {
-    if (!ranItsCourse(outcome)) return outcome
-    const refusal = await this.commit(outcome.kind === 'verified')
-    this.iterations += 1
-    this.summary = ''
-    if (refusal && (outcome.kind === 'verified' || outcome.kind === 'rejected')) return refusal
-    const isUnfinished = outcome.kind === 'rejected' && outcome.cause.kind === 'no-signal'
-    return isUnfinished ? rejected('unfinished', 'Not done yet.') : outcome
-  }
-
-  /** Returns why there is no commit, where there should have been one. */
-  private async commit(isLast: boolean): Promise<Outcome | undefined> {
-    const {run, options, inspection} = this
-    if (inspection?.cause) return {kind: 'rejected', cause: inspection.cause}
-    if (!inspection?.hasWork) return undefined
-    const outcome = await this.transaction.land({
-      message: (trailers) =>
-        run.redact(
-          iterationMessage(
-            run.config,
-            options.request,
-            {
-              'Ralph-Iteration': String(this.iterations),
-              ...flagTrailers(inspection.flags),
-              ...trailers,
-            },
-            this.summary,
-          ),
-        ),
-      record: () => {},
-      unrecord: () => {},
-      recheck: async () =>
-        isLast ? (await this.gates.check({dir: this.dir, env: run.env, taskId: this.id})).outcome : {kind: 'verified'},
+  private async checkAndCommit(said: Claim | Objection, submission: Submission): Promise<Outcome> {
+    const {tree, findings} = submission
+    const unfit = await firstObjection(submission)
+    if (unfit) return said.kind === 'claim' || said.kind === 'rejected' ? unfit : said
+    const outcome = await this.outcomeOf(said, submission)
+    if (!ranItsCourse(outcome) || submission.work.isEmpty) return outcome
+    const summary = said.kind === 'claim' ? said.message : ''
+    const result = await tree.land({
+      message: (trailers) => this.message({...flagTrailers(findings.flags), ...trailers}, summary),
     })
-    if (outcome.kind !== 'verified') return outcome
-    const {landed} = this.transaction
-    if (landed) run.emit(info(`Committed iteration ${this.iterations} as ${landed.commit.slice(0, 7)}.`))
-    const {flags} = inspection
-    if (flags.length > 0)
-      run.emit({type: 'task-flagged', taskId: this.id, title: this.title, commit: landed?.commit, flags})
-    this.lastCommit = landed?.commit
-    for (const file of landed?.files ?? []) this.files.add(file)
-    this.transaction = await this.workspace.begin(this.id)
-    return undefined
+    if (result.kind === 'changed') return this.checkAndCommit(said, {...submission, work: await tree.inspect()})
+    if (result.kind !== 'landed') return outcome.kind === 'verified' || outcome.kind === 'rejected' ? result : outcome
+    await this.noteLanded(result, findings.flags)
+    return outcome
+  }
+
+  private async outcomeOf(said: Claim | Objection, submission: Submission): Promise<Outcome> {
+    const {minIterations} = this.options
+    if (said.kind !== 'claim')
+      return said.kind === 'rejected' && said.cause.kind === 'no-signal'
+        ? rejected('unfinished', 'Not done yet.')
+        : said
+    if (this.iterations < minIterations)
+      return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
+    const objection = await firstObjection({...submission, claim: said})
+    // This iteration is committed even if the gates are red, but not with a protected file that they rewrote.
+    return (await protectedFilesAfterGates.examine(submission)) ?? objection ?? {kind: 'verified'}
+  }
+
+  private message(trailers: Trailers, summary: string): string {
+    const {config, redact} = this.run
+    return redact(
+      iterationMessage(
+        config,
+        this.options.request,
+        {'Ralph-Iteration': String(this.iterations), ...trailers},
+        summary,
+      ),
+    )
+  }
+
+  private async noteLanded({commit, files}: Landed, flags: string[]): Promise<void> {
+    const {emit} = this.run
+    if (commit) emit(info(`Committed iteration ${this.iterations} as ${commit.slice(0, 7)}.`))
+    if (flags.length > 0) emit({type: 'task-flagged', taskId: this.id, title: this.title, commit, flags})
+    this.lastCommit = commit
+    for (const file of files) this.files.add(file)
+    this.tree = await this.workspace.treeFor(this.id)
   }
 }

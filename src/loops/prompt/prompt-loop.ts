@@ -1,5 +1,3 @@
-import type {AgentPool} from '../../attempt/agent-pool'
-import type {Hire} from '../../attempt/agent-pools'
 import type {RunContext} from '../../attempt/run-context'
 import {reasonFor, tryUntilSettled, type Verdict} from '../../attempt/tries'
 import {Gates} from '../../checks/gates/gates'
@@ -9,39 +7,26 @@ import type {PlanRequest, Receipt} from '../../model/requests'
 import {cannotPark, type RunEnd} from '../../model/run-end'
 import {cli} from '../../model/text'
 import {PlanEditor} from '../../project/plan-editor'
-import {chooseWorkspace, type WorkspaceOptions} from '../../workspace/choose-workspace'
 import type {Workspace} from '../../workspace/workspace'
 import type {Loop} from '../loop'
-import {iterationMessage, nameOfRequest, PromptJob, type PromptOptions} from './prompt-job'
-
-export async function prepareLoop(
-  run: RunContext,
-  hire: Hire,
-  options: PromptOptions & WorkspaceOptions,
-): Promise<Loop> {
-  const {maxIterations} = run.config.limits
-  if (maxIterations && options.minIterations > maxIterations) {
-    throw new Problem(
-      `--min-iterations is above the cap of ${maxIterations} iterations.`,
-      'Raise --max-iterations, or lift it with 0.',
-    )
-  }
-  const agentPool = hire(run)
-  const workspace = await chooseWorkspace(run, options, iterationMessage(run.config, options.request, {}))
-  return new PromptLoop(run, agentPool, workspace, options)
-}
+import {nameOfRequest, PromptJob, type PromptOptions} from './prompt-job'
 
 /** The classic Ralph: the same prompt to a fresh agent, until it says done and the gates agree. */
-class PromptLoop implements Loop {
+export class PromptLoop implements Loop {
   readonly opening: Loop['opening']
   private status: Status = 'pending'
 
   constructor(
     private readonly run: RunContext,
-    private readonly agentPool: AgentPool,
     private readonly workspace: Workspace,
     private readonly options: PromptOptions,
   ) {
+    const {maxIterations} = run.config.limits
+    if (maxIterations && options.minIterations > maxIterations)
+      throw new Problem(
+        `--min-iterations is above the cap of ${maxIterations} iterations.`,
+        'Raise --max-iterations, or lift it with 0.',
+      )
     this.opening = {branch: workspace.branch, done: 0, total: 1}
   }
 
@@ -50,26 +35,31 @@ class PromptLoop implements Loop {
   }
 
   obey(request: PlanRequest): Receipt {
-    const {project, ourFiles, hints} = this.run
+    const {project, ourFiles} = this.workspace
     if (request.type !== 'hint' && request.type !== 'clear-hints') {
       throw new Problem('A loop has no tasks.', `Tell it something with \`${cli} hint TEXT\`.`)
     }
-    return PlanEditor.open(project, ourFiles.save, hints).apply(request)
+    return PlanEditor.open(project, ourFiles.save, this.run.hints).apply(request)
   }
 
   async go(): Promise<RunEnd> {
     const {run, workspace, options} = this
     const gates = new Gates(run, run.config.qualityGates ?? [], {mayBeUnwritten: true})
-    run.ourFiles.watch()
-    const refusal = await workspace.open(() =>
-      gates.takeBaseline(workspace.dir, 'The loop is not done until it passes.'),
-    )
+    workspace.ourFiles.watch()
+    const refusal = await gates.takeBaseline(await workspace.open(1), 'The loop is not done until it passes.')
+    await workspace.afterFirstGates()
     if (refusal) return refusal
-    const job = new PromptJob(run, workspace, gates, options, await workspace.begin(nameOfRequest(options.request).id))
-    const verdict = await tryUntilSettled(run, this.agentPool, job)
-    const {branch, stranded} = await job.transaction.park('The loop ended.')
-    await workspace.dismiss?.()
+    const job = new PromptJob(
+      run,
+      workspace,
+      gates,
+      options,
+      await workspace.treeFor(nameOfRequest(options.request).id),
+    )
+    const verdict = await tryUntilSettled(run, run.agents.for('loop'), job)
+    const {branch, stranded} = await job.tree.park('The loop ended.')
     const end = this.report(job, verdict, branch)
+    await workspace.close(end)
     return stranded.length > 0 ? cannotPark(job.id, stranded) : end
   }
 

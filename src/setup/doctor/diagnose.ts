@@ -129,6 +129,7 @@ function admit(
     env: childEnvironment(loaded?.secrets),
     logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
     id: 'doctor',
+    mode: 'build' as const,
     references: [],
     emit: () => {},
   }

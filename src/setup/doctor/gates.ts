@@ -1,6 +1,6 @@
 import {type RedStart, stopsBuild} from '../../checks/gates/first-run'
 import {Gates} from '../../checks/gates/gates'
-import {gatesOf} from '../../loops/build/task-prompt'
+import {gatesOf} from '../../model/config'
 import {lastLines, someOf} from '../../model/text'
 import type {Change} from '../../system/git-status'
 import {names} from '../../workspace/commit/preconditions'

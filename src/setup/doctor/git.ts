@@ -1,4 +1,4 @@
-import {sampleCommitMessage} from '../../loops/build/task-job'
+import {sampleCommitMessage} from '../../loops/build/task-commit'
 import {nextTask} from '../../model/schedule'
 import {shown} from '../../project/locate'
 import {findProgram, versionOf} from '../../system/programs'
@@ -12,7 +12,7 @@ import {
 } from '../../workspace/commit/preconditions'
 import {caution, configIsBroken, type DoctorContext, fine, type Result, skipped} from './check'
 
-export function checkoutOf(context: DoctorContext): Checkout<DoctorContext> | undefined {
+export function checkoutOf(context: DoctorContext): Checkout | undefined {
   const {repository} = context.project
   return repository && new Checkout(context, repository)
 }

@@ -14,10 +14,8 @@ export async function askAgent(context: DoctorContext, runner: Runner): Promise<
   const {config, env} = context
   const limits = {...config.limits, timeout: Math.min(config.limits.timeout, patienceMs)}
   const dir = realpathSync(mkdtempSync(join(context.sandbox?.annex ?? tmpdir(), 'ralph-doctor-')))
-  const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir)}
-  const agentRun = await runAgent({...context, config: {...config, limits}}, assignment).finally(() =>
-    rmSync(dir, {recursive: true, force: true}),
-  )
+  const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir), timeoutMs: limits.timeout}
+  const agentRun = await runAgent(context, assignment).finally(() => rmSync(dir, {recursive: true, force: true}))
   const outcome = judge(agentRun, runner, limits)
   switch (outcome.kind) {
     case 'unavailable':

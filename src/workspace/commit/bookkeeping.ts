@@ -18,13 +18,13 @@ export async function commitBookkeeping(
   if (uncommittable.size > 0) return `These must not be committed: ${describeUncommittable(uncommittable)}.`
   const {run} = checkout
   // A stopped run still writes down what it has done.
-  const context = {...run, processLimits: {...run.processLimits, stop: run.processLimits.hurry}}
-  const staged = await stageForCommit(checkout, changes, wanted, context)
+  const stop = run.processLimits.hurry
+  const staged = await stageForCommit(checkout, changes, wanted, stop)
   // The hook's formatter has undone all that there was to commit, which lint-staged calls an error.
   if (staged.wanted.length === 0 && wanted.length > 0) return undefined
   const result =
     staged.result.kind === 'passed'
-      ? await commitStaged(checkout, bookkeepingMessage(run.config.commit.message, title), context)
+      ? await commitStaged(checkout, bookkeepingMessage(run.config.commit.message, title), stop)
       : staged.result
   if (result.kind === 'passed') return undefined
   await checkout.git.run(['reset', '--quiet'])
@@ -42,7 +42,7 @@ export async function commitOurFiles(
   if (refusal) checkout.run.emit(warning(`The changes in ${homeName}/ are saved but not committed. ${refusal}`))
   else if (checkout.initEdits.size > 0) {
     checkout.initEdits.clear()
-    if (!checkout.run.project.origin) forgetInitEdits(checkout.run.project)
+    if (!checkout.project.origin) forgetInitEdits(checkout.project)
   }
   return refusal
 }

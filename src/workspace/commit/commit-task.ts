@@ -1,13 +1,12 @@
 import {ignoreAdvice} from '../../model/ignore-advice'
-import {type Cause, type Outcome, rejected} from '../../model/outcome'
-import type {RunEnd} from '../../model/run-end'
-import {lastLines, someOf} from '../../model/text'
+import {type Cause, type Objection, rejected} from '../../model/outcome'
+import {endOnRefusal, Refusal} from '../../model/problem'
+import {lastLines} from '../../model/text'
 import {homeName} from '../../project/locate'
 import type {Git} from '../../system/git'
-import type {Change} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import type {Tip} from '../tree/restore-branch'
-import type {Landed, Landing} from '../workspace'
+import type {Changed, Landed, Landing} from '../tree/tree'
 import {commitStaged, stageForCommit} from './commit'
 import {describeUncommittable, findUncommittable, type Uncommittable} from './uncommittable'
 
@@ -23,66 +22,66 @@ interface Commit {
   tip: Tip
   nonce: string
   landing: Landing
-  /** All changes in the tree, and those that are the task's work. Asked once our files are written. */
-  look(): Promise<{changes: Change[]; work: Change[]}>
-  /** Has the gates judge the staged work, of which a hook has rewritten these paths. */
-  recheck(mended: readonly string[]): Promise<Outcome>
+  /** The paths to commit beside our own files. Without it, all work in the tree. */
+  only?: ReadonlySet<string>
+  /** The work is the hook's own from a moment ago, so what that rewrites yet again is not taken. */
+  isHooksWork: boolean
 }
 
-/** Makes a task's one commit, with our files in it, and moves the tip. If that fails, our files are as they were. */
-export async function commitTask(
-  checkout: Checkout,
-  {tip, nonce, landing, look, recheck}: Commit,
-): Promise<Landed | Outcome> {
-  let files: string[] | undefined
-  checkout.run.ourFiles.check()
-  landing.record()
+/** What a hook has made of the work: the git tree `source` holds it. */
+export type Rewritten = Extract<Changed, {by: 'hook'}> & {source: string}
+
+/** Makes a task's one commit, with our files in it, and moves the tip. If none is made, our files are as they were. */
+export async function commitTask(checkout: Checkout, commit: Commit): Promise<Landed | Rewritten | Objection> {
+  checkout.ourFiles.check()
+  commit.landing.record?.()
+  let result: Landed | Rewritten | Objection | undefined
   try {
-    const {changes, work} = await look()
-    const wanted = [...work, ...checkout.bookkeeping(changes)]
-    const uncommittable = await findUncommittable(checkout, wanted)
-    if (uncommittable.size > 0) return {kind: 'rejected', cause: uncommittableCause(uncommittable)}
-    const staged = await stageForCommit(checkout, changes, wanted)
-    const paths = checkout.work(staged.wanted).map(({path}) => path)
-    const mended = staged.mended.filter((path) => !path.startsWith(checkout.home))
-    if (staged.result.kind === 'passed' && mended.length > 0) {
-      const added = await findUncommittable(checkout, staged.wanted)
-      const outcome: Outcome =
-        added.size > 0 ? {kind: 'rejected', cause: uncommittableCause(added)} : await recheck(mended)
-      if (outcome.kind === 'rejected')
-        return {
-          kind: 'rejected',
-          cause: {...outcome.cause, summary: `After a git hook rewrote ${someOf(mended)}: ${outcome.cause.summary}`},
-        }
-      if (outcome.kind !== 'verified') return outcome
-    }
-    const result =
-      staged.result.kind === 'passed'
-        ? await commitStaged(checkout, landing.message({[nonceTrailer]: nonce}))
-        : staged.result
-    // A commit that was ended in a late hook has landed all the same.
-    if (result.kind !== 'passed' && !(await hasLanded(checkout.git, tip, nonce))) {
-      if (result.kind === 'stopped') return {kind: 'interrupted'}
-      const end = hookAgainstOurFiles(result.output, paths)
-      if (end) return {kind: 'interrupted', end}
-      return rejected('hook', `The commit ${result.how}, most likely in a git hook.`, result.output)
-    }
-    files = paths
+    result = await commitRecorded(checkout, commit)
+    return result
   } finally {
-    if (!files) landing.unrecord()
+    if (result?.kind !== 'landed') commit.landing.takeBack?.()
   }
-  tip.base = await checkout.tipOf(tip.branch)
-  return {commit: tip.base, files}
+}
+
+async function commitRecorded(
+  checkout: Checkout,
+  {tip, nonce, landing, only, isHooksWork}: Commit,
+): Promise<Landed | Rewritten | Objection> {
+  // A worker's files are staged already. A submodule's would lag behind its entry in the index.
+  const changes = (await checkout.status()).changes.map((change) =>
+    only?.has(change.path) ? {...change, unstaged: false} : change,
+  )
+  const work = only ? changes.filter(({path}) => only.has(path)) : checkout.work(changes)
+  const wanted = [...work, ...checkout.bookkeeping(changes)]
+  const uncommittable = await findUncommittable(checkout, wanted)
+  if (uncommittable.size > 0) return {kind: 'rejected', cause: uncommittableCause(uncommittable)}
+
+  const {result: hook, wanted: staged, rewritten} = await stageForCommit(checkout, changes, wanted)
+  const paths = rewritten?.paths.filter((path) => !path.startsWith(checkout.home)) ?? []
+  if (rewritten && hook.kind === 'passed' && paths.length > 0) {
+    if (!isHooksWork) return {kind: 'changed', by: 'hook', paths, source: rewritten.after}
+    await checkout.git.restore(rewritten.before, paths)
+  }
+  const result = hook.kind === 'passed' ? await commitStaged(checkout, landing.message({[nonceTrailer]: nonce})) : hook
+  // A commit that was ended in a late hook has landed all the same.
+  if (result.kind === 'passed' || (await hasLanded(checkout.git, tip, nonce))) {
+    tip.base = await checkout.tipOf(tip.branch)
+    return {kind: 'landed', commit: tip.base, files: work.map(({path}) => path)}
+  }
+  if (result.kind === 'stopped') return {kind: 'interrupted'}
+  const refusal = hookAgainstOurFiles(
+    result.output,
+    checkout.work(staged).map(({path}) => path),
+  )
+  if (refusal) return {kind: 'interrupted', end: endOnRefusal(refusal)}
+  return rejected('hook', `The commit ${result.how}, most likely in a git hook.`, result.output)
 }
 
 /** A hook that names our folder and none of the work would refuse every task alike. */
-export function hookAgainstOurFiles(output: string, work: readonly string[]): RunEnd | undefined {
+export function hookAgainstOurFiles(output: string, work: readonly string[]): Refusal | undefined {
   if (!output.includes(`${homeName}/`) || work.some((path) => output.includes(path))) return undefined
-  return {
-    reason: 'refused',
-    message: `A git hook refuses the files in ${homeName}/:\n${lastLines(output, 6)}`,
-    nextStep: ignoreAdvice(output),
-  }
+  return new Refusal(`A git hook refuses the files in ${homeName}/:\n${lastLines(output, 6)}`, ignoreAdvice(output))
 }
 
 export function uncommittableCause(uncommittable: Uncommittable): Cause {

@@ -1,9 +1,9 @@
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
-import type {ExecContext} from '../../sandbox/exec-context'
-import {type CommandResult, runChecked} from '../../sandbox/run-command'
+import {type CommandResult, withinGateTimeout} from '../../sandbox/run-command'
 import {gitSettings} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {supervise} from '../../system/supervise'
 import type {Checkout} from '../checkout'
 import {installIfStale} from '../dependencies'
 import {findHook, runHook, runMessageHooks, runPreCommit, withoutHooks} from './git-hooks'
@@ -22,8 +22,8 @@ export interface Staged {
   result: CommandResult
   /** All that is staged. */
   wanted: readonly Change[]
-  /** The paths that the hook has changed. */
-  mended: string[]
+  /** The paths that the hook has changed, and git trees of the index before and after. */
+  rewritten?: {paths: string[]; before: string; after: string}
 }
 
 /**
@@ -34,32 +34,35 @@ export async function stageForCommit(
   checkout: Checkout,
   changes: readonly Change[],
   wanted: readonly Change[],
-  run: ExecContext = checkout.run,
+  stop?: AbortSignal,
 ): Promise<Staged> {
   const {git} = checkout
   await checkout.stage(changes, wanted)
-  if (!(await findHook(git, 'pre-commit'))) return {result: {kind: 'passed'}, wanted, mended: []}
+  if (!(await findHook(git, 'pre-commit'))) return {result: {kind: 'passed'}, wanted}
   await installIfStale(checkout)
   const wantedPaths = new Set(wanted.map(({path}) => path))
   const leftOut = new Set(changes.flatMap(({path}) => (wantedPaths.has(path) ? [] : path)))
   const first = await git.run(['write-tree'])
   let before = first
   for (let runs = 1; ; runs += 1) {
-    const result = await askPreCommit(checkout, run)
+    const result = await askPreCommit(checkout, stop)
     const taken = await takeRewrites(checkout, wantedPaths, leftOut)
     const after = await git.run(['write-tree'])
-    if (result.kind !== 'failed' || after === before || runs === mostHookRuns)
-      return {result, wanted: taken, mended: after === first ? [] : await git.pathsBetween(first, after)}
+    if (result.kind !== 'failed' || after === before || runs === mostHookRuns) {
+      const rewritten =
+        after === first ? undefined : {paths: await git.pathsBetween(first, after), before: first, after}
+      return {result, wanted: taken, rewritten}
+    }
     before = after
   }
 }
 
 /** Biome and its like fail when all the files that they are handed are ours, which they have been told to skip. */
-async function askPreCommit({git, repository, home}: Checkout, run: ExecContext): Promise<CommandResult> {
-  const result = await runPreCommit(run, git, repository)
+async function askPreCommit({run, git, repository, home}: Checkout, stop?: AbortSignal): Promise<CommandResult> {
+  const result = await runPreCommit(run, git, repository, stop)
   if (result.kind !== 'failed' || !hadNothingToCheck.test(result.output)) return result
   await git.unstage([home])
-  return runPreCommit(run, git, repository)
+  return runPreCommit(run, git, repository, stop)
 }
 
 async function takeRewrites(
@@ -67,7 +70,7 @@ async function takeRewrites(
   wanted: ReadonlySet<string>,
   leftOut: ReadonlySet<string>,
 ): Promise<Change[]> {
-  checkout.run.ourFiles.check()
+  checkout.ourFiles.check()
   const {changes} = await checkout.status()
   const work = checkout.work(changes).filter(({path}) => !leftOut.has(path))
   // Where the user may be editing, a change that the hook has not staged may be theirs.
@@ -84,18 +87,12 @@ async function takeRewrites(
 }
 
 /** Commits what `stageForCommit` has staged. The other hooks run, and it is signed if the user signs. */
-export async function commitStaged(
-  checkout: Checkout,
-  draft: string,
-  run: ExecContext = checkout.run,
-): Promise<CommandResult> {
-  const {git} = checkout
+export async function commitStaged(checkout: Checkout, draft: string, stop?: AbortSignal): Promise<CommandResult> {
+  const {run, git} = checkout
   const commit = async (settings: readonly string[], stdin: string): Promise<CommandResult> => {
     const args = [...gitSettings, ...settings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
-    const result = await runChecked(
-      {...run, sandbox: undefined},
-      {command: 'git', args, cwd: git.root, env: run.env, stdin},
-    )
+    const launch = {command: 'git', args, cwd: git.root, env: run.env, stdin}
+    const result = await withinGateTimeout(run, (watch) => supervise(launch, watch), {stop})
     const fault = result.kind === 'failed' && result.output.match(machineFault)?.[0]
     if (fault)
       throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)
@@ -104,9 +101,9 @@ export async function commitStaged(
   if (!run.sandbox && !(await findHook(git, 'pre-commit'))) return commit([], draft)
 
   // Git can neither skip that one hook alone, nor run its hooks in a sandbox.
-  const {result, message} = await runMessageHooks(run, git, ['prepare-commit-msg', 'commit-msg'], draft)
+  const {result, message} = await runMessageHooks(run, git, ['prepare-commit-msg', 'commit-msg'], draft, stop)
   if (result.kind !== 'passed') return result
   const committed = await commit(withoutHooks, message)
-  if (committed.kind === 'passed') await runHook(run, git, 'post-commit', () => ({}))
+  if (committed.kind === 'passed') await runHook(run, git, 'post-commit', () => ({}), stop)
   return committed
 }

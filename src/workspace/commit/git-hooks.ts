@@ -4,7 +4,7 @@ import {join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
 import {superviseConfined} from '../../sandbox/confined'
 import type {ExecContext} from '../../sandbox/exec-context'
-import {type CommandResult, checked} from '../../sandbox/run-command'
+import {type CommandResult, withinGateTimeout} from '../../sandbox/run-command'
 import type {SandboxExchange} from '../../sandbox/sandbox-exchange'
 import {unlessMissing} from '../../system/files'
 import type {Git} from '../../system/git'
@@ -25,14 +25,20 @@ export async function findHook(git: Git, name: string): Promise<Command | undefi
 }
 
 /** Runs one of git's hooks as git would, in the run's sandbox if it has one. */
-export async function runHook(run: ExecContext, git: Git, name: string, call: Call): Promise<CommandResult> {
+export async function runHook(
+  run: ExecContext,
+  git: Git,
+  name: string,
+  call: Call,
+  stop?: AbortSignal,
+): Promise<CommandResult> {
   const hook = await findHook(git, name)
   if (!hook) return passed
   const launchWith = (exchange?: SandboxExchange): Launch => {
     const {args = [], env, stdin} = call(exchange)
     return {...hook, args: [...hook.args, ...args], cwd: git.root, env: {...run.env, GIT_EDITOR: ':', ...env}, stdin}
   }
-  return checked(run, (watch) => superviseConfined(run, launchWith, watch, {cwd: git.root}))
+  return withinGateTimeout(run, (watch) => superviseConfined(run, launchWith, watch, {cwd: git.root}), {stop})
 }
 
 /** Runs these hooks on a message, which they may rewrite. */
@@ -41,6 +47,7 @@ export async function runMessageHooks(
   git: Git,
   names: readonly string[],
   message: string,
+  stop?: AbortSignal,
 ): Promise<{result: CommandResult; message: string}> {
   const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
   try {
@@ -48,7 +55,13 @@ export async function runMessageHooks(
     writeFileSync(file, message)
     for (const name of names) {
       const source = name === 'prepare-commit-msg' ? ['message'] : []
-      const result = await runHook(run, git, name, (exchange) => ({args: [exchange?.collect(file) ?? file, ...source]}))
+      const result = await runHook(
+        run,
+        git,
+        name,
+        (exchange) => ({args: [exchange?.collect(file) ?? file, ...source]}),
+        stop,
+      )
       if (result.kind !== 'passed') return {result, message}
     }
     return {result: passed, message: readFileSync(file, 'utf8')}
@@ -68,16 +81,27 @@ export async function refuseConfiguredHooks({sandbox}: ExecContext, git: Git): P
 }
 
 /** This hook may stage and stash, so in a sandbox it gets a throwaway git directory. The paths that it staged are then staged here. */
-export async function runPreCommit(run: ExecContext, git: Git, repository: Repository): Promise<CommandResult> {
+export async function runPreCommit(
+  run: ExecContext,
+  git: Git,
+  repository: Repository,
+  stop?: AbortSignal,
+): Promise<CommandResult> {
   const folder = mkdtempSync(join(tmpdir(), 'ralph-'))
   const index = join(folder, 'index')
   try {
-    const result = await runHook(run, git, 'pre-commit', (exchange) => {
-      if (!exchange) return {env: {GIT_INDEX_FILE: join(repository.gitDir, 'index')}}
-      const GIT_DIR = mirror(repository, join(exchange.folder, 'git'))
-      if (existsSync(join(repository.gitDir, 'index'))) cpSync(join(repository.gitDir, 'index'), index)
-      return {env: {GIT_DIR, GIT_WORK_TREE: git.root, GIT_INDEX_FILE: exchange.collect(index)}}
-    })
+    const result = await runHook(
+      run,
+      git,
+      'pre-commit',
+      (exchange) => {
+        if (!exchange) return {env: {GIT_INDEX_FILE: join(repository.gitDir, 'index')}}
+        const GIT_DIR = mirror(repository, join(exchange.folder, 'git'))
+        if (existsSync(join(repository.gitDir, 'index'))) cpSync(join(repository.gitDir, 'index'), index)
+        return {env: {GIT_DIR, GIT_WORK_TREE: git.root, GIT_INDEX_FILE: exchange.collect(index)}}
+      },
+      stop,
+    )
     if (existsSync(index)) await restage(git, index)
     return result
   } finally {

@@ -1,6 +1,5 @@
-import {Problem} from '../../model/problem'
+import {Problem, Refusal} from '../../model/problem'
 import {count, shellWord, someOf} from '../../model/text'
-import type {ExecContext} from '../../sandbox/exec-context'
 import {type Change, unfinishedOperation} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import {brief} from '../park/set-aside-store'
@@ -10,7 +9,7 @@ import {describeUncommittable, findUncommittable} from './uncommittable'
 export const names = (changes: readonly Change[]): string => someOf([...new Set(changes.map(({path}) => brief(path)))])
 
 /** Refuses a tree in which no task could begin. Returns its branch. */
-export async function checkTree(checkout: Checkout<ExecContext>, allowDirty: boolean): Promise<string> {
+export async function checkTree(checkout: Checkout, allowDirty: boolean): Promise<string> {
   refuseUnfinishedOperation(checkout)
   const {branch, head, changes} = await checkout.status()
   if (!branch)
@@ -37,51 +36,51 @@ export async function checkTree(checkout: Checkout<ExecContext>, allowDirty: boo
   return branch
 }
 
-function refuseUnfinishedOperation({repository}: Checkout<ExecContext>): void {
+function refuseUnfinishedOperation({repository}: Checkout): void {
   const operation = unfinishedOperation(repository.gitDir)
   if (!operation) return
   throw new Problem(`A git ${operation} is in progress.`, `Finish it, or give it up with \`git ${operation} --abort\`.`)
 }
 
 /** Finds out, before anything is paid for, whether a commit with this message could be made and work be parked. */
-export async function checkCanCommit(checkout: Checkout<ExecContext>, message: string): Promise<void> {
+export async function checkCanCommit(checkout: Checkout, message: string): Promise<void> {
   await Promise.all([checkIdentity(checkout), checkParking(checkout)])
   await checkSigning(checkout)
   await checkMessageHook(checkout, message)
 }
 
-export async function checkIdentity({git}: Checkout<ExecContext>): Promise<void> {
+export async function checkIdentity({git}: Checkout): Promise<void> {
   for (const role of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT']) {
     if (await git.ask(['var', role])) continue
     const nextStep =
       'Set your identity: `git config user.name "Your Name"` and `git config user.email you@example.com`.'
-    throw new Problem('Git does not know who you are, so it cannot commit.', nextStep)
+    throw new Refusal('Git does not know who you are, so it cannot commit.', nextStep)
   }
 }
 
-export async function checkParking({git}: Checkout<ExecContext>): Promise<void> {
+export async function checkParking({git}: Checkout): Promise<void> {
   for (const branch of ['ralph', 'ralph/parked']) {
     if (!(await git.resolve(`refs/heads/${branch}`))) continue
     const message = `The branch "${branch}" is in the way of ralph/parked/<task>, where unfinished work goes.`
-    throw new Problem(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
+    throw new Refusal(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
   }
 }
 
-export async function checkSigning({git}: Checkout<ExecContext>): Promise<void> {
+export async function checkSigning({git}: Checkout): Promise<void> {
   if ((await git.ask(['config', '--type=bool', 'commit.gpgsign'])) !== 'true') return
   // Not supervised, so that a key agent which this starts lives on with its passphrase.
   const signed = await git.attempt(['commit-tree', '-S', '-m', 'Signing test', await git.run(['mktree'])], {
     timeout: 120_000,
   })
   if (signed.ok) return
-  throw new Problem(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
+  throw new Refusal(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
 }
 
-export async function checkMessageHook({git, run}: Checkout<ExecContext>, message: string): Promise<void> {
+export async function checkMessageHook({git, run}: Checkout, message: string): Promise<void> {
   await refuseConfiguredHooks(run, git)
   const {result} = await runMessageHooks(run, git, ['commit-msg'], message)
   if (result.kind !== 'failed') return
   const nextStep =
     'Set "commit": {"message": "…"} in config.json to a form that it accepts. {{title}} and {{id}} are filled in.'
-  throw new Problem(`The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`, nextStep)
+  throw new Refusal(`The commit-msg hook rejects our message "${message.split('\n')[0]}":\n${result.output}`, nextStep)
 }

@@ -2,7 +2,6 @@ import {lstatSync, readFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {globMatcher} from '../../model/globs'
 import {someOf} from '../../model/text'
-import type {ExecContext} from '../../sandbox/exec-context'
 import {unlessMissing} from '../../system/files'
 import type {Change} from '../../system/git-status'
 import type {Checkout} from '../checkout'
@@ -15,10 +14,7 @@ const maxFileBytes = 50 * 2 ** 20
 const maxReadBytes = 2 * 2 ** 20
 const privateKey = /(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/m
 
-export async function findUncommittable(
-  checkout: Checkout<ExecContext>,
-  changes: readonly Change[],
-): Promise<Uncommittable> {
+export async function findUncommittable(checkout: Checkout, changes: readonly Change[]): Promise<Uncommittable> {
   const isAllowed = globMatcher(checkout.run.config.commit.allow)
   const addsSubmodule = changes.some(({path}) => path === '.gitmodules')
   const uncommittable: Uncommittable = new Map()
@@ -30,7 +26,7 @@ export async function findUncommittable(
     if (path.endsWith('/') || isForeign) what = 'a nested git repository'
     else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
     // Its objects would go with the worktree.
-    else if (submodule && !isNew && checkout.run.project.origin) what = 'a submodule moved inside a worktree'
+    else if (submodule && !isNew && checkout.project.origin) what = 'a submodule moved inside a worktree'
     else what = (isNew && !isAllowed(path) && byName(path)) || (await byContent(checkout, change, isAllowed(path)))
     if (what) uncommittable.set(path, what)
   }
@@ -43,7 +39,7 @@ export function describeUncommittable(uncommittable: Uncommittable): string {
 
 /** An agent's commit is kept as a parent of parked work only if nothing on the way to it is a hazard. */
 export async function isSafeToKeep(
-  checkout: Checkout<ExecContext>,
+  checkout: Checkout,
   commit: string,
   base: string,
   uncommittable: Uncommittable,
@@ -82,11 +78,7 @@ function byName(path: string): string | undefined {
   return /^id_(rsa|dsa|ecdsa|ed25519)$|\.(p12|pfx)$/.test(name) ? 'a private key' : undefined
 }
 
-async function byContent(
-  checkout: Checkout<ExecContext>,
-  {path, isNew}: Change,
-  isAllowed: boolean,
-): Promise<string | undefined> {
+async function byContent(checkout: Checkout, {path, isNew}: Change, isAllowed: boolean): Promise<string | undefined> {
   const file = join(checkout.git.root, path)
   const stats = unlessMissing(() => lstatSync(file))
   if (!stats?.isFile()) return undefined
@@ -98,7 +90,7 @@ async function byContent(
   return isNew && !isAllowed && privateKey.test(text.slice(0, 4096)) ? 'a private key' : undefined
 }
 
-async function isMeantToBeLarge({git}: Checkout<ExecContext>, path: string): Promise<boolean> {
+async function isMeantToBeLarge({git}: Checkout, path: string): Promise<boolean> {
   const usesLfs = (await git.run(['check-attr', 'filter', '--', path])).endsWith(': lfs')
   return usesLfs || Number(await git.ask(['cat-file', '-s', `HEAD:${path}`])) > maxFileBytes
 }

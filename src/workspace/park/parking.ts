@@ -1,13 +1,13 @@
 import {randomUUID} from 'node:crypto'
 import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
-import type {RunContext} from '../../attempt/run-context'
 import {scratchFolder} from '../../project/locate'
+import type {ExecContext} from '../../sandbox/exec-context'
 import type {Change} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import {findUncommittable, isSafeToKeep} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
-import type {Parking} from '../workspace'
+import type {Parking} from '../tree/tree'
 import {restoreTree} from './restore'
 
 interface Snapshot {
@@ -34,7 +34,7 @@ interface Move extends Pick<Snapshot, 'branch' | 'changes' | 'alsoParents' | 'me
 }
 
 /** For what is found in the tree and is no task's work. */
-export function recoveredBranch(run: RunContext): string {
+export function recoveredBranch(run: ExecContext): string {
   return `ralph/recovered/${run.id}`
 }
 
@@ -65,8 +65,8 @@ export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...mo
 async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
-  const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.run.project), `index-${randomUUID()}`)}
-  mkdirSync(scratchFolder(checkout.run.project), {recursive: true})
+  const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.project), `index-${randomUUID()}`)}
+  mkdirSync(scratchFolder(checkout.project), {recursive: true})
   try {
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
     await checkout.stage(snapshot.changes, snapshot.work, env)

@@ -22,7 +22,7 @@ export class SetAsideStore {
   put(path: string): void {
     const from = join(this.checkout.git.root, path)
     if (!stampOf(from)) return
-    this.folder ??= setAsideFolder(this.checkout.run.project, this.checkout.run.id)
+    this.folder ??= setAsideFolder(this.checkout.project, this.checkout.run.id)
     move(from, join(this.folder, path))
     this.names.add(brief(path))
   }

@@ -1,7 +1,7 @@
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import {info, warning} from '../../model/events'
-import type {Cause, Outcome} from '../../model/outcome'
+import type {Cause, Objection} from '../../model/outcome'
 import {parkedBranch} from '../../model/parked-branch'
 import {cut, oneLine, someOf} from '../../model/text'
 import type {TreeState} from '../../project/recovery-record'
@@ -13,17 +13,19 @@ import {commitTask, uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
 import {bringBack, moveToBranch, retire} from '../park/parking'
-import type {Inspection, Landed, Landing, Parking, Tree} from '../workspace'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
 import {commandToRestore, findMisplacedWork, stashes} from './misplaced-work'
 import {restoreBranch, type Tip} from './restore-branch'
+import type {Changed, Landed, Landing, Parking, Tree, Work} from './tree'
 
+/** A task in a checkout of the run's own branch, where it lands by a plain commit. */
 export class GitTree implements Tree {
   parked?: ParkedWork
-  landed?: Landed
+  readonly dir: string
+  readonly worker?: number
   readonly env: NodeJS.ProcessEnv
-  readonly work: Checkpoint
+  readonly checkpoint: Checkpoint
   protected readonly branch: string
   private earlierStashes: string[] = []
   protected refs = ''
@@ -31,8 +33,10 @@ export class GitTree implements Tree {
   protected mayHoldConflicts = false
   /** The agent went back in history, and its work would not merge with the checkpoint. */
   protected lostWork = false
+  /** Whether a hook has rewritten the work during this try. */
+  protected isHooksWork = false
 
-  /** A recovery passes the nonce and commits of the transaction that it takes over. */
+  /** A recovery passes the nonce and commits of the tree that it takes over. */
   constructor(
     protected readonly checkout: Checkout,
     protected readonly tip: Tip,
@@ -40,9 +44,10 @@ export class GitTree implements Tree {
     protected readonly nonce: string = randomBytes(6).toString('hex'),
     private readonly agentCommits: string[] = [],
   ) {
-    this.env = {GIT_REFLOG_ACTION: reflogAction(nonce)}
+    this.env = {...checkout.env, GIT_REFLOG_ACTION: reflogAction(nonce)}
     this.branch = parkedBranch(taskId)
-    this.work = new Checkpoint(checkout, tip)
+    this.dir = checkout.project.dir
+    this.checkpoint = new Checkpoint(checkout, tip)
   }
 
   async begin(mayHaveParkedWork: boolean): Promise<void> {
@@ -56,23 +61,26 @@ export class GitTree implements Tree {
     this.refs = checkout.refsStamp(this.tip.branch)
   }
 
-  async inspect(): Promise<Inspection> {
+  async inspect(): Promise<Work> {
     const {checkout} = this
+    // A worker is not where our files are, so an edit to those is the user's.
+    const undoneOurFiles = this.worker ? [] : checkout.ourFiles.undoProtected(checkout.run.config.protect)
     const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
-    let changes = await this.regain()
+    let changes = await this.restoreGit()
     if (refsMoved && (await this.takeBackMisplacedWork(checkout.work(changes).length === 0)))
-      changes = await this.regain()
-    checkout.run.ourFiles.check()
+      changes = await this.restoreGit()
+    checkout.ourFiles.check()
 
     const work = checkout.work(changes)
     const before = this.fingerprint
     this.fingerprint = checkout.fingerprint(work)
     const paths = work.map(({path}) => path)
-    return {hasWork: work.length > 0, paths, changed: this.fingerprint !== before, cause: await this.whyUnfit(work)}
+    const fault = await this.whyUnfit(work)
+    return {isEmpty: work.length === 0, paths, changed: this.fingerprint !== before, undoneOurFiles, fault}
   }
 
-  async undo(tree: string, unwanted: (path: string) => boolean): Promise<string[]> {
-    const undone = await this.work.undo(tree, unwanted)
+  async undo(source: string, unwanted: (path: string) => boolean): Promise<string[]> {
+    const undone = await this.checkpoint.undo(source, unwanted)
     // What was undone may have been staged too.
     await this.checkout.git.unstage(undone)
     noteMoving(this.checkout, undone)
@@ -80,28 +88,24 @@ export class GitTree implements Tree {
     return undone
   }
 
-  async land(landing: Landing): Promise<Outcome> {
-    const {checkout, tip, nonce} = this
-    const look = async (): Promise<{changes: Change[]; work: Change[]}> => {
-      const changes = await this.regain()
-      return {changes, work: checkout.work(changes)}
-    }
-    const recheck = async (): Promise<Outcome> => {
-      const outcome = await landing.recheck()
-      // A gate may have rewritten something in its turn.
-      const {changes, work} = await look()
-      await checkout.stage(changes, [...work, ...checkout.bookkeeping(changes)])
-      return outcome
-    }
-    const result = await commitTask(checkout, {tip, nonce, landing, look, recheck})
-    if (!('commit' in result)) return result
-    this.landed = result
-    if (this.parked?.restored) await retire(checkout, this.branch)
-    return {kind: 'verified'}
+  async land(landing: Landing): Promise<Landed | Changed | Objection> {
+    const {checkout, tip, nonce, isHooksWork} = this
+    if (this.refs !== checkout.refsStamp(tip.branch)) await this.restoreGit()
+    return this.afterCommit(await commitTask(checkout, {tip, nonce, landing, isHooksWork}))
+  }
+
+  endTry(): void {
+    this.isHooksWork = false
+  }
+
+  protected async afterCommit(result: Landed | Changed | Objection): Promise<Landed | Changed | Objection> {
+    if (result.kind === 'changed') this.isHooksWork = true
+    if (result.kind === 'landed' && this.parked?.restored) await retire(this.checkout, this.branch)
+    return result
   }
 
   async park(reason: string): Promise<Parking> {
-    const changes = await this.regain()
+    const changes = await this.restoreGit()
     const moved = await this.moveWork(this.tip.base, changes, reason)
     this.mark('idle')
     return {...moved, branch: moved.branch ?? this.parked?.branch}
@@ -128,7 +132,7 @@ export class GitTree implements Tree {
   }
 
   /** Puts HEAD back on the checkpoint, with all of the agent's work as uncommitted changes, and lists those. */
-  protected async regain(): Promise<Change[]> {
+  protected async restoreGit(): Promise<Change[]> {
     const {checkout, tip} = this
     const {base} = tip
     const {head, changes, agentCommits, gaveUpOperation} = await restoreBranch(
@@ -147,7 +151,7 @@ export class GitTree implements Tree {
 
     checkout.run.emit(warning(`The agent rewrote or left the history of ${tip.branch}, which has been put back.`))
     const {branch} = await this.moveWork(head, changes, 'The agent went back in history.')
-    checkout.run.ourFiles.check({undoAll: true})
+    checkout.ourFiles.check({undoAll: true})
     if (branch) await this.resume()
     else this.mark('working')
     this.lostWork = branch !== undefined && !this.parked?.restored
@@ -208,6 +212,6 @@ export class GitTree implements Tree {
       resumed: this.parked?.restored ?? false,
       agentCommits: this.agentCommits,
     }
-    this.checkout.mark({...this.tip, phase, saved, task})
+    this.checkout.saveState({...this.tip, phase, saved, task})
   }
 }

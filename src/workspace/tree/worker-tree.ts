@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {warning} from '../../model/events'
-import {type Outcome, rejected} from '../../model/outcome'
+import {type Objection, rejected} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import {shown} from '../../project/locate'
 import {readText} from '../../system/files'
@@ -9,12 +9,12 @@ import type {Checkout} from '../checkout'
 import {uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
-import {commitTree, retire, saveTree} from '../park/parking'
-import type {Landing, Parking} from '../workspace'
+import {commitTree, saveTree} from '../park/parking'
 import type {Candidate, MergeQueue} from '../worktrees/merge-queue'
 import {updateSubmodules} from '../worktrees/worktrees'
 import {GitTree} from './git-tree'
 import type {Tip} from './restore-branch'
+import type {Changed, Landed, Landing, Parking} from './tree'
 
 export interface Worker {
   number: number
@@ -25,8 +25,9 @@ export interface Worker {
 
 /** A task in a worker's worktree. It lands through the merge queue, on the tip as it is by then. */
 export class WorkerTree extends GitTree {
-  readonly worker: number
-  readonly dir: string
+  override readonly worker: number
+  /** Set from the first call of `land` to the end of the try. */
+  private endTurn?: () => void
   private readonly keptEdits = new Set<string>()
 
   constructor(
@@ -38,31 +39,30 @@ export class WorkerTree extends GitTree {
   ) {
     super(checkout, tip, taskId)
     this.worker = number
-    this.dir = checkout.run.project.dir
-    Object.assign(this.env, checkout.env)
   }
 
-  override async land(landing: Landing): Promise<Outcome> {
-    const first = await this.candidate()
-    if (!('tree' in first)) return first
+  override async land(landing: Landing): Promise<Landed | Changed | Objection> {
+    const candidate = await this.candidate()
+    if ('kind' in candidate) return candidate
     // Made before our turn, since the queue is what a parallel run waits for.
-    const saved = await this.snapshot(first)
-    const result = await this.queue.turn(async () => {
-      let candidate: Candidate | Outcome = first
-      // Asked again after each merge, since the user may commit while the gates run.
-      while ('tree' in candidate) {
-        const target = await this.queue.currentTip()
-        if (target === this.tip.base)
-          return this.queue.commit(candidate, landing, (tree, mended) => this.takeRewrites(tree, mended, landing))
-        candidate = await this.moveOnto(target, candidate === first ? saved : await this.snapshot(candidate), landing)
-      }
-      return candidate
-    })
-    if (!('commit' in result)) return result
-    this.landed = result
-    if (this.parked?.restored) await retire(this.checkout, this.branch)
-    this.release(false)
-    return {kind: 'verified'}
+    const saved = this.endTurn ? undefined : await this.snapshot(candidate)
+    this.endTurn ??= await this.queue.takeTurn()
+    // Asked each time, since the user may commit while the gates run.
+    const target = await this.queue.currentTip()
+    if (target !== this.tip.base) return this.moveOnto(target, saved ?? (await this.snapshot(candidate)))
+
+    const result = await this.queue.commit(candidate, landing, this.isHooksWork)
+    // Hooks run in the run's checkout, and the checks here.
+    if (result.kind === 'changed') await this.checkout.git.restore(result.source, result.paths)
+    await this.afterCommit(result)
+    if (result.kind === 'landed') this.release(false)
+    return result
+  }
+
+  override endTry(): void {
+    super.endTry()
+    this.endTurn?.()
+    this.endTurn = undefined
   }
 
   override async park(reason: string): Promise<Parking> {
@@ -71,8 +71,8 @@ export class WorkerTree extends GitTree {
     return parking
   }
 
-  /** Merges the work with what has landed meanwhile, and has the gates judge the two together. */
-  private async moveOnto(target: string, saved: string, landing: Landing): Promise<Candidate | Outcome> {
+  /** Merges the work with what has landed meanwhile. */
+  private async moveOnto(target: string, saved: string): Promise<Changed | Objection> {
     const {checkout, tip, branch} = this
     const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
     this.mark('unsettled', saved)
@@ -100,28 +100,7 @@ export class WorkerTree extends GitTree {
       const summary = `The work conflicts with a task that landed meanwhile${this.lostWork ? '' : `, in ${someOf(conflicts)}`}. Resolve that, keeping both.`
       return rejected('merge', summary, `${merge.stdout}\n${this.lostWork ? merge.stderr : ''}`)
     }
-    const outcome = await landing.recheck()
-    if (outcome.kind === 'verified') return this.candidate()
-    if (outcome.kind !== 'rejected') return outcome
-    return rejected(
-      'merge',
-      `${outcome.cause.summary} together with a task that landed meanwhile.`,
-      outcome.cause.detail,
-    )
-  }
-
-  /** Hooks run in the run's checkout, and the gates here. */
-  private async takeRewrites(tree: string, mended: readonly string[], landing: Landing): Promise<Outcome> {
-    const args = [
-      'restore',
-      `--source=${tree}`,
-      '--staged',
-      '--worktree',
-      '--pathspec-from-file=-',
-      '--pathspec-file-nul',
-    ]
-    await this.checkout.git.run(args, {input: mended.join('\0')})
-    return landing.recheck()
+    return {kind: 'changed', by: 'merge'}
   }
 
   private snapshot({tree}: Candidate): Promise<string> {
@@ -142,9 +121,9 @@ export class WorkerTree extends GitTree {
     }
   }
 
-  private async candidate(): Promise<Candidate | Outcome> {
+  private async candidate(): Promise<Candidate | Objection> {
     const {checkout, taskId, nonce} = this
-    const changes = await this.regain()
+    const changes = await this.restoreGit()
     const work = checkout.work(changes)
     this.keepEditsToOurFiles(changes)
     const uncommittable = await findUncommittable(checkout, work)

@@ -18,9 +18,9 @@ const stays: readonly string[] = [fileNames.logs, fileNames.localConfig, fileNam
  * Specs and plan come along into a run's worktree, whether or not they are committed. A branch under way keeps its
  * own record of progress, unless git ignores that.
  */
-export async function bringAlong(main: Checkout, site: Checkout, continues: boolean): Promise<void> {
+export async function bringAlong(main: Checkout, worktree: Checkout, continues: boolean): Promise<void> {
   const {git} = main
-  const [from, to] = [main.run.project, site.run.project]
+  const [from, to] = [main.project, worktree.project]
   const uncommitted = new Set(
     (await git.paths(['diff', '-z', '--name-only', 'HEAD', '--'])).map((path) => join(git.root, path)),
   )
@@ -34,10 +34,12 @@ export async function bringAlong(main: Checkout, site: Checkout, continues: bool
   }
   // Unless the branch has changed such a file since.
   for (const path of main.initEdits) {
-    const [here, there] = await Promise.all([git, site.git].map((each) => each.resolve(`HEAD:${path}`)))
-    if (here === there) cpSync(join(git.root, path), join(site.git.root, path))
+    const [here, there] = await Promise.all([git, worktree.git].map((each) => each.resolve(`HEAD:${path}`)))
+    if (here !== there) continue
+    cpSync(join(git.root, path), join(worktree.git.root, path))
+    worktree.initEdits.add(path)
   }
-  if (isLocal(from)) writeWhole(broughtFile(site), digestOfRecords(from))
+  if (isLocal(from)) writeWhole(broughtFile(worktree), digestOfRecords(from))
   else if (continues) addNewTasks(from, to)
 }
 
@@ -48,9 +50,10 @@ export function copyMissing(from: Project, to: Project): void {
 }
 
 /** No branch carries the progress of a project that git ignores, so that goes back into the user's own folder. */
-export function handBackRecords(site: Checkout): void {
-  const {project, logs, emit} = site.run
-  const brought = readText(broughtFile(site))
+export function handBackRecords(worktree: Checkout): void {
+  const {project} = worktree
+  const {logs, emit} = worktree.run
+  const brought = readText(broughtFile(worktree))
   const {origin} = project
   if (!origin || brought === undefined || digestOfRecords(origin) === digestOfRecords(project)) return
   if (digestOfRecords(origin) !== brought) {

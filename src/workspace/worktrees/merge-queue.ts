@@ -1,11 +1,11 @@
-import type {Outcome} from '../../model/outcome'
+import type {Objection} from '../../model/outcome'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import type {Checkout} from '../checkout'
-import {commitTask} from '../commit/commit-task'
+import {commitTask, type Rewritten} from '../commit/commit-task'
 import {noteMoving} from '../dependencies'
 import type {Tip} from '../tree/restore-branch'
-import type {Landed, Landing} from '../workspace'
+import type {Landed, Landing} from '../tree/tree'
 
 /** A worker's finished work: the tip's tree with `files` changed. */
 export interface Candidate {
@@ -26,56 +26,54 @@ export class MergeQueue {
     private readonly tip: Tip,
   ) {}
 
-  /** No other task moves the branch until `land` returns. */
-  turn<Result>(land: () => Promise<Result>): Promise<Result> {
-    const result = this.last.then(land)
-    this.last = result.catch(() => {})
-    return result
+  /** No other task moves the branch until the returned function is called. */
+  async takeTurn(): Promise<() => void> {
+    const earlier = this.last
+    let endTurn = (): void => {}
+    this.last = new Promise<void>((resolve) => {
+      endTurn = resolve
+    })
+    await earlier
+    return endTurn
   }
 
   /** Commits exactly the candidate's tree, with our files. The user's edits in the checkout stay out of it. */
   async commit(
     {taskId, nonce, tree, files}: Candidate,
     landing: Landing,
-    recheckTree: (tree: string, mended: readonly string[]) => Promise<Outcome>,
-  ): Promise<Landed | Outcome> {
+    isHooksWork: boolean,
+  ): Promise<Landed | Rewritten | Objection> {
     const {main, tip} = this
-    main.mark({...tip, phase: 'unsettled', saved: tree, task: {id: taskId, nonce, resumed: false, agentCommits: []}})
+    main.saveState({
+      ...tip,
+      phase: 'unsettled',
+      saved: tree,
+      task: {id: taskId, nonce, resumed: false, agentCommits: []},
+    })
     noteMoving(main, files)
     const inTheWay = await this.switchTree(tip.base, tree)
     if (inTheWay) {
-      main.mark({...tip, phase: 'idle'})
+      main.saveState({...tip, phase: 'idle'})
       throw new Problem(
         `${taskId} cannot land in the checkout: ${inTheWay}`,
         'Commit or undo your changes there, then run the command again.',
         exitCodes.fault,
       )
     }
-    const paths = new Set(files)
-    const usersPaths = new Set<string>()
-    const look: Parameters<typeof commitTask>[1]['look'] = async () => {
-      const {changes} = await main.status()
-      for (const {path} of changes) if (!paths.has(path)) usersPaths.add(path)
-      // A submodule's files here lag behind its entry in the index, which is the one to commit.
-      const exact = changes.map((change) => (paths.has(change.path) ? {...change, unstaged: false} : change))
-      return {changes: exact, work: exact.filter(({path}) => paths.has(path))}
-    }
-    const recheck = async (mended: readonly string[]): Promise<Outcome> =>
-      recheckTree(await main.git.run(['write-tree']), mended)
-    const result = await commitTask(main, {tip, nonce, landing, look, recheck})
-    if ('commit' in result) {
+    const result = await commitTask(main, {tip, nonce, landing, only: new Set(files), isHooksWork})
+    if (result.kind === 'landed') {
       this.refs = main.refsStamp(tip.branch)
       return result
     }
     // A hook may have rewritten the task's files, and our own must not be taken back with them.
-    const staged = main
-      .work((await main.status()).changes)
-      .flatMap(({path, staged}) => (staged && !usersPaths.has(path) ? path : []))
+    const wasStaged = result.kind !== 'rejected' || result.cause.kind === 'hook'
+    const changes = wasStaged ? main.work((await main.status()).changes) : []
+    const staged = changes.flatMap((change) => (change.staged ? change.path : []))
     await main.git.run(['reset', '--quiet'])
     await main.git.stage([...new Set([...files, ...staged])])
     noteMoving(main, files)
     await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
-    main.mark({...tip, phase: 'idle'})
+    main.saveState({...tip, phase: 'idle'})
     return result
   }
 

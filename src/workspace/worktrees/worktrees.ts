@@ -1,82 +1,68 @@
 import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
-import type {RunContext} from '../../attempt/run-context'
 import {warning} from '../../model/events'
-import {Problem} from '../../model/problem'
-import {exitCodes} from '../../model/run-end'
-import {inWorktree, userStateFolder} from '../../project/locate'
-import type {Worktree} from '../../project/recovery-record'
+import {Refusal} from '../../model/problem'
+import {userStateFolder} from '../../project/locate'
+import type {TreeState, Worktree} from '../../project/recovery-record'
 import {Git} from '../../system/git'
 import type {Change} from '../../system/git-status'
 import {canonical, isWithin} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
-import {Checkout} from '../checkout'
-import {install, requireInstalled} from '../dependencies'
+import {Checkout, type WorkspaceContext} from '../checkout'
 
-/** Adds a worktree outside the repository's folder, on a branch that exists, or that begins at `from`. */
+/** Adds an empty worktree outside the repository's folder, on a branch that exists, or that begins at `from`. Returns its root. */
 export async function addWorktree(
-  main: Checkout,
+  run: WorkspaceContext,
   name: string,
   place: Pick<Worktree, 'branch' | 'role'>,
   from?: string,
-): Promise<Checkout> {
-  const {run} = main
+): Promise<string> {
   const folder = join(run.sandbox?.annex ?? userStateFolder(), 'worktrees')
   mkdirSync(folder, {recursive: true})
   const root = join(canonical(folder), `ralph-${run.id}-${name}`)
   run.recovery.enter({...place, root, ready: false})
-  await main.git.run([
-    'worktree',
-    'add',
-    '--quiet',
-    '--no-checkout',
-    ...(from ? ['--no-track', '-B', place.branch, root, from] : [root, place.branch]),
-  ])
-  const checkout = openWorktree(run, main.repository, {...place, root})
-  mkdirSync(checkout.run.project.dir, {recursive: true})
-  return checkout
+  const target = from ? ['--no-track', '-B', place.branch, root, from] : [root, place.branch]
+  await new Git(run.project.dir, run.env).run(['worktree', 'add', '--quiet', '--no-checkout', ...target])
+  return root
 }
 
 export function worktreeRepository({commonDir}: Repository, root: string): Repository {
   return {root, commonDir, gitDir: join(commonDir, 'worktrees', basename(root))}
 }
 
-export function openWorktree(
-  run: RunContext,
-  main: Repository,
-  {root, role}: Pick<Worktree, 'root' | 'role'>,
-): Checkout {
-  const repository = worktreeRepository(main, root)
-  const checkout = new Checkout({...run, project: inWorktree(run.project, repository)}, repository)
-  if (role === 'worker') checkout.mark = (checkpoint) => run.recovery.update(root, {checkpoint})
-  return checkout
+/** The worktree in which a run with --worktree builds. */
+export function openRunWorktree(run: WorkspaceContext, main: Repository, root: string): Checkout {
+  return new Checkout(run, worktreeRepository(main, root), {saveState: (state) => run.recovery.mark(state)})
 }
 
-/** Gives a fresh worktree what git does not: submodules, hooks, the ignored files asked for, and the user's set-up. */
-export async function prepareWorktree(checkout: Checkout, hooksFolder: string): Promise<void> {
+export function openWorker(run: WorkspaceContext, main: Checkout, root: string, env?: NodeJS.ProcessEnv): Checkout {
+  const saveState = (checkpoint: TreeState): void => run.recovery.update(root, {checkpoint})
+  return new Checkout(run, worktreeRepository(main.repository, root), {ourFiles: main.ourFiles, saveState, env})
+}
+
+/** Gives a fresh worktree its files, and what git does not give: submodules, hooks and the ignored files asked for. */
+export async function fillWorktree(checkout: Checkout): Promise<void> {
   const {run, git} = checkout
-  const {origin = run.project, dir} = run.project
+  const {project: origin} = run
+  const {dir} = checkout.project
   const {copy} = run.config.worktree
   // Only now, because worktrees can be filled side by side but have to be added one at a time.
   await git.run(['reset', '--hard', '--quiet'])
+  mkdirSync(dir, {recursive: true})
   await updateSubmodules(checkout)
   // A hooks folder such as husky's is untracked, and git silently runs no hook where it is missing.
   const originRoot = origin.repository?.root ?? origin.dir
-  const hooks = resolve(originRoot, hooksFolder)
+  const hooks = resolve(originRoot, await new Git(originRoot, run.env).hooksFolder())
   const within = relative(originRoot, hooks)
   const lacksHooks = isWithin(originRoot, hooks) && !isWithin(join(originRoot, '.git'), hooks) && existsSync(hooks)
   if (lacksHooks) cpSync(hooks, join(git.root, within), {recursive: true, force: false})
 
   for (const path of copy) {
     if (!existsSync(join(origin.dir, path)))
-      throw new Problem(`worktree.copy: there is no ${path}.`, 'Correct the config.')
+      throw new Refusal(`worktree.copy: there is no ${path}.`, 'Correct the config.')
     cpSync(join(origin.dir, path), join(dir, path), {recursive: true, verbatimSymlinks: true})
   }
   if (lacksHooks || copy.length > 0) await excludeChanges(checkout)
-  const result = await install(checkout)
-  if (result?.kind === 'stopped')
-    throw new Problem('Stopped during the setup of a worktree.', 'Run the command again.', exitCodes.stopped)
-  requireInstalled(result)
 }
 
 /** What is in a worktree before any agent has worked there is no task's work. Returns the new files. */
@@ -93,7 +79,7 @@ export async function updateSubmodules({git}: Checkout): Promise<void> {
 }
 
 /** For work in a submodule, which no branch of ours can hold. */
-export function keepWorktree(run: RunContext, root: string): void {
+export function keepWorktree(run: WorkspaceContext, root: string): void {
   run.recovery.leave(root)
   run.emit(
     warning(`The worktree ${root} stays, for the work in its submodule. Remove it with \`git worktree remove\` later.`),
@@ -106,7 +92,7 @@ export async function holdsSubmoduleWork(checkout: Checkout): Promise<boolean> {
 
 /** By hand, because git refuses to remove a worktree that a crash left half made. */
 export async function removeWorktree(
-  run: RunContext,
+  run: WorkspaceContext,
   main: Repository,
   {root, branch, role}: Omit<Worktree, 'ready'>,
 ): Promise<void> {

@@ -1,0 +1,43 @@
+import type {AgentPool} from '../attempt/agent-pool'
+import type {Claim} from '../attempt/judge'
+import type {RunContext} from '../attempt/run-context'
+import type {Objection} from '../model/outcome'
+import type {PlacedTask} from '../model/plan'
+import type {Project} from '../project/locate'
+import type {Tree, Work} from '../workspace/tree/tree'
+import type {Baseline, Gates} from './gates/gates'
+
+/** May this work land? A check answers with an objection, or with none. It never commits. */
+export interface Check {
+  /** After every attempt; whenever work that is called done is about to land; or only the first time that it is. */
+  runs: 'always' | 'when-done' | 'once-when-done'
+  examine(submission: Submission): Promise<Objection | undefined>
+}
+
+/** The work of one try, and all that a check may need to judge it. */
+export interface Submission {
+  run: RunContext
+  /** Where the plan is. */
+  project: Project
+  tree: Tree
+  work: Work
+  /** Missing unless the agent said done. */
+  claim?: Claim
+  /** Missing in a `loop`. */
+  placed?: PlacedTask
+  env: NodeJS.ProcessEnv
+  stop?: AbortSignal
+  gates: Gates
+  /** With `--review`. */
+  reviewer?: AgentPool
+  /** With `--task-min-iterations`: whether another agent is to improve the work first. */
+  owesPasses?: boolean
+  findings: Findings
+}
+
+/** What checks note down for the commit, the plan and the events. */
+export interface Findings {
+  flags: string[]
+  /** How the gates stand once this work has landed. */
+  baseline?: Baseline
+}

@@ -1,0 +1,52 @@
+import {type Objection, rejected} from '../model/outcome'
+import {someOf} from '../model/text'
+import type {Changed} from '../workspace/tree/tree'
+import type {Check, Submission} from './check'
+import {committable, enoughPasses, someWork} from './completeness'
+import {gatesPass} from './gates/gates-pass'
+import {protectedFiles, protectedFilesAfterGates} from './protected-files'
+import {review} from './review/review'
+import {tamperFlags} from './tamper-flags'
+
+/** In the order in which they run. The first objection ends the try. */
+const checks: readonly Check[] = [
+  protectedFiles,
+  committable,
+  tamperFlags,
+  someWork,
+  gatesPass,
+  protectedFilesAfterGates,
+  enoughPasses,
+  review,
+]
+
+/** `changed` is what became of work that had passed them all already. */
+export async function firstObjection(submission: Submission, changed?: Changed): Promise<Objection | undefined> {
+  const isDue = {
+    always: true,
+    'when-done': Boolean(submission.claim),
+    'once-when-done': Boolean(submission.claim) && !changed,
+  }
+  for (const check of checks.filter(({runs}) => isDue[runs])) {
+    const objection = await check.examine(submission)
+    if (objection) return changed ? blameChange(objection, changed) : objection
+  }
+  return undefined
+}
+
+function blameChange(objection: Objection, changed: Changed): Objection {
+  if (objection.kind !== 'rejected') return objection
+  const {cause} = objection
+  if (changed.by === 'merge')
+    return rejected('merge', `${cause.summary} together with a task that landed meanwhile.`, cause.detail)
+  return {
+    kind: 'rejected',
+    cause: {...cause, summary: `After a git hook rewrote ${someOf(changed.paths)}: ${cause.summary}`},
+  }
+}
+
+/** An agent that did not say done has settled the outcome. The next try must still hear what was wrong with the tree. */
+export function withObjection(said: Objection, objection: Objection | undefined): Objection {
+  if (said.kind !== 'rejected' || objection?.kind !== 'rejected') return said
+  return {kind: 'rejected', cause: {...said.cause, summary: `${said.cause.summary} ${objection.cause.summary}`}}
+}

@@ -1,0 +1,21 @@
+import {rejected} from '../model/outcome'
+import type {Check} from './check'
+
+/** Secrets, nested repositories and conflict markers enter no commit. */
+export const committable: Check = {
+  runs: 'always',
+  examine: async ({work}) => work.fault && {kind: 'rejected', cause: work.fault},
+}
+
+export const someWork: Check = {
+  runs: 'once-when-done',
+  examine: async ({work, claim, placed}) =>
+    placed && work.isEmpty && !claim?.usedTools
+      ? rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
+      : undefined,
+}
+
+export const enoughPasses: Check = {
+  runs: 'once-when-done',
+  examine: async ({owesPasses}) => (owesPasses ? {kind: 'provisional'} : undefined),
+}

@@ -1,0 +1,17 @@
+import type {AgentPool} from '../../attempt/agent-pool'
+import type {RunContext} from '../../attempt/run-context'
+import type {Gates} from '../../checks/gates/gates'
+import type {Records} from '../../project/task-record'
+import type {UserTemplate} from '../../templates/user-template'
+import type {Workspace} from '../../workspace/workspace'
+
+/** What all the tasks of one build share. */
+export interface BuildTools extends Records {
+  run: RunContext
+  workspace: Workspace
+  gates: Gates
+  template?: UserTemplate
+  /** With `--review`. */
+  reviewer?: AgentPool
+  minIterations: number
+}

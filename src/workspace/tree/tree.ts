@@ -1,0 +1,62 @@
+import type {Cause, Objection} from '../../model/outcome'
+import type {Trailers} from '../../templates/commit-message'
+import type {ParkedWork} from '../../templates/prompts'
+import type {Checkpoint} from './checkpoint'
+
+/** The folder in which one task is built, from its checkpoint until its work lands or is parked. */
+export interface Tree {
+  readonly dir: string
+  /** For all that runs in it. */
+  readonly env: NodeJS.ProcessEnv
+  readonly worker?: number
+  readonly parked?: ParkedWork
+  /** Missing outside git. */
+  readonly checkpoint?: Checkpoint
+  /** Takes the tree back from an agent, and says what is in it. */
+  inspect(): Promise<Work>
+  /** Makes the `unwanted` paths what they are in a git tree. Returns the ones that differed. */
+  undo(source: string, unwanted: (path: string) => boolean): Promise<string[]>
+  /** Commits the work exactly as it is, or else says that it had to be changed and needs checking again. */
+  land(landing: Landing): Promise<Landed | Changed | Objection>
+  /** Ends a try, and with it any turn in the merge queue. */
+  endTry(): void
+  park(reason: string): Promise<Parking>
+}
+
+export interface Work {
+  /** Whether the tree is as at the checkpoint. */
+  isEmpty: boolean
+  /** Where it is not, from the repository's root. Empty outside git. */
+  paths: string[]
+  /** Whether it differs from what the last inspection found. */
+  changed: boolean
+  /** Protected files of ours whose edits were undone. */
+  undoneOurFiles: string[]
+  /** Why it cannot be committed as it is. */
+  fault?: Cause
+}
+
+export interface Landing {
+  message(trailers: Trailers): string
+  /** Marks the task as done in our files, which go into the same commit. */
+  record?(): void
+  takeBack?(): void
+}
+
+export interface Landed {
+  kind: 'landed'
+  /** Missing where nothing is committed. */
+  commit?: string
+  files: string[]
+}
+
+/** The work was merged with a task that landed meanwhile, or a git hook rewrote it. */
+export type Changed = {kind: 'changed'; by: 'merge'} | {kind: 'changed'; by: 'hook'; paths: string[]}
+
+export interface Parking {
+  /** The branch that holds the task's work, if there is any. */
+  branch?: string
+  files: string[]
+  /** Work that no branch of this repository can hold, and that is still in the tree. */
+  stranded: string[]
+}
