@@ -1,19 +1,9 @@
 import {Command, Flags} from '@oclif/core'
-import {previewBuild} from '../loops/build/preview'
+import {dryRunBuild, startBuild} from '../api/build'
 import {Problem} from '../model/problem'
-import {showPreview} from '../run/preview'
-import {conductRun} from '../run/session'
-import {startBuild} from '../run/start-loops'
 import {grouped, idValue} from './flags'
-import {
-  commitFlags,
-  detachFlag,
-  requestFrom,
-  runFlags,
-  splitArguments,
-  templateFlag,
-  workOptionsFrom,
-} from './run-flags'
+import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {requestFrom, showDryRun, splitArguments, workOptionsFrom} from './run-request'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -57,7 +47,7 @@ export default class Build extends Command {
         helpValue: 'N',
       }),
       'allow-red-gates': Flags.boolean({
-        summary: 'Let a gate that is already red bind only once it has passed',
+        summary: 'Ask no task to mend a gate that is already red, and let tasks land meanwhile',
         default: false,
       }),
     }),
@@ -91,8 +81,7 @@ export default class Build extends Command {
       minIterations: flags['task-min-iterations'],
       specAsTask: flags['spec-as-task'],
     }
-    if (flags['dry-run']) return showPreview(request, (project, config) => previewBuild(project, config, options))
-
-    process.exitCode = await conductRun({...request, detach: flags.detach, prepare: (run) => startBuild(run, options)})
+    if (flags['dry-run']) showDryRun(dryRunBuild(request, options), flags.json)
+    else process.exitCode = await startBuild(request, options)
   }
 }

@@ -1,7 +1,7 @@
 import {Command, Flags} from '@oclif/core'
+import {diagnose} from '../api/doctor'
 import {exitCodes} from '../model/run-end'
 import {RunControl} from '../run/control'
-import {diagnose} from '../setup/doctor/diagnose'
 import {conclusionLines, findingLines} from '../ui/doctor-lines'
 import {print, printJson} from '../ui/print'
 import {jsonFlag} from './flags'

@@ -87,7 +87,7 @@ export default class Init extends Command {
 }
 
 async function showTrial(gates: readonly string[]): Promise<void> {
-  const {tryProposedGates} = await import('../setup/init-trial')
+  const {tryProposedGates} = await import('../api/try-gates')
   print(['', [toned('strong', 'Trying the gates. '), `${canAsk() ? 'Ctrl+C' : '--no-try'} skips this.`]])
   const {results, stopped} = await tryProposedGates(gates, (command) => print([toned('faint', `  Running ${command}`)]))
   print(results.flatMap((result) => findingLines({check: 'gate', ...result})))

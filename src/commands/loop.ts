@@ -1,20 +1,10 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {iterationPrompt, nameOfRequest} from '../loops/prompt/prompt-job'
+import {dryRunLoop, startLoop} from '../api/loop'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
-import {showPreview} from '../run/preview'
-import {conductRun} from '../run/session'
-import {startPromptLoop} from '../run/start-loops'
 import {fileValue, gateFlag, grouped} from './flags'
-import {
-  commitFlags,
-  detachFlag,
-  requestFrom,
-  runFlags,
-  splitArguments,
-  templateFlag,
-  workOptionsFrom,
-} from './run-flags'
+import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {requestFrom, showDryRun, splitArguments, workOptionsFrom} from './run-request'
 
 const defaultIterations = 25
 
@@ -74,17 +64,8 @@ export default class Loop extends Command {
     const request = requestFrom('loop', flags, agentArgs)
     request.settings.qualityGates = flags.gate
     request.defaults = {limits: {maxIterations: defaultIterations}}
-    if (flags['dry-run']) {
-      return showPreview(request, (project, config) => ({
-        order: [nameOfRequest(options.request)],
-        prompt: iterationPrompt(project, config, options, {hints: [], iteration: 1, attempt: 1}),
-      }))
-    }
-    process.exitCode = await conductRun({
-      ...request,
-      detach: flags.detach,
-      prepare: (run) => startPromptLoop(run, options),
-    })
+    if (flags['dry-run']) showDryRun(dryRunLoop(request, options), flags.json)
+    else process.exitCode = await startLoop(request, options)
   }
 }
 

@@ -1,13 +1,11 @@
 import {Command, Flags} from '@oclif/core'
+import {dryRunPlan, startPlan} from '../api/plan'
 import {readStatus} from '../api/status'
-import {Planner} from '../loops/plan/planner'
-import {previewPlan} from '../loops/plan/scope'
 import {requireProject} from '../project/locate'
-import {showPreview} from '../run/preview'
-import {conductRun} from '../run/session'
 import {planLines} from '../ui/status-lines'
 import {idValue} from './flags'
-import {requestFrom, runFlags, splitArguments} from './run-flags'
+import {runFlags} from './run-flags'
+import {requestFrom, showDryRun, splitArguments} from './run-request'
 
 export default class Plan extends Command {
   static override summary = 'Turn new and changed specs into small tasks'
@@ -25,12 +23,11 @@ export default class Plan extends Command {
     const {ours, agentArgs} = splitArguments(this.argv)
     const {flags} = await this.parse(Plan, ours)
     const request = requestFrom('plan', flags, agentArgs)
-    if (flags['dry-run']) return showPreview(request, (project, config) => previewPlan(project, config, flags))
-
-    process.exitCode = await conductRun({
-      ...request,
-      display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))},
-      prepare: (run) => new Planner(run, flags),
-    })
+    if (flags['dry-run']) showDryRun(dryRunPlan(request, flags), flags.json)
+    else
+      process.exitCode = await startPlan(
+        {...request, display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}},
+        flags,
+      )
   }
 }

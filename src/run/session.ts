@@ -3,7 +3,6 @@ import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
-import {readStatus} from '../api/status'
 import type {AgentOptions} from '../attempt/agent-choices'
 import {AgentPools} from '../attempt/agent-pools'
 import {Budget} from '../attempt/budget'
@@ -30,6 +29,7 @@ import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
 import {childEnvironment} from '../system/child-environment'
 import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
+import type {Remote} from '../views/remote'
 import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
@@ -46,10 +46,12 @@ export interface RunSettings {
   agentOptions: AgentOptions
   references?: readonly Reference[]
   display: Display
+  detach?: boolean
 }
 
 export interface RunRequest extends RunSettings {
-  detach?: boolean
+  /** What the phone may call. `ask` reaches this run without the inbox. */
+  remote(project: Project, ask: Ask): Remote
   /** Checks the preconditions, changing nothing. */
   prepare(run: RunContext): Loop | Promise<Loop>
 }
@@ -58,13 +60,13 @@ export function projectFor(mode: Mode): Project {
   return mode === 'loop' ? requirePlace({anywhere: true}) : requireProject()
 }
 
-export function conductRun(request: RunRequest): Promise<ExitCode> {
+export function runSession(request: RunRequest): Promise<ExitCode> {
   // Under a flood of output V8 would otherwise grow its young generation by tens of MiB, and keep them all night.
   setFlagsFromString('--semi-space-growth-factor=1')
   if (request.detach && !claimDetached()) return startDetached(request.display.json)
   const project = projectFor(request.mode)
   if (request.mode === 'loop') mkdirSync(project.home, {recursive: true})
-  return new Session(project, request).conduct()
+  return new Session(project, request).run()
 }
 
 /** A run's life: lock, recover, check, attach the listeners, run the loop, and map its end to an exit code. */
@@ -80,7 +82,7 @@ class Session {
     private readonly request: RunRequest,
   ) {}
 
-  async conduct(): Promise<ExitCode> {
+  async run(): Promise<ExitCode> {
     const {id, project, bus} = this
     const {mode} = this.request
     const inbox = join(runFolder(project, id), 'inbox')
@@ -160,7 +162,7 @@ class Session {
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       ...(loop.listeners ?? []),
       logPruner(project, id, config.logs.keepRuns, emit),
-      ...(await notifiers(run, {ask: async (asked) => this.ask(asked), status: async () => readStatus(project)})),
+      ...(await notifiers(run, this.request.remote(project, this.ask))),
     ]
     this.bus.open(listeners, {
       type: 'run-started',

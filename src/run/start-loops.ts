@@ -16,7 +16,7 @@ import {connectPublisher, type PublishOptions} from '../publish/publishing'
 import {chooseWorkspace, type UndoSteps, type WorkspaceOptions} from '../workspace/choose-workspace'
 import type {Workspace} from '../workspace/workspace'
 
-export function startBuild(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
+export function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
   return inWorkspace(run, options, (workspace) => {
     const loop = options.plan ? planThenBuild(run, workspace, options) : prepareBuild(run, workspace, options)
     return {
@@ -26,7 +26,7 @@ export function startBuild(run: RunContext, options: BuildOptions & PublishOptio
   })
 }
 
-export function startPromptLoop(run: RunContext, options: PromptOptions & WorkspaceOptions): Promise<Loop> {
+export function promptLoop(run: RunContext, options: PromptOptions & WorkspaceOptions): Promise<Loop> {
   return inWorkspace(run, options, (workspace) => ({
     loop: new PromptLoop(run, workspace, options),
     message: iterationMessage(run.config, options.request, {}),

@@ -1,13 +1,14 @@
 import {Args, Command, Flags} from '@oclif/core'
+import {writeSpec} from '../../api/write-spec'
 import {cli} from '../../model/text'
 import {requireProject, shown} from '../../project/locate'
 import {addBlankSpec, ideaFrom} from '../../project/new-spec'
-import {writeSpec} from '../../run/write-spec'
 import {canAsk} from '../../setup/ask'
 import {askForAnswers} from '../../setup/spec-questions'
 import {print} from '../../ui/print'
 import {fileValue, idValue} from '../flags'
-import {requestFrom, runFlags} from '../run-flags'
+import {runFlags} from '../run-flags'
+import {requestFrom} from '../run-request'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
 const {'dry-run': _dryRun, json: _json, ...dialogueRunFlags} = runFlags

@@ -4,13 +4,13 @@ import {formatEntry} from '../../model/agent-entry'
 import type {Mode} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
 import {versionFor} from '../../sandbox/agent-programs'
-import {caution, configIsBroken, type DoctorContext, fine, fromError, type Result, skipped} from './check'
+import {configIsBroken, type DoctorContext, fromError, ok, type Result, skipped, warning} from './check'
 import {askAgent} from './login'
 
-interface AgentPools {
+interface AgentSetup {
   runners: readonly Runner[]
   /** Each list holds all who could take some attempt, so a run ends when none of one list can work. */
-  shifts: Runner[][]
+  candidateLists: Runner[][]
   results: Result[]
 }
 
@@ -20,7 +20,7 @@ const keyOf = (runner: Runner): string => JSON.stringify([nameOf(runner), runner
 export async function checkAgents(context: DoctorContext): Promise<Result[]> {
   if (!context.loaded) return [configIsBroken]
   // A sandbox that is kept between runs would be stopped under the live one.
-  if (context.handsOff && context.sandbox?.close) return [skipped(context.handsOff)]
+  if (context.treeIsBusy && context.sandbox?.close) return [skipped(context.treeIsBusy)]
   const builders = await agentsFor(context, 'build')
   const planners = await agentsFor(context, 'plan')
   const runners = new Map([...builders.runners, ...planners.runners].map((runner) => [keyOf(runner), runner]))
@@ -28,7 +28,9 @@ export async function checkAgents(context: DoctorContext): Promise<Result[]> {
   for (const [key, runner] of runners) answers.set(key, await checkRunner(context, runner))
 
   const isOut = (runner: Runner): boolean => answers.get(keyOf(runner))?.level === 'error'
-  const needed = new Set(builders.shifts.flatMap((shift) => (shift.every(isOut) ? shift.map(keyOf) : [])))
+  const needed = new Set(
+    builders.candidateLists.flatMap((candidates) => (candidates.every(isOut) ? candidates.map(keyOf) : [])),
+  )
   const said = new Set(builders.results.map(({message}) => message))
   return [
     ...[...answers].map(
@@ -42,8 +44,8 @@ export async function checkAgents(context: DoctorContext): Promise<Result[]> {
   ]
 }
 
-/** Hires as a run would. What is wrong with the planners stops no build. */
-async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentPools> {
+/** Chooses as a run would. What is wrong with the planners stops no build. */
+async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentSetup> {
   const {config, plan} = context
   try {
     const agentChoices = new AgentChoices(context, mode, {allowAll: true, plugins: true, extraArgs: []})
@@ -52,15 +54,15 @@ async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentPools
     new Budget(config.limits).requireMeters(agentChoices.runners.map(({agent}) => agent))
     const fix = `If that is not what you want, change the environment or agents.${mode} in config.json.`
     const results = (await agentChoices.notices()).map(({level, text}) =>
-      level === 'warning' ? caution(text, fix) : fine(text),
+      level === 'warning' ? warning(text, fix) : ok(text),
     )
     return {
       runners: agentChoices.runners,
-      shifts: [{}, ...withOwn].map((entry) => agentChoices.candidates(entry, false)),
+      candidateLists: [{}, ...withOwn].map((entry) => agentChoices.candidates(entry, false)),
       results,
     }
   } catch (error) {
-    return {runners: [], shifts: [], results: [fromError(error, mode === 'build' ? 'error' : 'warning')]}
+    return {runners: [], candidateLists: [], results: [fromError(error, mode === 'build' ? 'error' : 'warning')]}
   }
 }
 
@@ -69,7 +71,7 @@ async function checkRunner(context: DoctorContext, runner: Runner): Promise<Resu
   // The user's own program might take `--version` for a prompt and set to work.
   const version = runner.version ?? (agent.install && (await versionFor(context, agent, program)))
   const found = `${nameOf(runner)}${version ? ` ${version}` : ''} at ${program}`
-  if (!context.deep) return fine(`${found}. --deep tests its login.`)
+  if (!context.deep) return ok(`${found}. --deep tests its login.`)
   const answer = await askAgent(context, runner)
   return {...answer, message: `${found}\n${answer.message}`}
 }

@@ -10,7 +10,7 @@ export interface DoctorContext extends ExecContext {
   loaded?: LoadedConfig
   plan?: Plan
   /** Why the working tree must be left alone, if it must. */
-  handsOff?: string
+  treeIsBusy?: string
   deep: boolean
 }
 
@@ -19,7 +19,7 @@ export type Result = Omit<Finding, 'check'>
 /** A Problem that it throws becomes an error, with the Problem's next step as the fix. */
 export type Check = (context: DoctorContext) => Result[] | Promise<Result[]>
 
-export function fine(message: string): Result {
+export function ok(message: string): Result {
   return {level: 'ok', message, fix: null}
 }
 
@@ -27,7 +27,7 @@ export function skipped(why: string): Result {
   return {level: 'skipped', message: `Not checked: ${why}.`, fix: null}
 }
 
-export function caution(message: string, fix: string): Result {
+export function warning(message: string, fix: string): Result {
   return {level: 'warning', message, fix}
 }
 

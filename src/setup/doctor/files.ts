@@ -7,29 +7,29 @@ import {fileNames, pathOf, shown} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
 import {readRecoveryRecord} from '../../project/recovery-record'
 import {requireBranch} from '../../workspace/recover'
-import {caution, type DoctorContext, fine, type Result} from './check'
+import {type DoctorContext, ok, type Result, warning} from './check'
 
 export function checkRun({project}: DoctorContext): Result[] {
   const holder = liveHolder(project)
   if (holder) {
     const message = `A ${holder.mode} is running: run ${holder.runId}, pid ${holder.pid}.`
-    return [caution(message, `Wait for it before you start another, or end it with \`${cli} stop\`.`)]
+    return [warning(message, `Wait for it before you start another, or end it with \`${cli} stop\`.`)]
   }
   const crashed = readRecoveryRecord(project)
   if (!crashed) return []
   if (project.repository && crashed.checkpoint) requireBranch(project.repository, crashed.checkpoint)
   const message = `Run ${crashed.runs.at(-1)?.id} did not end properly.`
-  return [caution(message, `Run \`${cli} build\`, which saves the half-done work and goes on.`)]
+  return [warning(message, `Run \`${cli} build\`, which saves the half-done work and goes on.`)]
 }
 
 export function checkConfig({project, loaded}: DoctorContext): Result[] {
-  const results = (loaded?.warnings ?? []).map((text) => caution(text, 'Correct the key, or remove it.'))
+  const results = (loaded?.warnings ?? []).map((text) => warning(text, 'Correct the key, or remove it.'))
   const shared = loaded?.layers.find(({source}) => source === shown(pathOf(project, 'config')))
   if (shared && tokenIn(shared.settings)) {
     const fix = `The next run moves it to ${fileNames.localConfig}. If it was ever committed, revoke it with @BotFather.`
-    results.push(caution(`The Telegram bot token is in ${fileNames.config}, which is shared through git.`, fix))
+    results.push(warning(`The Telegram bot token is in ${fileNames.config}, which is shared through git.`, fix))
   }
-  return results.length > 0 ? results : [fine('Valid.')]
+  return results.length > 0 ? results : [ok('Valid.')]
 }
 
 export function checkPlan({project, plan = {specs: []}}: DoctorContext): Result[] {
@@ -40,8 +40,8 @@ export function checkPlan({project, plan = {specs: []}}: DoctorContext): Result[
   const next = nextTask(plan, {})
   if (next) {
     const {done, total} = progressOf(plan, {})
-    return [fine(`${done} of ${count(total, 'task')} done. The next is ${next.task.id}.`)]
+    return [ok(`${done} of ${count(total, 'task')} done. The next is ${next.task.id}.`)]
   }
   const {reason, message, nextStep = ''} = endOfWork(plan, scope)
-  return [caution(message, reason === 'done' ? `Write a spec, then run \`${cli} plan\`.` : nextStep)]
+  return [warning(message, reason === 'done' ? `Write a spec, then run \`${cli} plan\`.` : nextStep)]
 }

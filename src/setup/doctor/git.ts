@@ -10,7 +10,7 @@ import {
   checkSigning,
   checkTree,
 } from '../../workspace/commit/preconditions'
-import {caution, configIsBroken, type DoctorContext, fine, type Result, skipped} from './check'
+import {configIsBroken, type DoctorContext, ok, type Result, skipped, warning} from './check'
 
 export function checkoutOf(context: DoctorContext): Checkout | undefined {
   const {repository} = context.project
@@ -20,33 +20,33 @@ export function checkoutOf(context: DoctorContext): Checkout | undefined {
 export async function checkGit({project, env}: DoctorContext): Promise<Result[]> {
   const git = findProgram('git')
   const consequence = 'so nothing will be committed or parked.'
-  if (!git) return [caution(`Git is not installed, ${consequence}`, 'Install git.')]
-  if (!project.repository) return [caution(`This is not a git repository, ${consequence}`, 'Run `git init`.')]
-  return [fine(`git ${await versionOf(git, env)}, with the repository at ${shown(project.repository.root)}`)]
+  if (!git) return [warning(`Git is not installed, ${consequence}`, 'Install git.')]
+  if (!project.repository) return [warning(`This is not a git repository, ${consequence}`, 'Run `git init`.')]
+  return [ok(`git ${await versionOf(git, env)}, with the repository at ${shown(project.repository.root)}`)]
 }
 
 export async function checkWhoCommits(context: DoctorContext): Promise<Result[]> {
   const checkout = checkoutOf(context)
   if (!checkout) return []
   await checkIdentity(checkout)
-  return [fine((await checkout.git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>[^>]*$/, '>'))]
+  return [ok((await checkout.git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>[^>]*$/, '>'))]
 }
 
 export async function checkCommits(context: DoctorContext): Promise<Result[]> {
-  const {config, plan, handsOff, loaded} = context
+  const {config, plan, treeIsBusy, loaded} = context
   const checkout = checkoutOf(context)
   if (!checkout) return []
   await checkParking(checkout)
-  if (handsOff) return [skipped(handsOff)]
+  if (treeIsBusy) return [skipped(treeIsBusy)]
   if (!loaded) return [configIsBroken]
   await checkSigning(checkout)
   await checkMessageHook(checkout, sampleCommitMessage(config.commit.message, plan && nextTask(plan, {})))
-  return [fine('Neither signing nor a commit-msg hook is in the way.')]
+  return [ok('Neither signing nor a commit-msg hook is in the way.')]
 }
 
 export async function checkWorkingTree(context: DoctorContext): Promise<Result[]> {
   const checkout = checkoutOf(context)
   if (!checkout) return []
-  if (context.handsOff) return [skipped(context.handsOff)]
-  return [fine(`Clean, on ${await checkTree(checkout, false)}.`)]
+  if (context.treeIsBusy) return [skipped(context.treeIsBusy)]
+  return [ok(`Clean, on ${await checkTree(checkout, false)}.`)]
 }

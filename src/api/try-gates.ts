@@ -1,9 +1,9 @@
 import {requireProject} from '../project/locate'
+import {fromError, type Result, skipped} from '../setup/doctor/check'
+import {withDoctorContext} from '../setup/doctor/context'
+import {tryGates} from '../setup/doctor/gates'
+import {checkSandbox} from '../setup/doctor/sandbox'
 import {onStopSignal} from '../system/stop-signals'
-import {fromError, type Result, skipped} from './doctor/check'
-import {withDoctorContext} from './doctor/diagnose'
-import {tryGates} from './doctor/gates'
-import {checkSandbox} from './doctor/sandbox'
 
 /** Runs gates as `doctor` does. A stop signal ends the trial and not the program. */
 export async function tryProposedGates(
@@ -18,7 +18,7 @@ export async function tryProposedGates(
     const noSandbox = unreadable.get(checkSandbox)
     if (noSandbox) return noSandbox
     await checkSandbox(context)
-    return context.handsOff ? [skipped(context.handsOff)] : tryGates(context, gates, onStart)
+    return context.treeIsBusy ? [skipped(context.treeIsBusy)] : tryGates(context, gates, onStart)
   })
     .catch((error: unknown) => [fromError(error)])
     .finally(stopListening)

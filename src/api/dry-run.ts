@@ -3,13 +3,16 @@ import type {Preview} from '../model/preview'
 import {redactDeep, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
 import type {Project} from '../project/locate'
+import {projectFor, type RunSettings} from '../run/session'
 import {referencesSection} from '../templates/prompts'
-import {previewLines} from '../ui/preview-lines'
-import {print, printJson, printWarnings} from '../ui/print'
-import {projectFor, type RunSettings} from './session'
 
-/** A dry run: it takes no lock and starts nothing. */
-export function showPreview(request: RunSettings, look: (project: Project, config: Config) => Preview): void {
+export interface DryRun {
+  preview: Preview
+  warnings: string[]
+}
+
+/** It takes no lock and starts nothing. */
+export function dryRun(request: RunSettings, look: (project: Project, config: Config) => Preview): DryRun {
   const project = projectFor(request.mode)
   const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
   const {order, prompt} = look(project, config)
@@ -17,7 +20,5 @@ export function showPreview(request: RunSettings, look: (project: Project, confi
     {order, prompt: prompt && prompt + referencesSection(request.references ?? [])},
     redactor(secrets),
   )
-  printWarnings(warnings)
-  if (request.display.json) printJson(preview)
-  else print(previewLines(preview))
+  return {preview, warnings}
 }

@@ -4,20 +4,20 @@ import {type ExitCode, exitCodes} from '../model/run-end'
 import type {Answer, Idea, Question} from '../model/spec-idea'
 import {requireProject} from '../project/locate'
 import {releaseLock} from '../project/lock'
-import {conductRun, type RunRequest} from './session'
+import type {RunSettings} from '../run/session'
+import {startRun} from './start-run'
 
 /** Two runs with the questions between them, so that the live view and the prompts never share the terminal. */
 export async function writeSpec(
   idea: Idea,
-  request: Omit<RunRequest, 'prepare'>,
+  settings: RunSettings,
   ask?: (questions: readonly Question[]) => Promise<Answer[]>,
 ): Promise<ExitCode> {
   if (!idea.text) throw new Problem('A name alone is not an idea.', 'Describe the feature, or add --blank.')
-  const conduct = (prepare: RunRequest['prepare']): Promise<ExitCode> => conductRun({...request, prepare})
   let answers: Answer[] | undefined
   if (ask) {
     let interviewer: Interviewer | undefined
-    const exitCode = await conduct((run) => {
+    const exitCode = await startRun(settings, (run) => {
       interviewer = new Interviewer(run, idea)
       return interviewer
     })
@@ -26,5 +26,5 @@ export async function writeSpec(
     releaseLock(requireProject())
     answers = await ask(interviewer?.questions ?? [])
   }
-  return conduct((run) => new SpecWriter(run, {...idea, answers}))
+  return startRun(settings, (run) => new SpecWriter(run, {...idea, answers}))
 }

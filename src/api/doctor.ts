@@ -1,0 +1,83 @@
+import type {Diagnosis, Finding} from '../model/diagnosis'
+import {redactDeep} from '../model/text'
+import {type Project, requireProject} from '../project/locate'
+import {checkAgents} from '../setup/doctor/agents'
+import {checkAwake} from '../setup/doctor/awake'
+import {type Check, type DoctorContext, fromError, type Result, skipped} from '../setup/doctor/check'
+import {whyTreeIsBusy, withDoctorContext} from '../setup/doctor/context'
+import {checkConfig, checkPlan, checkRun} from '../setup/doctor/files'
+import {checkGates} from '../setup/doctor/gates'
+import {checkCommits, checkGit, checkWhoCommits, checkWorkingTree} from '../setup/doctor/git'
+import {checkSandbox} from '../setup/doctor/sandbox'
+import {settingsOf} from '../setup/doctor/settings'
+import {checkTelegram} from '../setup/doctor/telegram'
+import type {ProcessLimits} from '../system/supervise'
+
+interface Options {
+  deep: boolean
+  processLimits: ProcessLimits
+  onFinding(finding: Finding): void
+}
+
+const checks: Record<string, Check> = {
+  run: checkRun,
+  git: checkGit,
+  identity: checkWhoCommits,
+  sandbox: checkSandbox,
+  commit: checkCommits,
+  config: checkConfig,
+  plan: checkPlan,
+  agent: checkAgents,
+  gates: checkGates,
+  // After the gates, since a build would find what they leave behind.
+  tree: checkWorkingTree,
+  telegram: checkTelegram,
+  awake: checkAwake,
+}
+
+/** These run agents or the project's code, which is never done without a sandbox that was asked for. */
+const confined: readonly Check[] = [checkCommits, checkAgents, checkGates]
+
+/** Takes no lock, and writes only to a temporary folder. Undefined if it was stopped. */
+export async function diagnose(options: Options): Promise<Diagnosis | undefined> {
+  let project: Project
+  try {
+    project = requireProject()
+  } catch (error) {
+    const finding = {check: 'project', ...fromError(error)}
+    options.onFinding(finding)
+    return {ok: false, findings: [finding], settings: []}
+  }
+  return withDoctorContext(project, options, (context, unreadable) => runChecks(context, unreadable, options))
+}
+
+async function runChecks(
+  context: DoctorContext,
+  unreadable: Map<Check, Result[]>,
+  options: Options,
+): Promise<Diagnosis | undefined> {
+  const {project} = context
+  const findings: Finding[] = []
+  for (const [check, run] of Object.entries(checks)) {
+    // Asked anew each time: nothing keeps a run from starting meanwhile.
+    const results = unreadable.get(run) ?? (await resultsOf(run, {...context, treeIsBusy: whyTreeIsBusy(project)}))
+    if (options.processLimits.stop?.aborted) return undefined
+    if (run === checkSandbox && results.some(({level}) => level === 'error'))
+      for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
+    for (const result of results) {
+      const finding = redactDeep({check, ...result}, context.redact)
+      findings.push(finding)
+      options.onFinding(finding)
+    }
+  }
+  const settings = context.loaded ? redactDeep(settingsOf(context.loaded), context.redact) : []
+  return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
+}
+
+async function resultsOf(check: Check, context: DoctorContext): Promise<Result[]> {
+  try {
+    return await check(context)
+  } catch (error) {
+    return [fromError(error)]
+  }
+}

@@ -1,0 +1,70 @@
+import type {Interfaces} from '@oclif/core'
+import type {DryRun} from '../api/dry-run'
+import type {ConfigInput} from '../model/config'
+import type {Mode} from '../model/events'
+import {describeReferences, loadTemplate} from '../project/prompt-inputs'
+import type {RunSettings} from '../run/session'
+import type {UserTemplate} from '../templates/user-template'
+import {previewLines} from '../ui/preview-lines'
+import {print, printJson, printWarnings} from '../ui/print'
+import type {commitFlags, runFlags, templateFlag} from './run-flags'
+
+type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
+
+/** What the shared flags say about a run. */
+export function requestFrom(
+  mode: Mode,
+  flags: RunFlagValues & {detach?: boolean},
+  extraArgs: readonly string[],
+): RunSettings {
+  return {
+    mode,
+    settings: settingsFrom(flags),
+    agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs},
+    references: describeReferences(flags.reference),
+    display: flags,
+    detach: flags.detach,
+  }
+}
+
+export function workOptionsFrom(flags: Interfaces.InferredFlags<typeof commitFlags & typeof templateFlag>): {
+  commit: boolean
+  allowDirty: boolean
+  template?: UserTemplate
+} {
+  return {
+    commit: !flags['no-commit'],
+    allowDirty: flags['allow-dirty'],
+    template: loadTemplate(flags['prompt-template']),
+  }
+}
+
+function settingsFrom(flags: RunFlagValues): ConfigInput {
+  // Naming one agent overrules a rotation in the config.
+  const {agent, model, fallback, escalate, rotation = agent && ''} = flags
+  const choice = {agent, model, fallback, rotation, escalate}
+  return {
+    agents: {plan: choice, build: choice},
+    sandbox: {kind: flags.sandbox},
+    limits: {
+      maxIterations: flags['max-iterations'],
+      maxTime: flags['max-time'],
+      maxCostUsd: flags['max-cost'],
+      maxTokens: flags['max-tokens'],
+      timeout: flags.timeout,
+      idleTimeout: flags['idle-timeout'],
+    },
+  }
+}
+
+/** What follows `--` is the agent's. */
+export function splitArguments(argv: readonly string[]): {ours: string[]; agentArgs: string[]} {
+  const divider = argv.includes('--') ? argv.indexOf('--') : argv.length
+  return {ours: argv.slice(0, divider), agentArgs: argv.slice(divider + 1)}
+}
+
+export function showDryRun({preview, warnings}: DryRun, json: boolean): void {
+  printWarnings(warnings)
+  if (json) printJson(preview)
+  else print(previewLines(preview))
+}

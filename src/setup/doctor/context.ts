@@ -1,0 +1,73 @@
+import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {join} from 'node:path'
+import {configSchema} from '../../model/config'
+import {redactor} from '../../model/text'
+import {loadConfig} from '../../project/config'
+import {type Project, trustedFiles} from '../../project/locate'
+import {liveHolder} from '../../project/lock'
+import {PlanStore} from '../../project/plan-store'
+import {readRecoveryRecord} from '../../project/recovery-record'
+import {RunLogs} from '../../project/run-logs'
+import {chooseSandbox, closeSandbox} from '../../sandbox/open'
+import {childEnvironment} from '../../system/child-environment'
+import {type Check, type DoctorContext, fromError, type Result} from './check'
+import {checkConfig, checkPlan} from './files'
+import {checkSandbox} from './sandbox'
+
+/** Provides what checks need, with the findings of those whose files cannot be read. */
+export async function withDoctorContext<Value>(
+  project: Project,
+  options: Pick<DoctorContext, 'deep' | 'processLimits'>,
+  use: (context: DoctorContext, unreadable: Map<Check, Result[]>) => Promise<Value>,
+): Promise<Value> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
+  const {context, unreadable} = readContext(project, scratch, options)
+  try {
+    return await use({...context, treeIsBusy: whyTreeIsBusy(project)}, unreadable)
+  } finally {
+    await closeSandbox(context)
+    rmSync(scratch, {recursive: true, force: true})
+  }
+}
+
+/** A file that cannot be read is the finding of its check, and the others go on without it. */
+function readContext(
+  project: Project,
+  scratch: string,
+  {deep, processLimits}: Pick<DoctorContext, 'deep' | 'processLimits'>,
+): {context: DoctorContext; unreadable: Map<Check, Result[]>} {
+  const unreadable = new Map<Check, Result[]>()
+  const read = <Value>(check: Check, load: () => Value): Value | undefined => {
+    try {
+      return load()
+    } catch (error) {
+      unreadable.set(check, [fromError(error)])
+      return undefined
+    }
+  }
+  const trusted = trustedFiles(project)
+  const loaded = read(checkConfig, () => loadConfig(trusted))
+  const redact = redactor(loaded?.secrets ?? [])
+  const context = {
+    project,
+    loaded,
+    config: loaded?.config ?? configSchema.parse({}),
+    plan: read(checkPlan, () => new PlanStore(trusted).plan),
+    deep,
+    processLimits,
+    redact,
+    env: childEnvironment(loaded?.secrets),
+    logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
+    id: 'doctor',
+    mode: 'build' as const,
+    references: [],
+    emit: () => {},
+  }
+  return {context: {...context, sandbox: read(checkSandbox, () => chooseSandbox(context, 'build'))}, unreadable}
+}
+
+export function whyTreeIsBusy(project: Project): string | undefined {
+  if (liveHolder(project)) return 'a run is using the working tree'
+  return readRecoveryRecord(project) && 'the working tree is as a crashed run left it'
+}
