@@ -282,7 +282,9 @@ describe('other places to build in', () => {
     expect((await project.cli('build --no-commit --once')).stdout).toContain('nothing is committed')
     expect(project.log()).toEqual(['start'])
     project.sh('rm -rf .git')
-    expect((await project.cli('build')).stdout).toContain('not a git repository')
+    const {stdout} = await project.cli('build')
+    expect(stdout).toContain('not a git repository')
+    expect(stdout).not.toContain('git log')
     expect(project.statuses()).toEqual(['completed', 'completed'])
   })
 

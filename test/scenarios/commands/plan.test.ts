@@ -144,3 +144,10 @@ it('leaves a plan in which branches that build different specs merge cleanly', a
   project.sh('git merge -q --no-edit cart')
   expect(project.statuses()).toEqual(['completed', 'completed'])
 })
+
+it('build --plan tries the commit-msg hook once before it begins', async () => {
+  const project = withSpecs({'cart.md': '# Cart\n'}).gitInit().commit()
+  project.write('.git/hooks/commit-msg', '#!/bin/sh\nhead -1 "$1" >> ../subjects', 0o755)
+  expect((await project.script({cart: plans('cart', task('cart-1'))}).cli('build --plan')).exitCode).toBe(0)
+  expect(project.read('../subjects').trim().split('\n').slice(1)).toEqual(project.log().slice(1))
+})

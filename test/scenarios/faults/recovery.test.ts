@@ -113,3 +113,15 @@ it('a crash during recovery does not leave a task completed that never landed', 
   expect((await project.cli('build')).exitCode).toBe(0)
   expect(project.log()).toEqual(['start', 'feat: build a', 'feat: build b'])
 })
+
+it('a landing that is taken back loses its tamper flags', async () => {
+  const project = plannedProject(['a'])
+    .write('cart.test.js', "test('adds', () => { expect(1).toBe(1) })\n")
+    .commit('test')
+    .write('.git/hooks/pre-commit', '#!/bin/sh\ntest -e ../working || { touch ../working; sleep 300; }', 0o755)
+    .script({a: [{sh: 'rm cart.test.js'}, {say: '<TASK_BLOCKED reason="stuck">'}]})
+  await crash(project)
+  expect(project.tasks().a.tamperFlags).toHaveLength(1)
+  await project.cli('build')
+  expect(project.tasks().a).not.toHaveProperty('tamperFlags')
+})

@@ -77,3 +77,15 @@ it('installs again what an agent has deleted', async () => {
   expect((await project.cli('build')).exitCode).toBe(0)
   expect(project.calls()).toHaveLength(1)
 })
+
+it('says that worktree.setup runs, and obeys a request meanwhile', async () => {
+  const project = plannedProject(['a', 'b'], {
+    worktree: {setup: 'touch "$STAND_IN/installing"; until test -e "$STAND_IN/go"; do sleep 0.05; done'},
+  })
+  const build = project.cli('build --worktree')
+  await project.waitFor('../installing')
+  expect((await project.cli('task skip b')).exitCode).toBe(0)
+  project.write('../go', '')
+  expect((await build).stdout).toMatch(/Running `touch .*` in a worktree/)
+  expect(project.calls().map(({task}) => task)).toEqual(['a'])
+})

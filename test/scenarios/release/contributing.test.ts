@@ -18,8 +18,8 @@ function typeErrors(texts: string[]) {
   )
 }
 
-test('the examples of an agent, an importer, a notifier and a sandbox fit the code', () => {
+test('the examples of a check, an agent, an importer, a notifier and a sandbox fit the code', () => {
   const examples = nodesIn(textOf('CONTRIBUTING.md'), 'code').flatMap(({lang, value}) => (lang === 'ts' ? value : []))
   const wrong = "// src/agents/wrong.ts\nimport type {Agent} from './agent'\nexport const wrong: Agent = {id: 'wrong'}"
-  expect(typeErrors([...examples, wrong])).toEqual([[], [], [], [], [expect.stringContaining('is missing')]])
+  expect(typeErrors([...examples, wrong])).toEqual([[], [], [], [], [], [expect.stringContaining('is missing')]])
 })
