@@ -46,7 +46,7 @@ export class AgentChoices {
     ]
     const chosen = settings.agent ? agentNamed(settings.agent, this.known) : rotation[0]?.agent
     const agent = chosen ?? defaultAgent(this.known, run.sandbox?.hasOwnPrograms)
-    if (!chosen) this.remarks.push(info(`No agent is configured, so the first installed one is used: ${agent.id}.`))
+    if (!chosen) this.remarks.push(defaultNotice(run.config, agent))
     this.main = {agent, model: settings.model || undefined, extraArgs: [...settings.args, ...options.extraArgs]}
 
     const canStart = rotation.length > 0 || fallback.length > 0 || programFor(run, agent)
@@ -138,6 +138,12 @@ function settingsFor({agents}: Config, mode: AgentMode): AgentSettings {
     rotation: review.model ? undefined : build.rotation,
     fallback: review.fallback ?? build.fallback,
   }
+}
+
+/** Where a builder is configured, only planning can lack an agent. */
+function defaultNotice({agents: {build}}: Config, agent: Agent): Notice {
+  const lack = build.agent || build.rotation?.length ? '"agents.plan" names no agent' : 'No agent is configured'
+  return info(`${lack}, so the first installed one is used: ${agent.id}.`)
 }
 
 function caveats(runner: Runner, env: NodeJS.ProcessEnv): string[] {

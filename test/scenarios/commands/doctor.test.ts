@@ -55,6 +55,12 @@ it('points at init where there is no project', async () => {
   expect(await doctor(new Scratch())).toMatchObject({exitCode: 2, errors: [finding('project', /no \.ralph/, /init/)]})
 })
 
+it('names the missing key where only the builder is configured', async () => {
+  const {stdout} = await plannedProject(['a'], {agents: {build: {agent: 'claude'}}}).cli('doctor')
+  expect(stdout).toContain('"agents.plan" names no agent, so the first installed one is used: claude.')
+  expect(stdout).not.toContain('No agent is configured')
+})
+
 it('exits 0 on warnings, and gives each a fix', async () => {
   const config = {limts: {}, qualityGates: ['echo 3 tests failed; false'], agents: {plan: {agent: 'codex'}}}
   const project = plannedProject(['a'], config).write('../bin/caffeinate', '#!/bin/sh\necho denied >&2; exit 1')
