@@ -9,7 +9,7 @@ import type {Baseline, Gates} from './gates/gates'
 
 /** May this work land? A check answers with an objection, or with none. It never commits. */
 export interface Check {
-  /** After every attempt; whenever work that is called done is about to land; or only the first time that it is. */
+  /** After every attempt; whenever work that is called done is about to land; or only the first such time in a try. */
   runs: 'always' | 'when-done' | 'once-when-done'
   examine(submission: Submission): Promise<Objection | undefined>
 }
