@@ -5,7 +5,7 @@ import {type Project, shown} from '../project/locate'
 import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
-import type {ArchiveSummary} from '../ui/archive-lines'
+import type {ArchiveSummary} from '../ui/spec-lines'
 
 export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
   takeEditLock(project)

@@ -3,10 +3,10 @@ import {type Issue, openIssues} from '../importers/github-issues'
 import {type IssueImport, specIdOfIssue} from '../model/issue-spec'
 import {oneLine, printable} from '../model/text'
 import type {Project} from '../project/locate'
+import {refuseDuringRun} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {hashOf, specsFolder} from '../project/specs'
 import {readText, writeWhole} from '../system/files'
-import {refuseDuringRun} from './refuse-during-run'
 
 interface Options {
   labels: readonly string[]

@@ -5,7 +5,7 @@ import {namedRun, readJournal, runIds} from '../project/journal'
 import type {Project} from '../project/locate'
 import {activeRun} from '../project/lock'
 import {RunReader, type Source} from '../project/run-reader'
-import {follow} from './follow'
+import {follow} from './watch'
 
 interface LogQuery {
   run?: string

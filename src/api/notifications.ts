@@ -5,10 +5,10 @@ import {TelegramClient} from '../notify/telegram-client'
 import {loadConfig} from '../project/config'
 import {moveTokenToLocalConfig} from '../project/config-edit'
 import {fileNames, findProject, homeName, shown, userConfigFile} from '../project/locate'
+import {refuseDuringRun} from '../project/lock'
 import {canAsk} from '../setup/ask'
 import {askForTelegram} from '../setup/telegram-questions'
 import {overrideWarnings, saveTelegram} from '../setup/telegram-settings'
-import {refuseDuringRun} from './refuse-during-run'
 
 interface Result {
   message: string

@@ -1,8 +1,9 @@
 import {existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
+import {setTimeout as sleep} from 'node:timers/promises'
 import {Problem} from '../model/problem'
 import {isPlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
-import {cli, redactor} from '../model/text'
+import {cli, count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
 import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
@@ -13,7 +14,9 @@ import type {Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
 import {readRecoveryRecord} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
+import {endOrphans} from '../run/orphans'
 import {writeWhole} from '../system/files'
+import {platform} from '../system/platform/current'
 
 /** Told at once, since what was recovered from a crash matters even if the request is then refused. */
 export type Warn = (text: string) => void
@@ -68,4 +71,31 @@ export function saveBetweenRuns(project: Project, warn: Warn): Save {
     writeWhole(join(copiesFolder(project), relative(project.home, file)), text)
     writeWhole(file, text)
   }
+}
+
+const longestWaitMs = 60_000
+
+/** Returns what to tell the user. Unless the task may finish first, it waits for the run to end. */
+export async function stopRun(afterTask: boolean): Promise<string> {
+  const project = requirePlace()
+  const holder = activeRun(project)
+  if (!holder) return stopOrphans(project)
+  const answer = await sendRequest(holder, {type: 'stop', afterTask})
+  if (afterTask && answer) return answer.message
+  for (let waited = 0; waited < longestWaitMs; waited += 100) {
+    if (!platform.processes.isAlive(holder)) return `Stopped run ${holder.runId}.`
+    await sleep(100)
+  }
+  return `Run ${holder.runId} is still saving its work. Run this command again to hurry it.`
+}
+
+/** The agent of a crashed run may still be editing, and spending. */
+async function stopOrphans(project: Project): Promise<string> {
+  if (!readRecoveryRecord(project)) return 'No run is active.'
+  // Read again under the lock, when it can be no live run's.
+  takeEditLock(project)
+  const crashed = readRecoveryRecord(project)
+  const ended = crashed ? await endOrphans(project, crashed) : 0
+  if (ended === 0) return 'No run is active.'
+  return `Ended ${count(ended, 'process', 'processes')} that a crashed run had left. The next run saves its work.`
 }

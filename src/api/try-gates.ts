@@ -1,8 +1,7 @@
 import {requireProject} from '../project/locate'
 import {fromError, type Result, skipped} from '../setup/doctor/check'
-import {withDoctorContext} from '../setup/doctor/context'
+import {checkSandbox, withDoctorContext} from '../setup/doctor/context'
 import {tryGates} from '../setup/doctor/gates'
-import {checkSandbox} from '../setup/doctor/sandbox'
 import {onStopSignal} from '../system/stop-signals'
 
 /** Runs gates as `doctor` does. A stop signal ends the trial and not the program. */

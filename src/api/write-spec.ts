@@ -5,7 +5,7 @@ import type {Answer, Idea, Question} from '../model/spec-idea'
 import {requireProject} from '../project/locate'
 import {releaseLock} from '../project/lock'
 import type {RunSettings} from '../run/session'
-import {startRun} from './start-run'
+import {startRun} from './runs'
 
 /** Two runs with the questions between them, so that the live view and the prompts never share the terminal. */
 export async function writeSpec(

@@ -1,7 +1,6 @@
 import type {AgentEntry} from '../model/agent-entry'
 import type {AgentMode, EventOf, Role} from '../model/events'
-import {learningsIn} from '../model/learnings'
-import type {Promises} from '../model/markers'
+import {learningsIn, type Promises} from '../model/markers'
 import {type Cause, errorHash, evidenceOf, type Objection, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
 import {safeName} from '../model/parked-branch'
 import {redactDeep} from '../model/text'

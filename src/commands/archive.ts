@@ -1,8 +1,8 @@
 import {Command} from '@oclif/core'
 import {archiveFinished} from '../api/archive'
 import {requireProject} from '../project/locate'
-import {archiveLines} from '../ui/archive-lines'
 import {print, printJson} from '../ui/print'
+import {archiveLines} from '../ui/spec-lines'
 import {dryRunFlag, jsonFlag} from './flags'
 
 export default class Archive extends Command {

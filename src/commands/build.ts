@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {dryRunBuild, startBuild} from '../api/build'
+import {dryRunBuild, startBuild} from '../api/runs'
 import {Problem} from '../model/problem'
 import {grouped, idValue} from './flags'
 import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'

@@ -1,6 +1,17 @@
-import {Args, Command} from '@oclif/core'
-import {completionScript, shells} from '../ui/completion/script'
+import {Args, Command, type Interfaces} from '@oclif/core'
+import {bashScript} from '../ui/completion/bash'
+import {fishScript} from '../ui/completion/fish'
+import {menusOf} from '../ui/completion/menus'
+import {zshScript} from '../ui/completion/zsh'
 import {print} from '../ui/print'
+
+export const shells = ['bash', 'zsh', 'fish'] as const
+
+const scripts = {bash: bashScript, zsh: zshScript, fish: fishScript}
+
+function completionScript(shell: (typeof shells)[number], config: Interfaces.Config): string[] {
+  return scripts[shell](menusOf(config))
+}
 
 export default class Completion extends Command {
   static override summary = 'Print the completion script for bash, zsh or fish'

@@ -1,5 +1,5 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {dryRunLoop, startLoop} from '../api/loop'
+import {dryRunLoop, startLoop} from '../api/runs'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {fileValue, gateFlag, grouped} from './flags'

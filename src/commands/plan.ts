@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {dryRunPlan, startPlan} from '../api/plan'
+import {dryRunPlan, startPlan} from '../api/runs'
 import {readStatus} from '../api/status'
 import {requireProject} from '../project/locate'
 import {planLines} from '../ui/status-lines'

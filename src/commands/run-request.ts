@@ -1,12 +1,12 @@
 import type {Interfaces} from '@oclif/core'
-import type {DryRun} from '../api/dry-run'
+import type {DryRun} from '../api/runs'
 import type {ConfigInput} from '../model/config'
 import type {Mode} from '../model/events'
+import type {Preview} from '../model/preview'
 import {describeReferences, loadTemplate} from '../project/prompt-inputs'
 import type {RunSettings} from '../run/session'
 import type {UserTemplate} from '../templates/user-template'
-import {previewLines} from '../ui/preview-lines'
-import {print, printJson, printWarnings} from '../ui/print'
+import {type Line, print, printJson, printWarnings, toned} from '../ui/print'
 import type {commitFlags, runFlags, templateFlag} from './run-flags'
 
 type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
@@ -67,4 +67,15 @@ export function showDryRun({preview, warnings}: DryRun, json: boolean): void {
   printWarnings(warnings)
   if (json) printJson(preview)
   else print(previewLines(preview))
+}
+
+function previewLines({order, prompt}: Preview): Line[] {
+  if (prompt === null) return ['There is nothing to do.']
+  return [
+    toned('strong', 'Order of work'),
+    ...order.map(({id, title}, index) => `${String(index + 1).padStart(3)}. ${id}  ${title}`),
+    '',
+    toned('strong', 'The next prompt'),
+    prompt.trimEnd(),
+  ]
 }

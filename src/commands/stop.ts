@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {stopRun} from '../api/stop'
+import {stopRun} from '../api/steer'
 import {print} from '../ui/print'
 
 export default class Stop extends Command {

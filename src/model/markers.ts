@@ -1,4 +1,4 @@
-import {withoutLearnings} from './learnings'
+import {cut, oneLine} from './text'
 
 export type Signal = {kind: 'done'} | {kind: 'blocked'; reason: string} | {kind: 'question'; reason: string}
 
@@ -98,4 +98,16 @@ function codeBlocks(text: string): {start: number; end: number; content: string}
     end: match.index + match[0].length,
     content: match.groups?.code ?? match[0],
   }))
+}
+
+const tag = /^[ \t]*<LEARNING>((?:(?!<\/?LEARNING>)[\s\S]){1,4000})<\/LEARNING>[ \t]*\r?$/gm
+const mostPerAttempt = 5
+
+export function learningsIn(message: string): string[] {
+  const texts = [...message.matchAll(tag)].map(([, text = '']) => cut(oneLine(text), 300))
+  return texts.filter(Boolean).slice(0, mostPerAttempt)
+}
+
+export function withoutLearnings(message: string): string {
+  return message.replace(tag, '')
 }

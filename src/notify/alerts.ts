@@ -4,9 +4,7 @@ import type {AgentMode, EventOf, RunEvent} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
-import {agentOutLines} from '../views/agent-out'
-import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
-import {knownFailuresNote} from '../views/gate-words'
+import {agentOutLines, auditHeadline, knownFailuresNote, originOf, unmetLines} from '../views/event-words'
 
 export const longestMessage = 4096
 const longestReason = 3000

@@ -1,7 +1,6 @@
 import {Problem} from '../model/problem'
 import {type Request, requestSchema} from '../model/requests'
-import type {Remote} from '../views/remote'
-import type {TaskStatus} from '../views/status'
+import type {Remote, TaskStatus} from '../views/status'
 import {statusLines} from './phone-status'
 import type {TaskRefs} from './task-refs'
 

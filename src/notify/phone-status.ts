@@ -2,7 +2,7 @@ import {formatDuration, formatLocalTime} from '../model/duration'
 import type {RunEvent} from '../model/events'
 import {count, cut, nthTry, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
-import {knownFailuresNote} from '../views/gate-words'
+import {knownFailuresNote} from '../views/event-words'
 import type {ProjectStatus} from '../views/status'
 
 const barWidth = 10

@@ -1,10 +1,12 @@
+import {request as httpRequest, type IncomingMessage} from 'node:http'
+import {request as httpsRequest} from 'node:https'
+import {buffer} from 'node:stream/consumers'
 import {Api, InputFile, NetworkError, ParseError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
 import * as z from 'zod'
 import type {TelegramConfig} from '../model/config'
 import {codeOf, messageOf, Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli, cut, oneLine, type Redact, redactor} from '../model/text'
-import {abortableFetch} from './abortable-fetch'
 
 const requestTimeoutMs = 15_000
 
@@ -93,4 +95,17 @@ export class TelegramClient {
     if (errorCode >= 500) return problem(refusal, 'Try again later.')
     return problem(refusal, `${setUpAgain} to choose the chat again.`, exitCodes.badInput)
   }
+}
+
+/** After an abort, Node's own fetch goes on connecting for ten seconds, and the process cannot exit meanwhile. */
+async function abortableFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const request = String(url).toLowerCase().startsWith('https:') ? httpsRequest : httpRequest
+  const body = Buffer.from(await new Response(init.body).arrayBuffer())
+  const headers = Object.fromEntries(new Headers(init.headers))
+  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(String(url), {method: init.method, headers, signal: init.signal ?? undefined}, resolve)
+      .on('error', reject)
+      .end(body)
+  })
+  return new Response(await buffer(answer), {status: answer.statusCode})
 }

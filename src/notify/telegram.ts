@@ -1,10 +1,12 @@
+import {basename} from 'node:path'
+import {TelegramApiError} from 'node-telegram-bot-api'
 import type {TelegramConfig} from '../model/config'
-import type {Listener, Mode} from '../model/events'
-import {redactDeep} from '../model/text'
-import {type Alert, alertFor} from './alerts'
+import type {EventOf, Listener, Mode} from '../model/events'
+import {cli, cut, oneLine, redactDeep} from '../model/text'
+import {readImage} from '../project/artifacts'
+import {type Alert, alertFor, headed, type Message} from './alerts'
 import {Outbox} from './outbox'
 import {Phone, type Steering} from './phone'
-import {screenshots} from './screenshots'
 import {TelegramClient} from './telegram-client'
 
 interface Options {
@@ -57,4 +59,24 @@ export function telegramListener({config, projectName, steering, warn}: Options)
       await Promise.all([phone?.poller.close(), outbox.close()])
     },
   }
+}
+
+/** Alerts queue behind uploads. The report has all the images. */
+const mostPerAttempt = 4
+
+function screenshots(event: EventOf<'attempt-ended'>, projectName: string, client: TelegramClient): Message[] {
+  return (event.artifacts ?? []).slice(0, mostPerAttempt).map((path) => {
+    const text = headed('🖼', projectName, `${cut(oneLine(event.title), 200)}\n${oneLine(basename(path))}`)
+    const deliver = async (signal: AbortSignal): Promise<void> => {
+      const image = readImage(path)
+      if (!image) return
+      try {
+        await client.sendPhoto(image, text, signal)
+      } catch (error) {
+        if (!(error instanceof TelegramApiError && [400, 413].includes(error.errorCode))) throw error
+        await client.send({text: `${text}\nTelegram did not take this image. See ${cli} report`, rings: false}, signal)
+      }
+    }
+    return {text, rings: false, deliver}
+  })
 }

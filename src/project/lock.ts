@@ -94,3 +94,10 @@ function lockNumbers(project: Project): number[] {
 function lockFile(project: Project, number: number): string {
   return join(project.treeState, `lock.${number}`)
 }
+
+/** A run takes a change to a config file for the agent's, and undoes it. */
+export function refuseDuringRun(project: Project): void {
+  const holder = liveHolder(project)
+  if (!holder) return
+  throw new Problem(`A ${holder.mode} is running in this working tree.`, `Wait for it, or end it with \`${cli} stop\`.`)
+}

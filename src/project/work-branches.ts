@@ -1,5 +1,6 @@
 import {join} from 'node:path'
 import * as z from 'zod'
+import {parkedPrefix} from '../model/parked-branch'
 import {isSettled, type Plan, type Task, tasksOf} from '../model/plan'
 import {shellWord} from '../model/text'
 import {readRecord, writeWhole} from '../system/files'
@@ -84,4 +85,10 @@ export function mergeCommand(project: Project, branch: string): string {
   const stash =
     inTheWay.length > 0 ? `git stash -u -- ${inTheWay.map((path) => shellWord(shown(path))).join(' ')} && ` : ''
   return `${stash}git merge ${shellWord(branch)}`
+}
+
+export function parkedBranches({repository}: Project): Set<string> {
+  if (!repository) return new Set()
+  const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `refs/heads/${parkedPrefix}`]
+  return new Set(gitOutput(repository.root, args).split('\n').filter(Boolean))
 }

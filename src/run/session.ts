@@ -29,12 +29,11 @@ import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
 import {childEnvironment} from '../system/child-environment'
 import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
-import type {Remote} from '../views/remote'
+import type {Remote} from '../views/status'
 import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
 import {keepAwake} from './keep-awake'
-import {notifiers} from './notifiers'
 import {recoverThenOpen} from './recovery'
 
 export interface RunSettings {
@@ -212,4 +211,20 @@ function newRunId(): string {
       .replace(/\D/g, '')
       .match(/(\d{8})(\d{6})(\d{3})/) ?? []
   return `${day}-${time}-${ms}${randomBytes(3).toString('hex')}`
+}
+
+/** Each is loaded only if it is configured. */
+async function notifiers(run: RunContext, remote: Remote): Promise<Listener[]> {
+  const {config, project, projectName, emit} = run
+  const {telegram, desktop} = config.notifications
+  const listeners: Listener[] = []
+  if (telegram.enabled && telegram.botToken && telegram.chatId) {
+    const {telegramListener} = await import('../notify/telegram')
+    // Reading uses updates up, so a plan leaves them to the build, which can act on the answers among them.
+    const steering = telegram.commands && run.mode !== 'plan' ? {project, remote} : undefined
+    listeners.push(telegramListener({config: telegram, projectName, steering, warn: (text) => emit(warning(text))}))
+  }
+  if (desktop) listeners.push((await import('../notify/local')).desktopListener(run))
+  if (Object.values(config.hooks).some(Boolean)) listeners.push((await import('../notify/local')).hookListener(run))
+  return listeners
 }

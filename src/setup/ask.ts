@@ -1,6 +1,7 @@
 import type {DistinctQuestion} from 'inquirer'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
+import type {Answer, Question} from '../model/spec-idea'
 import {oneLine} from '../model/text'
 import {isTerminal} from '../ui/print'
 
@@ -44,4 +45,12 @@ async function ask<Answer>(question: DistinctQuestion): Promise<Answer> {
   } catch (error) {
     throw error instanceof Error && error.name === 'ExitPromptError' ? cancelled() : error
   }
+}
+
+export async function askForAnswers(questions: readonly Question[]): Promise<Answer[]> {
+  const answers: Answer[] = []
+  for (const {question, suggestion} of questions) {
+    answers.push({question, answer: await askText(oneLine(question), suggestion || undefined)})
+  }
+  return answers
 }

@@ -1,9 +1,14 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import type {ProjectProfile} from '../model/project-profile'
+import {initEdits, noteInitEdits} from '../project/init-edits'
+import type {Project} from '../project/locate'
 import {readText, unlessMissing, writeWhole} from '../system/files'
+import {pathFrom} from '../system/platform/paths'
+import {gitOutput} from '../system/repository'
 import mergeRules from '../templates/scaffold/gitattributes.hbs'
 import {scaffoldFiles} from '../templates/scaffold-files'
+import {isLocal} from './init-local'
 
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
 export function writeScaffold(home: string, projectName: string, profile: ProjectProfile): string[] {
@@ -45,4 +50,16 @@ export function keepCopy(file: string): string {
     if (!earlier) writeWhole(copy, content)
     if (!earlier || earlier.equals(content)) return copy
   }
+}
+
+/** Writes a file outside our folder. Returns whether it joins the scaffold's commit: not with a change of the user's in it. */
+export function writeOutside(project: Project, file: string, text: string): boolean {
+  const root = project.repository?.root
+  const path = pathFrom(root ?? project.dir, file)
+  const status = ['--literal-pathspecs', 'status', '--porcelain', '--untracked-files=all', '--', path]
+  const joins =
+    root !== undefined && !isLocal(project) && (initEdits(project).includes(path) || gitOutput(root, status) === '')
+  writeWhole(file, text)
+  if (joins) noteInitEdits(project, [path])
+  return joins
 }

@@ -1,12 +1,14 @@
 import {type Promises, quoteMarkers} from '../model/markers'
 import type {Cause} from '../model/outcome'
 import {extraKeys, nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
+import {briefOf, type Idea, mostQuestions} from '../model/spec-idea'
 import {cut, oneLine, someOf} from '../model/text'
 import briefingSource from './prompts/briefing.md.hbs'
 import buildSource from './prompts/build.md.hbs'
 import loopSource from './prompts/loop.md.hbs'
 import planSource from './prompts/plan.md.hbs'
 import referencesSource from './prompts/references.md.hbs'
+import source from './prompts/spec.md.hbs'
 import {template} from './render'
 import type {TemplateVariables, UserTemplate} from './user-template'
 
@@ -183,4 +185,23 @@ export function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
   const fence = '`'.repeat(longest + 1)
   return text.trim() ? `${fence}\n${text.trimEnd()}\n${fence}` : ''
+}
+
+interface SpecPrompt {
+  idea: Idea
+  /** For the questions, not yet the spec. */
+  asking: boolean
+  file: string
+  folder: string
+  guardrails: string
+  hints: readonly string[]
+  failure?: Cause
+}
+
+const render = template<object>(source)
+
+export function specPrompt({idea, guardrails, ...rest}: SpecPrompt): string {
+  return quoteMarkers(
+    render({...rest, guardrails: guardrails.trim(), brief: briefOf(idea), unasked: !idea.answers, mostQuestions}),
+  )
 }

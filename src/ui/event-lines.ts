@@ -1,13 +1,11 @@
 import {formatEntry} from '../model/agent-entry'
-import {formatDuration} from '../model/duration'
+import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
 import {cli, count, lastLines, nthTry, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
 import {shown} from '../project/locate'
-import {agentOutLines} from '../views/agent-out'
-import {auditHeadline, originOf, unmetLines} from '../views/audit-words'
-import {gateResult, knownFailuresNote} from '../views/gate-words'
-import {countdown, dotted, flagLines, spending, tally} from './figures'
+import {agentOutLines, auditHeadline, gateResult, knownFailuresNote, originOf, unmetLines} from '../views/event-words'
+import {countdown, dotted, flagLines, outcomeWords, spending, tally, toolTally} from './figures'
 import {type Line, toned, warningLine} from './print'
 
 const shownOutputLines = 6
@@ -157,5 +155,31 @@ function summaryLines({
     dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
     ...(cutOffAttempts ? [`Not counted: ${count(cutOffAttempts, 'attempt')} cut off, at unknown cost.`] : []),
     ...(nextStep ? [`Next: ${nextStep}`] : []),
+  ]
+}
+
+/** An event as part of the story of what the agent said and did. */
+export function transcriptLines(event: RunEvent): Line[] {
+  switch (event.type) {
+    case 'run-started':
+      return [...lastingLines(event), toned('faint', `Run ${event.runId}`)]
+    case 'attempt-started':
+      return ['', attemptHeading(event)]
+    case 'agent-output':
+      return outputLines(event)
+    case 'attempt-ended': {
+      const outcome = outcomeWords(event.cause ?? event.outcome)
+      const facts = dotted(outcome, formatDuration(event.durationMs), toolTally(event.tools))
+      return [toned('faint', `  ${facts}`), ...lastingLines(event), ...evidenceLines(event.output, event.outputFile)]
+    }
+    default:
+      return [...passingLines(event), ...lastingLines(event)]
+  }
+}
+
+export function attemptHeading(event: EventOf<'attempt-started'>): Line {
+  return [
+    toned('strong', `▶ ${event.taskId}  ${oneLine(event.title)}`),
+    toned('faint', `  ${dotted(tryOf(event), formatLocalTime(Date.parse(event.at)))}`),
   ]
 }

@@ -12,6 +12,7 @@ import {
   tasksOf,
   titleOf,
 } from '../model/plan'
+import type {Receipt, Request} from '../model/requests'
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
 import type {WorkBranch} from '../project/work-branches'
@@ -165,4 +166,10 @@ function stateOf({ended, waiting, hold}: RunView, alive: boolean): RunStatus['st
   if (!alive) return 'crashed'
   if (hold === 'paused') return 'paused'
   return waiting || hold ? 'waiting' : 'running'
+}
+
+/** The functions of api/ that the phone calls. It is on a lower floor, so it is handed them. */
+export interface Remote {
+  ask(request: Request): Promise<Receipt>
+  status(): Promise<ProjectStatus>
 }

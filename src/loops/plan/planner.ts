@@ -1,23 +1,24 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
-import {gatesOf} from '../../model/config'
+import {type Config, gatesOf} from '../../model/config'
 import {info} from '../../model/events'
+import {didYouMean} from '../../model/nearest'
 import {type Outcome, rejected} from '../../model/outcome'
-import {type Counts, countTasks, formatVersion, tasksOf} from '../../model/plan'
+import {type Counts, countTasks, formatVersion, type Plan, tasksOf} from '../../model/plan'
+import type {Preview} from '../../model/preview'
 import {Problem} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../../model/text'
-import {fileNames, pathOf} from '../../project/locate'
+import {fileNames, type Project, pathOf, shown} from '../../project/locate'
 import {PlanEditor} from '../../project/plan-editor'
 import {PlanStore} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
-import {hashOfSpec, type SpecFile} from '../../project/specs'
+import {hashOfSpec, listSpecFiles, type SpecFile, specsFolder} from '../../project/specs'
 import {writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {Loop} from '../loop'
 import {draftFile, type PlanPlace} from './draft-file'
-import {dueSpecs, type PlanScope} from './scope'
 import {SpecDraft} from './spec-draft'
 
 export class Planner implements Loop {
@@ -138,5 +139,38 @@ export class Planner implements Loop {
   /** Only outside git does the agent work among our files, which are then guarded. */
   private get save(): (file: string, text: string) => void {
     return this.place.project.repository ? writeWhole : this.place.ourFiles.save
+  }
+}
+
+export interface PlanScope {
+  spec?: string
+  /** Unchanged specs are planned again too. */
+  force: boolean
+}
+
+function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFile[] {
+  const files = listSpecFiles(project, plan).filter(({state}) => state !== 'empty')
+  const folder = `${shown(specsFolder(project))}/`
+  if (files.length === 0 && plan.specs.length === 0) {
+    const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new\` helps), then run \`${cli} plan\` again.`
+    throw new Problem(
+      `There are no specs in ${folder}. Empty files, and names that start with _ or ., do not count.`,
+      nextStep,
+    )
+  }
+  const ids = files.map(({id}) => id)
+  if (scope.spec !== undefined && !ids.includes(scope.spec)) {
+    const nextStep = `A spec's id is the name of its file in ${folder}, without the ending.`
+    throw new Problem(`There is no spec "${scope.spec}". ${didYouMean(scope.spec, ids)}`, nextStep)
+  }
+  return files.filter(({id, state}) => (scope.spec ?? id) === id && (scope.force || state !== 'planned'))
+}
+
+export function previewPlan(project: Project, config: Config, scope: PlanScope): Preview {
+  const {plan} = new PlanStore(project)
+  const due = dueSpecs(project, plan, scope)
+  return {
+    order: due.map(({id, name, state}) => ({id, title: `${name} (${state})`})),
+    prompt: due[0] ? new SpecDraft(project, plan, due[0]).prompt(config) : null,
   }
 }

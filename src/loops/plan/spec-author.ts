@@ -15,7 +15,7 @@ import {PlanStore} from '../../project/plan-store'
 import {specsFolder} from '../../project/specs'
 import {parseRecord, writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
-import {specPrompt} from '../../templates/spec-prompt'
+import {specPrompt} from '../../templates/prompts'
 import type {Loop} from '../loop'
 import {draftFile} from './draft-file'
 

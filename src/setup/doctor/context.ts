@@ -9,11 +9,10 @@ import {liveHolder} from '../../project/lock'
 import {PlanStore} from '../../project/plan-store'
 import {readRecoveryRecord} from '../../project/recovery-record'
 import {RunLogs} from '../../project/run-logs'
-import {chooseSandbox, closeSandbox} from '../../sandbox/open'
+import {chooseSandbox, closeSandbox, proveSandbox} from '../../sandbox/open'
 import {childEnvironment} from '../../system/child-environment'
-import {type Check, type DoctorContext, fromError, type Result} from './check'
+import {type Check, configIsBroken, type DoctorContext, fromError, ok, type Result, skipped} from './check'
 import {checkConfig, checkPlan} from './files'
-import {checkSandbox} from './sandbox'
 
 /** Provides what checks need, with the findings of those whose files cannot be read. */
 export async function withDoctorContext<Value>(
@@ -70,4 +69,13 @@ function readContext(
 export function whyTreeIsBusy(project: Project): string | undefined {
   if (liveHolder(project)) return 'a run is using the working tree'
   return readRecoveryRecord(project) && 'the working tree is as a crashed run left it'
+}
+
+export async function checkSandbox(context: DoctorContext): Promise<Result[]> {
+  const {loaded, sandbox, treeIsBusy} = context
+  if (!loaded) return [configIsBroken]
+  if (!sandbox) return [ok('None, so an agent can do all that you can. sandbox.kind in config.json limits that.')]
+  if (treeIsBusy) return [skipped(treeIsBusy)]
+  await proveSandbox(context)
+  return [ok(`A command runs in ${sandbox.name()}.`)]
 }

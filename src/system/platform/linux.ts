@@ -1,9 +1,8 @@
 import {readdirSync, readFileSync, readlinkSync} from 'node:fs'
 import {cli} from '../../model/text'
 import type {Command, Platform} from './platform'
-import {posix} from './posix'
+import {posix, posixTerminal} from './posix'
 import {posixProcesses} from './posix-processes'
-import {posixTerminal} from './posix-terminal'
 import type {ProcessEntry} from './processes'
 
 export const linux: Platform = {

@@ -1,9 +1,8 @@
 import {spawnSync} from 'node:child_process'
 import {childEnvironment} from '../child-environment'
 import type {Platform} from './platform'
-import {posix} from './posix'
+import {posix, posixTerminal} from './posix'
 import {posixProcesses} from './posix-processes'
-import {posixTerminal} from './posix-terminal'
 import {psTable} from './ps-table'
 
 const appleScript = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run']

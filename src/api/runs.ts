@@ -1,0 +1,73 @@
+import {previewBuild} from '../loops/build/preview'
+import type {BuildOptions} from '../loops/build/scope'
+import {Planner, type PlanScope, previewPlan} from '../loops/plan/planner'
+import {iterationPrompt, nameOfRequest, type PromptOptions} from '../loops/prompt/prompt-job'
+import type {Config} from '../model/config'
+import type {Preview} from '../model/preview'
+import type {ExitCode} from '../model/run-end'
+import {redactDeep, redactor} from '../model/text'
+import {loadConfig} from '../project/config'
+import type {Project} from '../project/locate'
+import type {PublishOptions} from '../publish/publishing'
+import {projectFor, type RunRequest, type RunSettings, runSession} from '../run/session'
+import {buildLoop, promptLoop} from '../run/start-loops'
+import {referencesSection} from '../templates/prompts'
+import type {WorkspaceOptions} from '../workspace/choose-workspace'
+import {readStatus} from './status'
+
+type BuildRequest = BuildOptions & PublishOptions
+
+export function startBuild(settings: RunSettings, options: BuildRequest): Promise<ExitCode> {
+  return startRun(settings, (run) => buildLoop(run, options))
+}
+
+export function dryRunBuild(settings: RunSettings, options: BuildRequest): DryRun {
+  return dryRun(settings, (project, config) => previewBuild(project, config, options))
+}
+
+export function startPlan(settings: RunSettings, options: PlanScope): Promise<ExitCode> {
+  return startRun(settings, (run) => new Planner(run, options))
+}
+
+export function dryRunPlan(settings: RunSettings, options: PlanScope): DryRun {
+  return dryRun(settings, (project, config) => previewPlan(project, config, options))
+}
+
+type LoopOptions = PromptOptions & WorkspaceOptions
+
+export function startLoop(settings: RunSettings, options: LoopOptions): Promise<ExitCode> {
+  return startRun(settings, (run) => promptLoop(run, options))
+}
+
+export function dryRunLoop(settings: RunSettings, options: LoopOptions): DryRun {
+  return dryRun(settings, (project, config) => ({
+    order: [nameOfRequest(options.request)],
+    prompt: iterationPrompt(project, config, options, {hints: [], iteration: 1, attempt: 1}),
+  }))
+}
+
+/** Every run starts here, where the phone is handed the functions that it may call. */
+export function startRun(settings: RunSettings, prepare: RunRequest['prepare']): Promise<ExitCode> {
+  return runSession({
+    ...settings,
+    prepare,
+    remote: (project, ask) => ({ask: async (request) => ask(request), status: async () => readStatus(project)}),
+  })
+}
+
+export interface DryRun {
+  preview: Preview
+  warnings: string[]
+}
+
+/** It takes no lock and starts nothing. */
+function dryRun(request: RunSettings, look: (project: Project, config: Config) => Preview): DryRun {
+  const project = projectFor(request.mode)
+  const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
+  const {order, prompt} = look(project, config)
+  const preview = redactDeep(
+    {order, prompt: prompt && prompt + referencesSection(request.references ?? [])},
+    redactor(secrets),
+  )
+  return {preview, warnings}
+}
