@@ -8,7 +8,7 @@ import {programOf} from '../project/installed-agents'
 import {type Project, requireProject, shown} from '../project/locate'
 import {refuseDuringRun} from '../project/lock'
 import {addMergeRules, keepCopy, writeOutside} from '../setup/scaffold'
-import {installSchemas} from '../setup/schemas/install'
+import {installSchemas} from '../setup/schemas/json-schemas'
 import {readText, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
@@ -21,29 +21,37 @@ const ownFolders = new Map([
   ['qwen', '.qwen'],
 ])
 
-export function installSkill(replaceEdited: boolean): {lines: string[]; warnings: string[]} {
+export interface Installed {
+  lines: string[]
+  warnings: string[]
+}
+
+export function installSkill(replaceEdited: boolean): Installed[] {
   const project = requireProject()
   refuseDuringRun(project)
   const installed = knownAgents(loadConfig(project).config, project.dir).filter(programOf)
   const folders = new Set(installed.map(({id}) => ownFolders.get(id) ?? sharedFolder))
-  const lines: string[] = []
-  const warnings: string[] = []
-  for (const folder of folders.size > 0 ? folders : [sharedFolder]) {
+  return [...(folders.size > 0 ? folders : [sharedFolder])].map((folder) => {
     const file = join(project.dir, folder, 'skills', 'ralph-wiggum', 'SKILL.md')
-    const present = readText(file)?.replaceAll('\r\n', '\n')
-    if (present === skill) {
-      lines.push(`The skill is up to date in ${shown(file)}`)
-    } else if (present !== undefined && !replaceEdited) {
-      warnings.push(
-        `${shown(file)} differs from this version's and was left alone. \`${cli} init --skill -f\` replaces it and keeps a copy.`,
-      )
-    } else {
-      if (present !== undefined) lines.push(`Kept your copy as ${shown(keepCopy(file))}`)
+    return install({name: 'skill', flag: '--skill', file, text: skill}, replaceEdited, () => {
       const isUsers = !writeOutside(project, file, skill) && project.repository
-      lines.push(`Installed the skill in ${shown(file)}${isUsers ? '. Commit it before you build.' : ''}`)
-    }
-  }
-  return {lines, warnings}
+      return [`Installed the skill in ${shown(file)}${isUsers ? '. Commit it before you build.' : ''}`]
+    })
+  })
+}
+
+/** `write` returns what to tell the user. A file that they edited is replaced only on request, and a copy is kept. */
+function install(
+  {name, flag, file, text}: Record<'name' | 'flag' | 'file' | 'text', string>,
+  replaceEdited: boolean,
+  write: () => string[],
+): Installed {
+  const present = readText(file)?.replaceAll('\r\n', '\n')
+  if (present === undefined) return {lines: write(), warnings: []}
+  if (present === text) return {lines: [`The ${name} is up to date in ${shown(file)}`], warnings: []}
+  if (replaceEdited) return {lines: [`Kept your copy as ${shown(keepCopy(file))}`, ...write()], warnings: []}
+  const how = `\`${cli} init ${flag} -f\` replaces it and keeps a copy.`
+  return {lines: [], warnings: [`${shown(file)} differs from this version's and was left alone. ${how}`]}
 }
 
 export function workflowFile(): string {
@@ -52,26 +60,20 @@ export function workflowFile(): string {
   throw new Problem('--github-actions needs a git repository.', 'Run `git init` first.')
 }
 
-export function installWorkflow(file: string, replaceEdited: boolean): {lines: string[]; warnings: string[]} {
+export function installWorkflow(file: string, replaceEdited: boolean): Installed {
   const project = requireProject()
   refuseDuringRun(project)
   const {config} = loadConfig(project)
   const agent = knownAgents(config, project.dir).find(({id}) => id === (config.agents.build.agent ?? 'claude'))
   const text = workflowText(pathFrom(project.repository?.root ?? project.dir, project.dir), agent?.install)
   addMergeRules(project.home)
-  const present = readText(file)?.replaceAll('\r\n', '\n')
-  if (present === text) return {lines: [`The workflow is up to date in ${shown(file)}`], warnings: []}
-  if (present !== undefined && !replaceEdited) {
-    const how = `\`${cli} init --github-actions -f\` replaces it and keeps a copy.`
-    return {lines: [], warnings: [`${shown(file)} differs from this version's and was left alone. ${how}`]}
-  }
-  const lines = present === undefined ? [] : [`Kept your copy as ${shown(keepCopy(file))}`]
-  writeWhole(file, text)
-  lines.push(
-    `Wrote ${shown(file)}. Add the steps that your gates need, and commit it with the plan.`,
-    `On GitHub, set the variable RALPH_PACKAGE to a git URL of ${cli}, and your agent's key as a secret.`,
-  )
-  return {lines, warnings: []}
+  return install({name: 'workflow', flag: '--github-actions', file, text}, replaceEdited, () => {
+    writeWhole(file, text)
+    return [
+      `Wrote ${shown(file)}. Add the steps that your gates need, and commit it with the plan.`,
+      `On GitHub, set the variable RALPH_PACKAGE to a git URL of ${cli}, and your agent's key as a secret.`,
+    ]
+  })
 }
 
 /** For a project that is set up already, whose templates stay as they are. Returns the files that it wrote. */

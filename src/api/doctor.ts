@@ -6,9 +6,10 @@ import {checkAwake} from '../setup/doctor/awake'
 import {type Check, type DoctorContext, fromError, type Result, skipped} from '../setup/doctor/check'
 import {checkSandbox, whyTreeIsBusy, withDoctorContext} from '../setup/doctor/context'
 import {checkConfig, checkPlan, checkRun, settingsOf} from '../setup/doctor/files'
-import {checkGates} from '../setup/doctor/gates'
+import {checkGates, tryGates} from '../setup/doctor/gates'
 import {checkCommits, checkGit, checkWhoCommits, checkWorkingTree} from '../setup/doctor/git'
 import {checkTelegram} from '../setup/doctor/telegram'
+import {onStopSignal} from '../system/stop-signals'
 import type {ProcessLimits} from '../system/supervise'
 
 interface Options {
@@ -46,30 +47,23 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     options.onFinding(finding)
     return {ok: false, findings: [finding], settings: []}
   }
-  return withDoctorContext(project, options, (context, unreadable) => runChecks(context, unreadable, options))
-}
-
-async function runChecks(
-  context: DoctorContext,
-  unreadable: Map<Check, Result[]>,
-  options: Options,
-): Promise<Diagnosis | undefined> {
-  const {project} = context
-  const findings: Finding[] = []
-  for (const [check, run] of Object.entries(checks)) {
-    // Asked anew each time: nothing keeps a run from starting meanwhile.
-    const results = unreadable.get(run) ?? (await resultsOf(run, {...context, treeIsBusy: whyTreeIsBusy(project)}))
-    if (options.processLimits.stop?.aborted) return undefined
-    if (run === checkSandbox && results.some(({level}) => level === 'error'))
-      for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
-    for (const result of results) {
-      const finding = redactDeep({check, ...result}, context.redact)
-      findings.push(finding)
-      options.onFinding(finding)
+  return withDoctorContext(project, options, async (context, unreadable) => {
+    const findings: Finding[] = []
+    for (const [check, run] of Object.entries(checks)) {
+      // Asked anew each time: nothing keeps a run from starting meanwhile.
+      const results = unreadable.get(run) ?? (await resultsOf(run, {...context, treeIsBusy: whyTreeIsBusy(project)}))
+      if (options.processLimits.stop?.aborted) return undefined
+      if (run === checkSandbox && results.some(({level}) => level === 'error'))
+        for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
+      for (const result of results) {
+        const finding = redactDeep({check, ...result}, context.redact)
+        findings.push(finding)
+        options.onFinding(finding)
+      }
     }
-  }
-  const settings = context.loaded ? redactDeep(settingsOf(context.loaded), context.redact) : []
-  return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
+    const settings = context.loaded ? redactDeep(settingsOf(context.loaded), context.redact) : []
+    return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
+  })
 }
 
 async function resultsOf(check: Check, context: DoctorContext): Promise<Result[]> {
@@ -78,4 +72,24 @@ async function resultsOf(check: Check, context: DoctorContext): Promise<Result[]
   } catch (error) {
     return [fromError(error)]
   }
+}
+
+/** Runs gates as `doctor` does. A stop signal ends the trial and not the program. */
+export async function tryProposedGates(
+  gates: readonly string[],
+  onStart: (command: string) => void,
+): Promise<{results: Result[]; stopped: boolean}> {
+  const [stop, hurry] = [new AbortController(), new AbortController()]
+  const stopListening = onStopSignal(() => (stop.signal.aborted ? hurry : stop).abort())
+  const options = {deep: false, processLimits: {stop: stop.signal, hurry: hurry.signal}}
+  const results = await withDoctorContext(requireProject(), options, async (context, unreadable) => {
+    // The project's code never runs without a sandbox that was asked for.
+    const noSandbox = unreadable.get(checkSandbox)
+    if (noSandbox) return noSandbox
+    await checkSandbox(context)
+    return context.treeIsBusy ? [skipped(context.treeIsBusy)] : tryGates(context, gates, onStart)
+  })
+    .catch((error: unknown) => [fromError(error)])
+    .finally(stopListening)
+  return {results, stopped: stop.signal.aborted}
 }

@@ -14,16 +14,17 @@ import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../
 import {refuseDuringRun} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
+import {isLocal} from '../project/work-branches'
 import {askYesOrNo, canAsk} from '../setup/ask'
 import {detectCommitMessage} from '../setup/commit-style'
 import {detectGates} from '../setup/detect/gates'
 import {detectSetup} from '../setup/detect/setup'
 import {tellTools} from '../setup/ignore/tell-tools'
 import {type Choices, configChanges, type InitContext, roles, withDetected} from '../setup/init-choices'
-import {checkCanBeLocal, isLocal, keepOutOfGit} from '../setup/init-local'
+import {checkCanBeLocal, keepOutOfGit} from '../setup/init-local'
 import {askForChoices, chooseProfile} from '../setup/init-questions'
 import {writeScaffold} from '../setup/scaffold'
-import {installSchemas} from '../setup/schemas/install'
+import {installSchemas} from '../setup/schemas/json-schemas'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from '../setup/telegram-settings'
 import {listFolder} from '../system/files'
 import {canonical} from '../system/platform/paths'
@@ -47,7 +48,7 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   if (flags.local) checkCanBeLocal(project)
   const before = loadConfig(project)
   const known = knownAgents(before.config, project.dir)
-  checkFlags(flags, known)
+  for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)
   const {plan} = new PlanStore(project)
   const context: InitContext = {
     agents: before.config.agents,
@@ -108,10 +109,6 @@ async function detectedSettings(project: Project, config: Config): Promise<Recor
   const setup = config.setup === undefined && detectSetup(project.dir, project.repository?.root)
   const message = isNew && (await detectCommitMessage(project, config))
   return {...(isNew && {redGates: 'ratchet'}), ...(setup && {setup}), ...(message && {'commit.message': message})}
-}
-
-function checkFlags(flags: Choices, known: readonly Agent[]): void {
-  for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)
 }
 
 function alreadySetUp(project: Project, dir: string): Problem {

@@ -1,6 +1,5 @@
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
-import {testMessage} from '../notify/alerts'
 import {TelegramClient} from '../notify/telegram-client'
 import {loadConfig} from '../project/config'
 import {moveTokenToLocalConfig} from '../project/config-edit'
@@ -53,9 +52,7 @@ export async function testNotifications(): Promise<Result> {
     )
   }
   const client = new TelegramClient(telegram, 1)
-  await client.send({text: testMessage(project && projectName), rings: true}).catch((error: unknown) => {
-    throw client.explain(error)
-  })
+  await client.sendTest(project && projectName)
   if (!telegram.enabled) warnings.push('notifications.telegram.enabled is false, so runs send no alerts.')
   if (client.chatId !== telegram.chatId) {
     warnings.push(`The group has become a supergroup. Alerts follow it, but set chatId to ${client.chatId}.`)

@@ -1,10 +1,15 @@
 import {isSettled, nameOf, type Spec, statusOfSpec} from '../model/plan'
+import {Problem} from '../model/problem'
 import {specsInOrder} from '../model/schedule'
-import {type Project, trustedFiles} from '../project/locate'
+import {cli} from '../model/text'
+import {carryOut, plannedMoves} from '../project/archive'
+import {type Project, shown, trustedFiles} from '../project/locate'
+import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
+import {readRecoveryRecord} from '../project/recovery-record'
 import {listSpecFiles, type SpecFile, specPath} from '../project/specs'
 import {pathFrom} from '../system/platform/paths'
-import type {ListedSpec} from '../ui/spec-lines'
+import type {ArchiveSummary, ListedSpec} from '../ui/spec-lines'
 
 /** The plan's specs in the order of work, then the files that it does not know. */
 export function listSpecs(project: Project): ListedSpec[] {
@@ -31,4 +36,20 @@ function stateOf(spec: Spec, source: SpecFile | undefined): ListedSpec['state'] 
   if (source?.state === 'changed') return 'changed'
   if (isSettled({status: statusOfSpec(spec)})) return 'done'
   return spec.tasks.length > 0 ? 'in progress' : 'unplanned'
+}
+
+export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
+  takeEditLock(project)
+  // Recovery would put back what has been moved, and the statuses cannot be trusted before it.
+  if (readRecoveryRecord(project)?.runs.length) {
+    throw new Problem('The last run crashed, and has not been recovered.', `Run \`${cli} build\` first.`)
+  }
+  const store = new PlanStore(project)
+  const {moves, changed} = plannedMoves(project, store.plan)
+  if (!dryRun) for (const move of moves) carryOut(project, store, move)
+  return {
+    dryRun,
+    archived: moves.map(({spec, folder}) => ({id: spec.id, tasks: spec.tasks.length, folder: shown(folder)})),
+    changed: changed.map(({id}) => id),
+  }
 }

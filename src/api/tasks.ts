@@ -12,14 +12,8 @@ export function listTasks(project: Project): (TaskStatus & {spec: string})[] {
 
 export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   const {spec, task} = requireTask(new PlanStore(trustedFiles(project)).plan, taskId)
-  const status = readStatus(project)
-    .specs.flatMap(({tasks}) => tasks)
-    .find(({id}) => id === taskId)
+  const status = listTasks(project).find(({id}) => id === taskId)
   if (!status) throw new Error(`The task ${taskId} has no status`)
-  return taskDetails(
-    status,
-    spec.id,
-    task,
-    runIds(project).flatMap((runId) => readJournal(project, runId)),
-  )
+  const events = runIds(project).flatMap((runId) => readJournal(project, runId))
+  return taskDetails(status, spec.id, task, events)
 }

@@ -1,7 +1,7 @@
 import type {LoadedConfig} from '../project/config'
 import type {Hints} from '../project/hints'
 import type {WorkspaceContext} from '../workspace/checkout'
-import type {AgentPools} from './agent-pools'
+import type {AgentPools} from './agent-pool'
 import type {Budget} from './budget'
 
 /** What holds for a whole run. There is one, and it is never copied: what differs by task is in its job and its tree. */

@@ -1,5 +1,5 @@
 import {Command} from '@oclif/core'
-import {archiveFinished} from '../api/archive'
+import {archiveFinished} from '../api/specs'
 import {requireProject} from '../project/locate'
 import {print, printJson} from '../ui/print'
 import {archiveLines} from '../ui/spec-lines'

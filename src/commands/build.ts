@@ -2,8 +2,16 @@ import {Command, Flags} from '@oclif/core'
 import {dryRunBuild, startBuild} from '../api/runs'
 import {Problem} from '../model/problem'
 import {grouped, idValue} from './flags'
-import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
-import {requestFrom, showDryRun, splitArguments, workOptionsFrom} from './run-request'
+import {
+  commitFlags,
+  detachFlag,
+  requestFrom,
+  runFlags,
+  showDryRun,
+  splitArguments,
+  templateFlag,
+  workOptionsFrom,
+} from './run-flags'
 
 export default class Build extends Command {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'

@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {installSkill, installWorkflow, renewSchemas, workflowFile} from '../api/add-ons'
+import {type Installed, installSkill, installWorkflow, renewSchemas, workflowFile} from '../api/add-ons'
 import {initProject} from '../api/init'
 import {Problem} from '../model/problem'
 import {qualityLevels} from '../model/project-profile'
@@ -60,7 +60,7 @@ export default class Init extends Command {
     if (flags.local) refuseSharedFiles(flags)
     const workflow = flags['github-actions'] && workflowFile()
     const addAddOns = (): void => {
-      if (flags.skill) printOutcome(installSkill(flags.force))
+      if (flags.skill) installSkill(flags.force).forEach(printOutcome)
       if (workflow) printOutcome(installWorkflow(workflow, flags.force))
     }
     if (wantsOnlyAddOns(flags)) {
@@ -85,7 +85,7 @@ export default class Init extends Command {
 }
 
 async function showTrial(gates: readonly string[]): Promise<void> {
-  const {tryProposedGates} = await import('../api/try-gates')
+  const {tryProposedGates} = await import('../api/doctor')
   print(['', [toned('strong', 'Trying the gates. '), `${canAsk() ? 'Ctrl+C' : '--no-try'} skips this.`]])
   const {results, stopped} = await tryProposedGates(gates, (command) => print([toned('faint', `  Running ${command}`)]))
   print(results.flatMap((result) => findingLines({check: 'gate', ...result})))
@@ -95,14 +95,8 @@ async function showTrial(gates: readonly string[]): Promise<void> {
 }
 
 /** In an existing project, the skill, the workflow and the schemas need no `-f`. With a setting beside them, `init` has its usual say. */
-function wantsOnlyAddOns({
-  skill,
-  'github-actions': workflow,
-  schemas,
-  yes: _yes,
-  'no-try': _noTry,
-  ...others
-}: Record<string, unknown>): boolean {
+function wantsOnlyAddOns(flags: Record<string, unknown>): boolean {
+  const {skill, 'github-actions': workflow, schemas, yes: _yes, 'no-try': _noTry, ...others} = flags
   return Boolean(skill || workflow || schemas) && !Object.values(others).some(Boolean) && findProject() !== undefined
 }
 
@@ -112,7 +106,7 @@ function refuseSharedFiles(flags: Record<string, unknown>): void {
     throw new Problem(`--${flag} writes files for git to track, and --local writes none.`, 'Leave one of the two out.')
 }
 
-function printOutcome({lines, warnings}: {lines: string[]; warnings: string[]}): void {
+function printOutcome({lines, warnings}: Installed): void {
   printWarnings(warnings)
   print(lines)
 }

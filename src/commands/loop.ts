@@ -3,8 +3,16 @@ import {dryRunLoop, startLoop} from '../api/runs'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {fileValue, gateFlag, grouped} from './flags'
-import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
-import {requestFrom, showDryRun, splitArguments, workOptionsFrom} from './run-request'
+import {
+  commitFlags,
+  detachFlag,
+  requestFrom,
+  runFlags,
+  showDryRun,
+  splitArguments,
+  templateFlag,
+  workOptionsFrom,
+} from './run-flags'
 
 const defaultIterations = 25
 

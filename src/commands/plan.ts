@@ -4,8 +4,7 @@ import {readStatus} from '../api/status'
 import {requireProject} from '../project/locate'
 import {planLines} from '../ui/status-lines'
 import {idValue} from './flags'
-import {runFlags} from './run-flags'
-import {requestFrom, showDryRun, splitArguments} from './run-request'
+import {requestFrom, runFlags, showDryRun, splitArguments} from './run-flags'
 
 export default class Plan extends Command {
   static override summary = 'Turn new and changed specs into small tasks'
@@ -23,11 +22,8 @@ export default class Plan extends Command {
     const {ours, agentArgs} = splitArguments(this.argv)
     const {flags} = await this.parse(Plan, ours)
     const request = requestFrom('plan', flags, agentArgs)
+    request.display = {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}
     if (flags['dry-run']) showDryRun(dryRunPlan(request, flags), flags.json)
-    else
-      process.exitCode = await startPlan(
-        {...request, display: {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}},
-        flags,
-      )
+    else process.exitCode = await startPlan(request, flags)
   }
 }

@@ -2,19 +2,20 @@ import {readStatus} from '../api/status'
 import {steer} from '../api/steer'
 import {lastRunEvents, watchRun} from '../api/watch'
 import type {Project} from '../project/locate'
+import type {RunHandle} from '../ui/controls'
 import {print, printJson, printWarning} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
-import {watcherListener} from '../ui/terminal'
+import {terminalListener} from '../ui/terminal'
 import {untilUserLeaves} from '../ui/until-user-leaves'
 
 /** `status --watch`: shows the active run as its own terminal does. */
 export async function showWatch(project: Project, json: boolean): Promise<void> {
   const wasActive = await untilUserLeaves(async (leaving) => {
-    const listener = await watcherListener(json, {
+    const watcher: RunHandle = {
       ask: (request) => steer(request, printWarning),
       leave: () => leaving.abort(),
-    })
-    return watchRun(project, listener, leaving.signal)
+    }
+    return watchRun(project, await terminalListener({json, verbose: false}, watcher), leaving.signal)
   })
   if (wasActive) return
   // A script gets the same events whether or not the run was quicker than it.

@@ -33,12 +33,8 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
   const tasks = draft.tasks.map((task): Task => {
     const before = earlier.get(task.id)
     if (before && isSameTask(before, task)) return fixed.includes(before) ? before : {...before, ...asNewWork(task)}
-    if (used.has(task.id))
-      renamed.set(
-        task.id,
-        freshId(current.id, (id) => used.has(id) || drafted.has(id)),
-      )
-    const id = renamed.get(task.id) ?? task.id
+    const id = used.has(task.id) ? freshId(current.id, (free) => used.has(free) || drafted.has(free)) : task.id
+    if (id !== task.id) renamed.set(task.id, id)
     used.add(id)
     return {...asNewWork(task), id}
   })

@@ -24,12 +24,10 @@ export interface Alert extends Message {
   kind: NonNullable<Message['kind']>
 }
 
-export interface AlertContext {
-  projectName: string
-  mode: AgentMode
-}
-
-export function alertFor(event: RunEvent, {projectName, mode}: AlertContext): Alert | undefined {
+export function alertFor(
+  event: RunEvent,
+  {projectName, mode}: {projectName: string; mode: AgentMode},
+): Alert | undefined {
   const alert = (kind: Alert['kind'], icon: string, lines: (string | undefined)[], rings = false): Alert => ({
     kind,
     text: headed(icon, projectName, lines.filter(Boolean).join('\n')),
@@ -109,10 +107,6 @@ export function digestOf(alerts: readonly Message[]): Message | undefined {
 
 export function isVital(alert: Message): boolean {
   return alert.rings || ['run-ended', 'pull-request', 'task-flagged'].includes(alert.kind ?? '')
-}
-
-export function testMessage(projectName: string | undefined): string {
-  return `👋 ${projectName ? cut(oneLine(projectName), 60) : cli}: this is a test. Alerts will arrive here.`
 }
 
 function titleIn({title}: {title: string}): string {

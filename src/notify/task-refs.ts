@@ -1,32 +1,29 @@
 import {createHash, randomBytes} from 'node:crypto'
 import {hostname} from 'node:os'
-import {join} from 'node:path'
 import * as z from 'zod'
 import {Problem} from '../model/problem'
 import type {Project} from '../project/locate'
-import {readRecord, writeWhole} from '../system/files'
+import {stateFile} from '../project/state-file'
 
-const refsSchema = z.array(z.object({ref: z.string(), taskId: z.string()}))
+const stored = stateFile('telegram-tickets.json', z.array(z.object({ref: z.string(), taskId: z.string()})), [])
 
 /**
  * The alerts that can still be acted on, one per task, kept from run to run. A ref names the project and the very
  * alert, so a late reply cannot answer a newer question. It also fits a button's 64 bytes, which a task id may not.
  */
 export class TaskRefs {
-  readonly #file: string
   readonly #prefix: string
-  #open: z.infer<typeof refsSchema>
+  #open: {ref: string; taskId: string}[]
 
-  constructor({dir, state}: Pick<Project, 'dir' | 'state'>) {
-    this.#file = join(state, 'telegram-tickets.json')
-    this.#prefix = `${createHash('sha256').update(`${hostname()}:${dir}`).digest('hex').slice(0, 8)}-`
-    this.#open = readRecord(this.#file, refsSchema) ?? []
+  constructor(private readonly project: Pick<Project, 'dir' | 'state'>) {
+    this.#prefix = `${createHash('sha256').update(`${hostname()}:${project.dir}`).digest('hex').slice(0, 8)}-`
+    this.#open = stored.read(project)
   }
 
   issue(taskId: string): string {
     const ref = this.#prefix + randomBytes(4).toString('hex')
     this.#open = [...this.#open.filter((taskRef) => taskRef.taskId !== taskId), {ref, taskId}]
-    writeWhole(this.#file, JSON.stringify(this.#open))
+    stored.write(this.project, this.#open)
     return ref
   }
 

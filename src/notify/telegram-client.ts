@@ -58,6 +58,14 @@ export class TelegramClient {
     }
   }
 
+  /** Throws a Problem if it does not arrive. */
+  async sendTest(projectName: string | undefined): Promise<void> {
+    const text = `👋 ${projectName ? cut(oneLine(projectName), 60) : cli}: this is a test. Alerts will arrive here.`
+    await this.send({text, rings: true}).catch((error: unknown) => {
+      throw this.explain(error)
+    })
+  }
+
   async edit(messageId: number, text: string, signal: AbortSignal): Promise<void> {
     const message = {chat_id: this.chatId, message_id: messageId, text, link_preview_options: {is_disabled: true}}
     await this.api.editMessageText(message, signal)

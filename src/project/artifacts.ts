@@ -14,7 +14,7 @@ const signatures: [RegExp, string][] = [
 
 /** The images that an agent left in its artifacts folder. */
 export function listImages(folder: string): string[] {
-  const named = filesBelow(folder, () => false).filter((name) => /\.(png|jpe?g|gif|webp)$/i.test(name))
+  const named = filesBelow(folder).filter((name) => /\.(png|jpe?g|gif|webp)$/i.test(name))
   const files = named
     .sort()
     .slice(0, mostImages * 2)

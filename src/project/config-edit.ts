@@ -1,6 +1,6 @@
 import {readText, writeWhole} from '../system/files'
 import {parseLayer, settingsPath, tokenIn} from './config'
-import {editJson, isRecord, parseJson} from './json-file'
+import {editJson, parseJson, valueAt} from './json-file'
 import {fileNames, type Project, pathOf, shown} from './locate'
 
 export const ownerOnly = 0o600
@@ -53,10 +53,7 @@ export function protectSecrets(project: Project): string[] {
 
 /** `"agents": null` reads as a missing key, so it must be writable like one. */
 function withoutNullParent(text: string, path: string[]): string {
-  let value = parseJson({name: '', text})
-  for (const [depth, key] of path.slice(0, -1).entries()) {
-    value = isRecord(value) ? value[key] : undefined
-    if (value === null) return editJson(text, path.slice(0, depth + 1), {})
-  }
-  return text
+  const parsed = parseJson({name: '', text})
+  const depth = path.findIndex((_, index) => index > 0 && valueAt(parsed, ...path.slice(0, index)) === null)
+  return depth === -1 ? text : editJson(text, path.slice(0, depth), {})
 }

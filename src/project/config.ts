@@ -2,9 +2,8 @@ import {basename} from 'node:path'
 import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
-import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
+import {isRecord, type JsonSource, parseJson, placeOf, readWithinLimit, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
-import {readWithinLimit} from './size-limits'
 import {adviceFor, unknownKeys} from './unknown-keys'
 
 type Settings = Record<string, unknown>

@@ -1,38 +1,32 @@
 import {randomUUID} from 'node:crypto'
-import {join} from 'node:path'
 import * as z from 'zod'
-import {readRecord, writeWhole} from '../system/files'
 import type {Project} from './locate'
+import {stateFile} from './state-file'
 
 const hintSchema = z.object({id: z.string(), text: z.string(), taskId: z.string().optional(), at: z.string()})
+const stored = stateFile('hints.json', z.array(hintSchema), [])
 export type Hint = z.infer<typeof hintSchema>
 
 /** The user's words for coming attempts. Only the holder of the lock changes them. */
 export class Hints {
   /** With attempts that are under way. They stay on disk, in case the attempt comes to nothing. */
   private readonly lent = new Set<string>()
-  private readonly file: string
 
-  constructor(project: Project) {
-    this.file = join(project.state, 'hints.json')
-  }
+  constructor(private readonly project: Project) {}
 
   list(): Hint[] {
-    return readRecord(this.file, z.array(hintSchema)) ?? []
+    return stored.read(this.project)
   }
 
   add(text: string, taskId?: string): void {
-    writeWhole(
-      this.file,
-      JSON.stringify([...this.list(), {id: randomUUID(), text, taskId, at: new Date().toISOString()}]),
-    )
+    stored.write(this.project, [...this.list(), {id: randomUUID(), text, taskId, at: new Date().toISOString()}])
   }
 
   /** Returns how many it removed. */
   remove(unwanted: (hint: Hint) => boolean): number {
     const all = this.list()
     const kept = all.filter((hint) => !unwanted(hint))
-    if (kept.length < all.length) writeWhole(this.file, JSON.stringify(kept))
+    if (kept.length < all.length) stored.write(this.project, kept)
     return all.length - kept.length
   }
 

@@ -1,10 +1,12 @@
 import {rmSync} from 'node:fs'
 import {join} from 'node:path'
 import * as z from 'zod'
-import {readRecord, readText, writeWhole} from '../system/files'
+import {readText} from '../system/files'
 import {digest, type Project} from './locate'
+import {stateFile} from './state-file'
 
-const digestsSchema = z.record(z.string(), z.string())
+const fileName = 'init-edits.json'
+const noted = stateFile(fileName, z.record(z.string(), z.string()), {})
 
 /**
  * Notes files outside our folder that held no change of the user's before `init` wrote to them. They join the
@@ -12,26 +14,18 @@ const digestsSchema = z.record(z.string(), z.string())
  */
 export function noteInitEdits(project: Project, paths: readonly string[]): void {
   const digests = Object.fromEntries(paths.map((path) => [path, digestOf(project, path)]))
-  writeWhole(listFile(project), JSON.stringify({...noted(project), ...digests}))
+  noted.write(project, {...noted.read(project), ...digests})
 }
 
 /** The noted files that are still as `init` left them. */
 export function initEdits(project: Project): string[] {
-  return Object.entries(noted(project)).flatMap(([path, left]) => (digestOf(project, path) === left ? path : []))
+  return Object.entries(noted.read(project)).flatMap(([path, left]) => (digestOf(project, path) === left ? path : []))
 }
 
 export function forgetInitEdits(project: Project): void {
-  rmSync(listFile(project), {force: true})
+  rmSync(join(project.state, fileName), {force: true})
 }
 
 function digestOf({repository, dir}: Project, path: string): string {
   return digest(readText(join(repository?.root ?? dir, path)) ?? '')
-}
-
-function noted(project: Project): Record<string, string> {
-  return readRecord(listFile(project), digestsSchema) ?? {}
-}
-
-function listFile(project: Project): string {
-  return join(project.state, 'init-edits.json')
 }

@@ -1,3 +1,4 @@
+import {statSync} from 'node:fs'
 import {
   applyEdits,
   type FormattingOptions,
@@ -14,7 +15,8 @@ import {formatVersion} from '../model/plan'
 import type {Fault} from '../model/plan-faults'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
-import {refuseLargeFile} from './size-limits'
+import {readText, unlessMissing} from '../system/files'
+import {shown} from './locate'
 
 /** JSON as people edit it: comments and trailing commas are fine. */
 export interface JsonSource {
@@ -29,6 +31,10 @@ const mostFaults = 10
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+export function valueAt(data: unknown, ...path: string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), data)
 }
 
 /** Undefined for a file with nothing in it. */
@@ -105,12 +111,9 @@ export function editJson(
   value: unknown,
   options: {insert?: boolean; first?: boolean} = {},
 ): string {
-  const formattingOptions = styleOf(text)
   const getInsertionIndex = options.first ? () => 0 : undefined
-  return applyEdits(
-    text,
-    modify(text, path, value, {formattingOptions, isArrayInsertion: options.insert, getInsertionIndex}),
-  )
+  const how = {formattingOptions: styleOf(text), isArrayInsertion: options.insert, getInsertionIndex}
+  return applyEdits(text, modify(text, path, value, how))
 }
 
 /** Sets keys of the object at `path`. Not a character outside that object changes, however the file is laid out. */
@@ -144,4 +147,30 @@ function nearestKey(text: string, offset: number): string {
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
+}
+
+// Far above real use: a file past them is a runaway script's, and checking it would take minutes.
+const maxMegabytes = 20
+const maxTasks = 50_000
+
+/** The text of a plan or a config. One that is too large is refused unread. */
+export function readWithinLimit(file: string): string | undefined {
+  refuseLargeFile(shown(file), unlessMissing(() => statSync(file).size) ?? 0)
+  return readText(file)
+}
+
+function refuseLargeFile(name: string, bytes: number): void {
+  if (bytes <= maxMegabytes * 1e6) return
+  throw new Problem(
+    `${name} is ${Math.ceil(bytes / 1e5) / 10} MB, and the limit is ${maxMegabytes} MB.`,
+    'Restore it from git, or move its long texts into files of their own. Nothing was changed.',
+  )
+}
+
+export function refuseManyTasks(name: string, tasks: number): void {
+  if (tasks <= maxTasks) return
+  throw new Problem(
+    `${name} has ${tasks.toLocaleString('en')} tasks, and the limit is ${maxTasks.toLocaleString('en')}.`,
+    'Take finished specs out of the plan, or split the project. Nothing was changed.',
+  )
 }

@@ -17,11 +17,12 @@ import {
   isRecord,
   type JsonSource,
   parseJson,
+  readWithinLimit,
+  refuseManyTasks,
   validate,
   withoutNulls,
 } from './json-file'
 import {fileNames, type Project, pathOf, shown} from './locate'
-import {readWithinLimit, refuseManyTasks} from './size-limits'
 import {hashOf} from './specs'
 
 export type Save = (file: string, text: string) => void
@@ -31,11 +32,8 @@ const emptyPlan = '{\n  "version": 1,\n  "specs": []\n}\n'
 export function parsePlanShape(source: JsonSource): Plan {
   const parsed = parseJson(source)
   const specs: unknown[] = isRecord(parsed) && Array.isArray(parsed.specs) ? parsed.specs : []
-  const sizes = specs.map((spec) => (isRecord(spec) && Array.isArray(spec.tasks) ? spec.tasks.length : 0))
-  refuseManyTasks(
-    source.name,
-    sizes.reduce((sum, size) => sum + size, 0),
-  )
+  const tasks = specs.flatMap((spec) => (isRecord(spec) && Array.isArray(spec.tasks) ? spec.tasks : []))
+  refuseManyTasks(source.name, tasks.length)
   return validate(source, planSchema, withoutNulls(parsed))
 }
 

@@ -33,7 +33,7 @@ export function recoverFiles(recovery: Recovery): void {
   }
 
   const deleted: string[] = []
-  for (const name of filesBelow(copies, () => false)) {
+  for (const name of filesBelow(copies)) {
     const [file, copy] = [join(project.home, name), join(copies, name)]
     if (!stampOf(file)) {
       copyWhole(copy, file)

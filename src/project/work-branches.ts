@@ -2,13 +2,14 @@ import {join} from 'node:path'
 import * as z from 'zod'
 import {parkedPrefix} from '../model/parked-branch'
 import {isSettled, type Plan, type Task, tasksOf} from '../model/plan'
+import {unlessFails} from '../model/problem'
 import {shellWord} from '../model/text'
-import {readRecord, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
 import {initEdits} from './init-edits'
 import {type Project, pathOf, shown} from './locate'
 import {parsePlanShape} from './plan-store'
+import {stateFile} from './state-file'
 
 /** A branch that a run built in a worktree, with its account of the tasks that are still pending here. */
 export interface WorkBranch {
@@ -18,22 +19,20 @@ export interface WorkBranch {
   tasks: Task[]
 }
 
+const noted = stateFile('work-branches.json', z.array(z.string()), [])
+
 export function noteWorkBranch(project: Project, branch: string): void {
-  writeWhole(listFile(project), JSON.stringify([...new Set([...noted(project), branch])]))
+  noted.write(project, [...new Set([...noted.read(project), branch])])
 }
 
 export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
   const {repository} = project
-  if (!repository || noted(project).length === 0) return []
+  const branches = noted.read(project)
+  if (!repository || branches.length === 0) return []
   const open = new Set(tasksOf(plan).flatMap((task) => (isSettled(task) ? [] : task.id)))
   const file = pathFrom(repository.root, pathOf(project, 'plan'))
-  const ahead = gitOutput(repository.root, [
-    'for-each-ref',
-    '--no-merged=HEAD',
-    '--format=%(refname:lstrip=2)',
-    'refs/heads',
-  ]).split('\n')
-  return noted(project)
+  const ahead = branchNames(repository.root, '--no-merged=HEAD', 'refs/heads')
+  return branches
     .filter((branch) => ahead.includes(branch))
     .flatMap((branch) => {
       const ref = `refs/heads/${branch}`
@@ -59,20 +58,9 @@ function completedOn(root: string, ref: string, plan: Plan): Task[] {
 }
 
 function tasksOn(root: string, blob: string): Task[] {
-  try {
-    return tasksOf(parsePlanShape({name: blob, text: gitOutput(root, ['cat-file', 'blob', blob]).trim()}))
-  } catch {
-    // The branch has no plan yet, or one that is not ours to judge.
-    return []
-  }
-}
-
-function noted(project: Project): string[] {
-  return readRecord(listFile(project), z.array(z.string())) ?? []
-}
-
-function listFile(project: Project): string {
-  return join(project.state, 'work-branches.json')
+  // The branch may have no plan yet, or one that is not ours to judge.
+  const plan = unlessFails(() => parsePlanShape({name: blob, text: gitOutput(root, ['cat-file', 'blob', blob]).trim()}))
+  return plan ? tasksOf(plan) : []
 }
 
 /** Our files came along uncommitted, and git refuses to merge over those. The branch has them, and the stash keeps them too. */
@@ -88,7 +76,10 @@ export function mergeCommand(project: Project, branch: string): string {
 }
 
 export function parkedBranches({repository}: Project): Set<string> {
-  if (!repository) return new Set()
-  const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `refs/heads/${parkedPrefix}`]
-  return new Set(gitOutput(repository.root, args).split('\n').filter(Boolean))
+  return new Set(repository ? branchNames(repository.root, `refs/heads/${parkedPrefix}`) : [])
+}
+
+function branchNames(root: string, ...selection: string[]): string[] {
+  const output = gitOutput(root, ['for-each-ref', '--format=%(refname:lstrip=2)', ...selection])
+  return output.split('\n').filter(Boolean)
 }

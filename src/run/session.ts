@@ -4,7 +4,7 @@ import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
 import type {AgentOptions} from '../attempt/agent-choices'
-import {AgentPools} from '../attempt/agent-pools'
+import {AgentPools} from '../attempt/agent-pool'
 import {Budget} from '../attempt/budget'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
@@ -21,10 +21,9 @@ import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
 import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
-import {logPruner} from '../project/log-pruner'
 import {OurFiles} from '../project/our-files'
 import {RecoveryRecord} from '../project/recovery-record'
-import {RunLogs} from '../project/run-logs'
+import {logPruner, RunLogs} from '../project/run-logs'
 import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
 import {childEnvironment} from '../system/child-environment'
 import type {Reference} from '../templates/prompts'
@@ -120,20 +119,9 @@ class Session {
     const env = {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode}
     const processLimits = {...control.signals, track: recovery.track}
     const {config} = loaded
-    const sandbox = chooseSandbox({project, config, env, processLimits}, mode)
-    const exec = {
-      id,
-      mode,
-      project,
-      config,
-      emit: bus.emit,
-      redact: bus.redact,
-      logs,
-      env,
-      processLimits,
-      sandbox,
-      references,
-    }
+    const place = {project, config, env, processLimits}
+    const sandbox = chooseSandbox(place, mode)
+    const exec = {...place, id, mode, emit: bus.emit, redact: bus.redact, logs, sandbox, references}
     const budget = new Budget(config.limits)
     const agents = new AgentPools(exec, budget, agentOptions)
     return {
@@ -156,7 +144,7 @@ class Session {
 
     const listeners: Listener[] = [
       journalWriter(project, id),
-      await terminalListener(display, this.ask),
+      await terminalListener(display, {ask: this.ask}),
       ...(detach ? [detachedListener(id, run.logs)] : []),
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       ...(loop.listeners ?? []),
@@ -205,12 +193,8 @@ class Session {
 
 /** Sorts by time, and is unique enough to tell this run's processes from all others. */
 function newRunId(): string {
-  const [, day, time, ms] =
-    new Date()
-      .toISOString()
-      .replace(/\D/g, '')
-      .match(/(\d{8})(\d{6})(\d{3})/) ?? []
-  return `${day}-${time}-${ms}${randomBytes(3).toString('hex')}`
+  const digits = new Date().toISOString().replace(/\D/g, '')
+  return `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(3).toString('hex')}`
 }
 
 /** Each is loaded only if it is configured. */

@@ -1,7 +1,8 @@
 import {resolve} from 'node:path'
 import {Problem} from '../model/problem'
 import {shellWord} from '../model/text'
-import {fileNames, homeName, type Project, pathOf, shown} from '../project/locate'
+import {homeName, type Project, pathOf, shown} from '../project/locate'
+import {isLocal} from '../project/work-branches'
 import {readText, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
@@ -15,12 +16,6 @@ export function checkCanBeLocal({dir, home, repository}: Project): void {
     `Git already tracks ${homeName}/, and --local changes no tracked file.`,
     `To take it out of the repository, run \`git rm -r --cached ${shellWord(shown(home))}\` and commit. Then run this command again.`,
   )
-}
-
-/** A project is local when git ignores its plan. */
-export function isLocal({dir, repository}: Project): boolean {
-  const ignored = ['ls-files', '--others', '--ignored', '--exclude-standard', '--', `${homeName}/${fileNames.plan}`]
-  return repository !== undefined && gitOutput(dir, ignored) !== ''
 }
 
 /** Has git ignore our folder in this clone alone. */

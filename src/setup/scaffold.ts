@@ -3,12 +3,12 @@ import {join} from 'node:path'
 import type {ProjectProfile} from '../model/project-profile'
 import {initEdits, noteInitEdits} from '../project/init-edits'
 import type {Project} from '../project/locate'
+import {isLocal} from '../project/work-branches'
 import {readText, unlessMissing, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
+import {scaffoldFiles} from '../templates/defaults'
 import mergeRules from '../templates/scaffold/gitattributes.hbs'
-import {scaffoldFiles} from '../templates/scaffold-files'
-import {isLocal} from './init-local'
 
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
 export function writeScaffold(home: string, projectName: string, profile: ProjectProfile): string[] {
@@ -17,7 +17,7 @@ export function writeScaffold(home: string, projectName: string, profile: Projec
     const file = join(home, path)
     const present = readText(file)
     if (!present?.trim()) writeWhole(file, text)
-    else if (existing === 'add-lines') addLines(file, present, text)
+    else if (existing === 'add-lines') addLines(file, text)
     else if (existing === 'renew' && present.replaceAll('\r\n', '\n') !== text) {
       if (!isUnedited?.(present.replaceAll('\r\n', '\n'))) copies.push(keepCopy(file))
       writeWhole(file, text)
@@ -28,17 +28,16 @@ export function writeScaffold(home: string, projectName: string, profile: Projec
 
 /** What lets the branches of different specs merge. A project that an earlier version set up may lack some. */
 export function addMergeRules(home: string): void {
-  const file = join(home, '.gitattributes')
-  const present = readText(file)
-  if (present?.trim()) addLines(file, present, mergeRules)
-  else writeWhole(file, mergeRules)
+  addLines(join(home, '.gitattributes'), mergeRules)
 }
 
-function addLines(file: string, present: string, wanted: string): void {
+function addLines(file: string, wanted: string): void {
+  const present = readText(file) ?? ''
   const lines = present.split(/\r?\n/)
   const missing = wanted.split('\n').filter((line) => line && !lines.includes(line))
   const eol = present.includes('\r\n') ? '\r\n' : '\n'
-  if (missing.length > 0) writeWhole(file, [present.trimEnd(), ...missing, ''].join(eol))
+  if (!present.trim()) writeWhole(file, wanted)
+  else if (missing.length > 0) writeWhole(file, [present.trimEnd(), ...missing, ''].join(eol))
 }
 
 /** Never over an earlier copy. */

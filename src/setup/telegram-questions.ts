@@ -2,7 +2,6 @@ import type {TelegramConfig} from '../model/config'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
-import {testMessage} from '../notify/alerts'
 import {awaitChat, type Invitation, invite, type PairedChat} from '../notify/pairing'
 import {TelegramClient} from '../notify/telegram-client'
 import {print, printWarnings, toned} from '../ui/print'
@@ -25,9 +24,7 @@ export async function askForTelegram(
   const leavesTopic = current.threadId && current.chatId && current.chatId !== chatId
   const threadId = topic ?? (leavesTopic ? 0 : current.threadId)
   const client = new TelegramClient({...bot.config, chatId, threadId}, 1)
-  await client.send({text: testMessage(projectName), rings: true}).catch((error: unknown) => {
-    throw client.explain(error)
-  })
+  await client.sendTest(projectName)
   print([[toned('good', '✓ '), 'Found the chat and sent it a test message.']])
   print([toned('faint', 'Whoever can send commands can run code on this machine.')])
   const commands = await askYesOrNo('Take commands and answers from this chat?', current.commands)

@@ -1,7 +1,7 @@
 import {lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type * as z from 'zod'
-import {codeOf} from '../model/problem'
+import {codeOf, unlessFails} from '../model/problem'
 import {platform} from './platform/current'
 
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
@@ -57,7 +57,7 @@ export function stampOf(file: string): string {
 }
 
 /** The regular files below `folder`, as paths from it. `skip` is asked about folders too. */
-export function filesBelow(folder: string, skip: (path: string) => boolean, prefix = ''): string[] {
+export function filesBelow(folder: string, skip = (_path: string): boolean => false, prefix = ''): string[] {
   const entries = unlessMissing(() => readdirSync(join(folder, prefix), {withFileTypes: true})) ?? []
   return entries.flatMap((entry) => {
     const path = prefix + entry.name
@@ -73,9 +73,5 @@ export function readRecord<Value>(file: string, schema: z.ZodType<Value>): Value
 }
 
 export function parseRecord<Value>(text: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(text))
-  } catch {
-    return undefined
-  }
+  return unlessFails(() => schema.parse(JSON.parse(text)))
 }

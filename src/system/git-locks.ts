@@ -22,12 +22,7 @@ export function gitLocks({gitDir, commonDir}: Repository, branch: string): strin
       'config.lock',
       'reftable/tables.list.lock',
     ]),
-    ...ours.flatMap((folder) =>
-      inside(
-        folder,
-        filesBelow(folder, () => false),
-      ),
-    ),
+    ...ours.flatMap((folder) => inside(folder, filesBelow(folder))),
   ].filter((file) => /\.lock$|packed-refs\.new$/.test(file) && existsSync(file))
 }
 

@@ -17,15 +17,12 @@ interface Result {
   stderr: string
 }
 
-/** Settings for every call, commits included: data reaches the disk, and no clean-up is left running behind us. */
-export const gitSettings = ['core.fsync=added,reference', 'gc.auto=0', 'maintenance.auto=false'].flatMap((setting) => [
-  '-c',
-  setting,
-])
+const asArguments = (...settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting])
+const pathsOnStdin = ['--pathspec-from-file=-', '--pathspec-file-nul']
 
-const plumbingSettings = ['core.hooksPath=/dev/null', 'rerere.enabled=false', 'log.showSignature=false'].flatMap(
-  (setting) => ['-c', setting],
-)
+/** Settings for every call, commits included: data reaches the disk, and no clean-up is left running behind us. */
+export const gitSettings = asArguments('core.fsync=added,reference', 'gc.auto=0', 'maintenance.auto=false')
+const plumbingSettings = asArguments('core.hooksPath=/dev/null', 'rerere.enabled=false', 'log.showSignature=false')
 
 /** Git without hooks, for looking and for moving work around. Commits on a branch go through `supervise`. */
 export class Git {
@@ -67,20 +64,12 @@ export class Git {
   }
 
   unstage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
-    return this.withPaths(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], paths, env)
+    return this.withPaths(['reset', '--quiet', ...pathsOnStdin], paths, env)
   }
 
   /** Makes these paths, in the index and in the tree, what they are in a commit or a git tree. */
   restore(source: string, paths: readonly string[]): Promise<void> {
-    const args = [
-      'restore',
-      `--source=${source}`,
-      '--staged',
-      '--worktree',
-      '--pathspec-from-file=-',
-      '--pathspec-file-nul',
-    ]
-    return this.withPaths(args, paths)
+    return this.withPaths(['restore', `--source=${source}`, '--staged', '--worktree', ...pathsOnStdin], paths)
   }
 
   /** Asked without our settings, one of which hides the hooks. */

@@ -8,7 +8,7 @@ import buildSource from './prompts/build.md.hbs'
 import loopSource from './prompts/loop.md.hbs'
 import planSource from './prompts/plan.md.hbs'
 import referencesSource from './prompts/references.md.hbs'
-import source from './prompts/spec.md.hbs'
+import specSource from './prompts/spec.md.hbs'
 import {template} from './render'
 import type {TemplateVariables, UserTemplate} from './user-template'
 
@@ -18,7 +18,7 @@ export interface ParkedWork {
   restored: boolean
 }
 
-export interface BuildPrompt {
+export interface BuildPrompt extends Notes {
   placed: PlacedTask
   specPath?: string
   guardrails: string
@@ -30,16 +30,14 @@ export interface BuildPrompt {
   objectToOurFiles?: readonly string[]
   progress: readonly string[]
   learnings?: readonly string[]
-  hints?: readonly string[]
   agentsFile?: string
   parked?: ParkedWork
   /** An earlier attempt has done the task, and this one is to check and improve that. */
   improving?: boolean
   protect?: string
-  failure?: Cause
 }
 
-interface PlanPrompt {
+interface PlanPrompt extends Notes {
   spec: Spec
   specPath: string
   planPath: string
@@ -51,8 +49,6 @@ interface PlanPrompt {
   gates: readonly string[]
   plannedSpecs: readonly string[]
   unplannedSpecs: readonly string[]
-  hints?: readonly string[]
-  failure?: Cause
 }
 
 interface LoopPrompt extends Notes {
@@ -78,61 +74,56 @@ export interface Reference {
   size: string
 }
 
-const renderBriefing = template<object>(briefingSource)
-const renderLoop = template<object>(loopSource)
+/** Its markers are quoted, so that an echo of the prompt is no signal. */
+export function renderPrompt(source: string, variables: {guardrails: string; [name: string]: unknown}): string {
+  return quoteMarkers(template<object>(source)({...variables, guardrails: variables.guardrails.trim()}))
+}
+
 export const referencesSection = (references: readonly Reference[]): string =>
   references.length > 0 ? template<object>(referencesSource)({references}) : ''
-const renderBuild = template<object>(buildSource)
-const renderPlan = template<object>(planSource)
+
 const mostNames = 60
 
-export function buildPrompt({placed, specPath, guardrails, gates, redGates, failure, ...rest}: BuildPrompt): string {
+export function buildPrompt({placed, specPath, gates, redGates, failure, ...rest}: BuildPrompt): string {
   const {spec, task} = placed
   const extra = extraKeys(placed)
-  return quoteMarkers(
-    renderBuild({
-      ...rest,
-      guardrails: guardrails.trim(),
-      task: {...describeTask(placed), extra: extra.task.map(keyLine)},
-      gates: [...new Set([...gates, ...(task.verify ?? [])])],
-      spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
-      redGates: redGates.map(quoted),
-      knownFailures: someOf((rest.knownFailures ?? []).map((name) => cut(oneLine(name), 150))),
-      failure,
-      briefing: briefingSection({hints: rest.hints, failure}),
-    }),
-  )
+  return renderPrompt(buildSource, {
+    ...rest,
+    task: {...describeTask(placed), extra: extra.task.map(keyLine)},
+    gates: [...new Set([...gates, ...(task.verify ?? [])])],
+    spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
+    redGates: redGates.map(quoted),
+    knownFailures: someOf((rest.knownFailures ?? []).map((name) => cut(oneLine(name), 150))),
+    failure,
+    briefing: briefingSection({hints: rest.hints, failure}),
+  })
 }
 
 export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
-  return quoteMarkers(
-    renderPlan({
-      instructions: input.instructions.trim(),
-      guardrails: input.guardrails.trim(),
-      gates: input.gates,
-      planPath: input.planPath,
-      shellName: input.shellName ?? '',
-      spec: {
-        id: spec.id,
-        path: input.specPath,
-        quotedId: JSON.stringify(spec.id),
-        quotedFile: JSON.stringify(spec.file),
-        quotedTaskId: JSON.stringify(input.nextTaskId),
-      },
-      replanning: spec.tasks.length > 0,
-      fixed: someOf(input.fixedIds, mostNames),
-      planned: someOf(input.plannedSpecs, mostNames),
-      unplanned: someOf(input.unplannedSpecs, mostNames),
-      briefing: briefingSection({hints: input.hints, failure}),
-    }),
-  )
+  return renderPrompt(planSource, {
+    ...input,
+    instructions: input.instructions.trim(),
+    shellName: input.shellName ?? '',
+    spec: {
+      id: spec.id,
+      path: input.specPath,
+      quotedId: JSON.stringify(spec.id),
+      quotedFile: JSON.stringify(spec.file),
+      quotedTaskId: JSON.stringify(input.nextTaskId),
+    },
+    replanning: spec.tasks.length > 0,
+    fixed: someOf(input.fixedIds, mostNames),
+    planned: someOf(input.plannedSpecs, mostNames),
+    unplanned: someOf(input.unplannedSpecs, mostNames),
+    briefing: briefingSection({hints: input.hints, failure}),
+  })
 }
 
 export function loopPrompt(input: LoopPrompt): string {
   const {request, promises, template: own, iteration, minIterations} = input
   const {done: completion = 'COMPLETE', abort} = promises
   if (!own) {
-    const text = renderLoop({...input, guardrails: input.guardrails.trim(), completion, abort})
+    const text = template<object>(loopSource)({...input, guardrails: input.guardrails.trim(), completion, abort})
     return quoteMarkers([text, briefingSection(input)].filter(Boolean).join('\n'), promises)
   }
   const variables = {
@@ -169,7 +160,7 @@ export function describeTask({task}: PlacedTask): object {
 }
 
 export function briefingSection({hints, failure}: Notes): string {
-  return renderBriefing({hints, failure: failure && quoted(failure)}).trim()
+  return template<object>(briefingSource)({hints, failure: failure && quoted(failure)}).trim()
 }
 
 function keyLine([key, value]: [string, unknown]): string {
@@ -187,21 +178,15 @@ export function fenced(text: string): string {
   return text.trim() ? `${fence}\n${text.trimEnd()}\n${fence}` : ''
 }
 
-interface SpecPrompt {
+interface SpecPrompt extends Notes {
   idea: Idea
   /** For the questions, not yet the spec. */
   asking: boolean
   file: string
   folder: string
   guardrails: string
-  hints: readonly string[]
-  failure?: Cause
 }
 
-const render = template<object>(source)
-
-export function specPrompt({idea, guardrails, ...rest}: SpecPrompt): string {
-  return quoteMarkers(
-    render({...rest, guardrails: guardrails.trim(), brief: briefOf(idea), unasked: !idea.answers, mostQuestions}),
-  )
+export function specPrompt({idea, ...rest}: SpecPrompt): string {
+  return renderPrompt(specSource, {...rest, brief: briefOf(idea), unasked: !idea.answers, mostQuestions})
 }

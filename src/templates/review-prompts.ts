@@ -1,11 +1,9 @@
-import {quoteMarkers} from '../model/markers'
 import type {Cause} from '../model/outcome'
 import {nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
 import {cut} from '../model/text'
-import {briefingSection, describeTask, fenced} from './prompts'
+import {briefingSection, describeTask, fenced, renderPrompt} from './prompts'
 import auditSource from './prompts/audit.md.hbs'
 import reviewSource from './prompts/review.md.hbs'
-import {template} from './render'
 
 interface Setting {
   specPath?: string
@@ -37,6 +35,5 @@ export function auditPrompt(input: Setting & {spec: Spec}): string {
 }
 
 function render(source: string, {specPath, guardrails, failure}: Setting, variables: object): string {
-  const briefing = briefingSection({failure})
-  return quoteMarkers(template<object>(source)({...variables, specPath, guardrails: guardrails.trim(), briefing}))
+  return renderPrompt(source, {...variables, specPath, guardrails, briefing: briefingSection({failure})})
 }

@@ -46,17 +46,14 @@ export function lastingLines(event: RunEvent): Line[] {
       return ['Resumed.']
     case 'awaiting-answers':
       return [toned('caution', `Waiting for your answer to ${someOf(event.taskIds)}: ${cli} answer TASK "…"`)]
-    case 'task-done':
-      return [
-        [
-          toned('good', '✓ '),
-          named(event),
-          toned(
-            'faint',
-            `  ${dotted(event.commit?.slice(0, 7), `${event.done} of ${event.total}`, knownFailuresNote(event.knownFailures))}`,
-          ),
-        ],
-      ]
+    case 'task-done': {
+      const facts = dotted(
+        event.commit?.slice(0, 7),
+        `${event.done} of ${event.total}`,
+        knownFailuresNote(event.knownFailures),
+      )
+      return [doneLine(event, facts)]
+    }
     case 'task-flagged':
       return flagLines(event.flags)
     case 'spec-audited':
@@ -65,7 +62,7 @@ export function lastingLines(event: RunEvent): Line[] {
         ...unmetLines(event).map((line) => toned('caution', `    ${line}`)),
       ]
     case 'spec-planned':
-      return [[toned('good', '✓ '), named(event), toned('faint', `  ${count(event.tasks, 'task')}`)]]
+      return [doneLine(event, count(event.tasks, 'task'))]
     case 'task-blocked':
       return [
         [toned('caution', '■ '), `${named(event)}: blocked`],
@@ -136,19 +133,16 @@ export function tryOf({attempt, maxAttempts, agent, model, role}: EventOf<'attem
   return `${role ?? nthTry(attempt, maxAttempts)}, ${formatEntry({agent, model})}`
 }
 
+function doneLine(task: {taskId: string; title: string}, facts: string): Line {
+  return [toned('good', '✓ '), named(task), toned('faint', `  ${facts}`)]
+}
+
 function named({taskId, title}: {taskId: string; title: string}): string {
   return `${taskId}  ${oneLine(title)}`
 }
 
-function summaryLines({
-  exitCode,
-  message,
-  nextStep,
-  counts,
-  durationMs,
-  usage,
-  cutOffAttempts,
-}: EventOf<'run-ended'>): Line[] {
+function summaryLines(event: EventOf<'run-ended'>): Line[] {
+  const {exitCode, message, nextStep, counts, durationMs, usage, cutOffAttempts} = event
   return [
     '',
     toned(exitCode === 0 ? 'good' : 'caution', message),

@@ -49,12 +49,8 @@ function headline({run, tasks, needs}: Report): string {
   const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
   const soFar = run.state === 'running' ? ' so far' : ''
   const flagged = tasks.filter(({flags}) => flags.length > 0).length
-  return (
-    work +
-    soFar +
-    (flagged > 0 ? `, ${flagged} flagged` : '') +
-    (needs.length > 0 ? `, ${count(needs.length, 'thing needs', 'things need')} you` : '')
-  )
+  const needed = needs.length > 0 && `${count(needs.length, 'thing needs', 'things need')} you`
+  return [work + soFar, flagged > 0 && `${flagged} flagged`, needed].filter(Boolean).join(', ')
 }
 
 function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): object {

@@ -19,6 +19,12 @@ export function taskListLines({specs}: ProjectStatus): Line[] {
 export function taskDetailLines(task: TaskDetails): Line[] {
   const section = (title: string, lines: Line[]): Line[] =>
     lines.length > 0 ? ['', toned('strong', title), ...lines] : []
+  const list = (title: string, items: string[], lead = ''): Line[] =>
+    section(
+      title,
+      items.map((item) => `  ${lead}${item}`),
+    )
+  const answers = task.answers.flatMap(({question, answer}) => [`Q: ${question}`, `A: ${answer}`])
   const tries = task.tries.flatMap(({at, agent, model, outcome, reason, durationMs, costUsd}, index) => [
     `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd))}`,
     ...(reason ? [toned('faint', `     ${reason}`)] : []),
@@ -36,22 +42,10 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
     ...flagLines(task.flags),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),
-    ...section(
-      'Criteria',
-      task.acceptanceCriteria.map((criterion) => `  - ${criterion}`),
-    ),
-    ...section(
-      'Verified by',
-      task.verify.map((command) => `  ${command}`),
-    ),
-    ...section(
-      'Depends on',
-      (task.dependsOn ?? []).map((id) => `  ${id}`),
-    ),
-    ...section(
-      'Answers',
-      task.answers.flatMap(({question, answer}) => [`  Q: ${question}`, `  A: ${answer}`]),
-    ),
+    ...list('Criteria', task.acceptanceCriteria, '- '),
+    ...list('Verified by', task.verify),
+    ...list('Depends on', task.dependsOn ?? []),
+    ...list('Answers', answers),
     ...section('Tries', tries),
     ...section('Output of the last try', evidenceLines(lastTry?.output, lastTry?.outputFile)),
   ]

@@ -1,5 +1,4 @@
 import type {Listener, RunEvent} from '../model/events'
-import type {Ask} from '../model/requests'
 import {RunView} from '../views/run-view'
 import {Controls, type RunHandle} from './controls'
 import {lastingLines, outputLines, passingLines} from './event-lines'
@@ -14,21 +13,8 @@ export interface Display {
 
 const watchedAttempts = 5
 
-/** For the run's own terminal. */
-export function terminalListener(display: Display, ask: Ask): Promise<Listener> {
-  return listener(display, {ask}, 0)
-}
-
-/** For any other terminal. */
-export function watcherListener(json: boolean, run: RunHandle): Promise<Listener> {
-  return listener({json, verbose: false}, run, watchedAttempts)
-}
-
-async function listener(
-  {json, verbose, beforeSummary}: Display,
-  run: RunHandle,
-  pastAttempts: number,
-): Promise<Listener> {
+/** For the run's own terminal, and for any other that watches it. */
+export async function terminalListener({json, verbose, beforeSummary}: Display, run: RunHandle): Promise<Listener> {
   if (json) return {onEvent: (event) => void ((verbose || event.type !== 'agent-output') && printJson(event, 0))}
   const view = new RunView()
   const controls = new Controls(view, run, verbose)
@@ -36,6 +22,7 @@ async function listener(
   const canDraw = isTerminal(process.stdout) && process.stdout.rows > 0
   // Its libraries take a tenth of a second to load.
   const drawing = canDraw ? await import('./live-view') : undefined
+  const pastAttempts = run.leave ? watchedAttempts : 0
   let live: LiveView | undefined
   return {
     onEvent(event) {

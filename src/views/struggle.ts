@@ -14,20 +14,13 @@ export function signsOfStruggle({attempts}: RunView): string[] {
     if (ended?.outcome === 'rejected') latest.push(ended)
     else if (ended && ended.outcome !== 'limited' && ended.outcome !== 'interrupted') break
   }
-  const streak = (fits: (ended: Ended) => boolean, sign: (length: number) => string): string[] => {
-    const length = [...latest.map(fits), false].indexOf(false)
-    return length >= 2 ? [sign(length)] : []
-  }
-  const sameGateError = ({cause, errorHash}: Ended): boolean => cause === 'gate' && errorHash === latest[0]?.errorHash
+  const streak = (fits: (ended: Ended) => boolean): number => [...latest.map(fits), false].indexOf(false)
+  const unchanged = streak(({changed}) => changed === false)
+  const sameError = streak(({cause, errorHash}) => cause === 'gate' && errorHash === latest[0]?.errorHash)
+  const short = streak(({durationMs, cause}) => durationMs < shortMs && cause !== 'unfinished')
   return [
-    ...streak(
-      ({changed}) => changed === false,
-      (length) => `no changes in ${length} attempts`,
-    ),
-    ...streak(sameGateError, (length) => `the same gate error ${length} times`),
-    ...streak(
-      ({durationMs, cause}) => durationMs < shortMs && cause !== 'unfinished',
-      (length) => `${length} very short attempts`,
-    ),
-  ]
+    unchanged >= 2 && `no changes in ${unchanged} attempts`,
+    sameError >= 2 && `the same gate error ${sameError} times`,
+    short >= 2 && `${short} very short attempts`,
+  ].filter((sign) => sign !== false)
 }

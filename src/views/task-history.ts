@@ -1,4 +1,4 @@
-import type {RunEvent} from '../model/events'
+import type {EventOf, RunEvent} from '../model/events'
 import type {Task} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
 import type {TaskStatus} from './status'
@@ -29,6 +29,12 @@ export interface TaskDetails extends TaskStatus {
   tokens: number
 }
 
+/** All null for a try that has not ended. */
+function resultOf(ended: Partial<EventOf<'attempt-ended'>> = {}): Omit<Try, 'runId' | 'at' | 'agent' | 'model'> {
+  const {outcome = null, cause = outcome, reason = null, output = null, outputFile = null, durationMs = null} = ended
+  return {outcome: cause, reason, output, outputFile, durationMs, costUsd: ended.usage?.costUsd ?? null}
+}
+
 /** `events` are those of all runs, oldest first. */
 export function taskDetails(status: TaskStatus, spec: string, task: Task, events: Iterable<RunEvent>): TaskDetails {
   const tries: Try[] = []
@@ -42,29 +48,9 @@ export function taskDetails(status: TaskStatus, spec: string, task: Task, events
       // A review is no try, but it is part of what the task cost.
       if (event.type === 'attempt-ended' && event.role === 'review') usage = addUsage(usage, event.usage ?? noUsage)
     } else if (event.type === 'attempt-started') {
-      const {at, agent, model = null} = event
-      tries.push({
-        runId,
-        at,
-        agent,
-        model,
-        outcome: null,
-        reason: null,
-        output: null,
-        outputFile: null,
-        durationMs: null,
-        costUsd: null,
-      })
+      tries.push({runId, at: event.at, agent: event.agent, model: event.model ?? null, ...resultOf()})
     } else if (event.type === 'attempt-ended') {
-      const {outcome, cause = outcome, reason = null, output = null, outputFile = null, durationMs} = event
-      Object.assign(tries.at(-1) ?? {}, {
-        outcome: cause,
-        reason,
-        output,
-        outputFile,
-        durationMs,
-        costUsd: event.usage?.costUsd ?? null,
-      })
+      Object.assign(tries.at(-1) ?? {}, resultOf(event))
       usage = addUsage(usage, event.usage ?? noUsage)
     } else if (event.type === 'task-done') commit = event.commit
   }

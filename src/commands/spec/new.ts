@@ -6,8 +6,7 @@ import {addBlankSpec, ideaFrom} from '../../project/new-spec'
 import {askForAnswers, canAsk} from '../../setup/ask'
 import {print} from '../../ui/print'
 import {fileValue, idValue} from '../flags'
-import {runFlags} from '../run-flags'
-import {requestFrom} from '../run-request'
+import {requestFrom, runFlags} from '../run-flags'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
 const {'dry-run': _dryRun, json: _json, ...dialogueRunFlags} = runFlags

@@ -49,15 +49,8 @@ export function iterationPrompt(
   const failure = briefing.failure?.kind === 'unfinished' ? undefined : briefing.failure
   const guardrails = readText(pathOf(project, 'guardrails')) ?? ''
   const {maxIterations} = config.limits
-  return loopPrompt({
-    ...options,
-    ...briefing,
-    failure,
-    guardrails,
-    parked,
-    maxIterations,
-    gates: config.qualityGates ?? [],
-  })
+  const gates = config.qualityGates ?? []
+  return loopPrompt({...options, ...briefing, failure, guardrails, parked, maxIterations, gates})
 }
 
 /** One prompt as a job with no last try. Every iteration that changed something is a commit, done or not. */
@@ -131,15 +124,8 @@ export class PromptJob implements TriedJob {
   }
 
   private message(trailers: Trailers, summary: string): string {
-    const {config, redact} = this.run
-    return redact(
-      iterationMessage(
-        config,
-        this.options.request,
-        {'Ralph-Iteration': String(this.iterations), ...trailers},
-        summary,
-      ),
-    )
+    const all = {'Ralph-Iteration': String(this.iterations), ...trailers}
+    return this.run.redact(iterationMessage(this.run.config, this.options.request, all, summary))
   }
 
   private async noteLanded({commit, files}: Landed, flags: string[]): Promise<void> {

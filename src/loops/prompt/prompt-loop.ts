@@ -49,13 +49,8 @@ export class PromptLoop implements Loop {
     const refusal = await gates.takeBaseline(await workspace.open(1), 'The loop is not done until it passes.')
     await workspace.afterFirstGates()
     if (refusal) return refusal
-    const job = new PromptJob(
-      run,
-      workspace,
-      gates,
-      options,
-      await workspace.treeFor(nameOfRequest(options.request).id),
-    )
+    const tree = await workspace.treeFor(nameOfRequest(options.request).id)
+    const job = new PromptJob(run, workspace, gates, options, tree)
     const verdict = await tryUntilSettled(run, run.agents.for('loop'), job)
     const {branch, stranded} = await job.tree.park('The loop ended.')
     const end = this.report(job, verdict, branch)
@@ -63,11 +58,8 @@ export class PromptLoop implements Loop {
     return stranded.length > 0 ? cannotPark(job.id, stranded) : end
   }
 
-  private report(
-    {id: taskId, title, lastCommit: commit, files}: PromptJob,
-    verdict: Verdict,
-    branch: string | undefined,
-  ): RunEnd {
+  private report(job: PromptJob, verdict: Verdict, branch: string | undefined): RunEnd {
+    const {id: taskId, title, lastCommit: commit, files} = job
     const {emit} = this.run
     if (verdict.kind === 'complete') {
       this.status = 'completed'

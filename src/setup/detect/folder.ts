@@ -4,6 +4,7 @@ import {parse as parseJsonc} from 'jsonc-parser'
 import {parse as parseToml} from 'smol-toml'
 import {parse as parseYaml} from 'yaml'
 import * as z from 'zod'
+import {unlessFails} from '../../model/problem'
 import {type PackageManifest, packageManifest} from '../../project/package-manifest'
 import {listFolder, readText} from '../../system/files'
 
@@ -24,12 +25,12 @@ export class Folder {
   }
 
   list(name = '.'): string[] {
-    return orElse(() => listFolder(join(this.path, name)), [])
+    return unlessFails(() => listFolder(join(this.path, name))) ?? []
   }
 
   /** The text of the first of `names` that has any. */
   text(...names: string[]): string {
-    const texts = names.map((name) => orElse(() => readText(join(this.path, name)), ''))
+    const texts = names.map((name) => unlessFails(() => readText(join(this.path, name))))
     return (texts.find(Boolean) ?? '').replaceAll('\r\n', '\n')
   }
 
@@ -37,14 +38,12 @@ export class Folder {
   data(name: string): unknown {
     const text = this.text(name)
     if (/\.jsonc?$/.test(name)) return parseJsonc(text)
-    return orElse(
-      () => (name.endsWith('.toml') ? parseToml(text) : parseYaml(text, {merge: true, logLevel: 'error'})),
-      undefined,
-    )
+    if (name.endsWith('.toml')) return unlessFails(() => parseToml(text))
+    return unlessFails(() => parseYaml(text, {merge: true, logLevel: 'error'}))
   }
 
   manifest(): Partial<PackageManifest> {
-    return orElse<Partial<PackageManifest>>(() => packageManifest(this.path), {})
+    return unlessFails(() => packageManifest(this.path)) ?? {}
   }
 
   /** This folder, then each above it as far as the root. */
@@ -64,12 +63,4 @@ export function tableAt(data: unknown, ...keys: string[]): Record<string, unknow
 /** The strings in a value that is one string, or a list at any depth. */
 export function stringsIn(value: unknown): string[] {
   return [value].flat(10).filter((item) => typeof item === 'string')
-}
-
-function orElse<T>(read: () => T, fallback: T): T {
-  try {
-    return read()
-  } catch {
-    return fallback
-  }
 }

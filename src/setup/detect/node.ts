@@ -1,6 +1,5 @@
 import type {Ecosystem} from './ecosystem'
-import {packageManagerOf} from './package-manager'
-import {inEveryMember, packageBinary} from './package-scripts'
+import {inEveryMember, packageBinary, packageManagerOf} from './package-scripts'
 
 /** One gate from each row. A build stands in for a missing type check. */
 const scriptNames = [

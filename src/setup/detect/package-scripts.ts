@@ -1,9 +1,8 @@
 import {join} from 'node:path'
 import picomatch from 'picomatch'
+import type {Task} from './ecosystem'
 import {type Folder, stringsIn, tableAt} from './folder'
-import {packageManagerOf} from './package-manager'
 import {unquoted, wordsOf} from './shell'
-import type {Task} from './task'
 
 const acrossWorkspace =
   /^(turbo|lerna|nx|yarn workspaces?)\b|^(npm|pnpm|bun)\b.* (-r|--recursive|--filter|-F|-w|-ws|--workspaces?)\b/
@@ -86,4 +85,27 @@ function membersOf(folder: Folder): Folder[] {
 export function packageBinary(folder: Folder): string {
   const manager = packageManagerOf(folder)
   return {npm: 'npx --no-install', pnpm: 'pnpm exec'}[manager] ?? `${manager} run`
+}
+
+const managerFiles = {
+  pnpm: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
+  yarn: ['yarn.lock'],
+  bun: ['bun.lock', 'bun.lockb'],
+  npm: ['package-lock.json', 'npm-shrinkwrap.json'],
+}
+
+/** The `packageManager` of package.json, such as `yarn@4.1.0`. */
+export function declaredManager(folder: Folder): string {
+  return folder.manifest().packageManager ?? ''
+}
+
+export function packageManagerOf(folder: Folder): string {
+  const named = folder
+    .upwards()
+    .map(
+      (each) =>
+        declaredManager(each).match(/^(npm|pnpm|yarn|bun)\b/)?.[0] ??
+        Object.entries(managerFiles).find(([, names]) => each.has(...names))?.[0],
+    )
+  return named.find(Boolean) ?? 'npm'
 }

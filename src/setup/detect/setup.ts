@@ -1,6 +1,6 @@
 import {relative} from 'node:path'
 import {Folder, tableAt} from './folder'
-import {declaredManager, packageManagerOf} from './package-manager'
+import {declaredManager, packageManagerOf} from './package-scripts'
 import {dartTool} from './toolchains'
 
 interface Installer {

@@ -1,6 +1,6 @@
+import type {Task, TaskRunner} from './ecosystem'
 import {type Folder, stringsIn, tableAt} from './folder'
 import {withVariables, wordsOf} from './shell'
-import type {Task, TaskRunner} from './task'
 
 /** The script of a task, or nothing if there is no such task. */
 type ScriptOf = (folder: Folder, name: string) => string | undefined

@@ -21,21 +21,7 @@ export async function withDoctorContext<Value>(
   use: (context: DoctorContext, unreadable: Map<Check, Result[]>) => Promise<Value>,
 ): Promise<Value> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
-  const {context, unreadable} = readContext(project, scratch, options)
-  try {
-    return await use({...context, treeIsBusy: whyTreeIsBusy(project)}, unreadable)
-  } finally {
-    await closeSandbox(context)
-    rmSync(scratch, {recursive: true, force: true})
-  }
-}
-
-/** A file that cannot be read is the finding of its check, and the others go on without it. */
-function readContext(
-  project: Project,
-  scratch: string,
-  {deep, processLimits}: Pick<DoctorContext, 'deep' | 'processLimits'>,
-): {context: DoctorContext; unreadable: Map<Check, Result[]>} {
+  // A file that cannot be read is the finding of its check, and the others go on without it.
   const unreadable = new Map<Check, Result[]>()
   const read = <Value>(check: Check, load: () => Value): Value | undefined => {
     try {
@@ -48,22 +34,27 @@ function readContext(
   const trusted = trustedFiles(project)
   const loaded = read(checkConfig, () => loadConfig(trusted))
   const redact = redactor(loaded?.secrets ?? [])
-  const context = {
+  const context: DoctorContext = {
+    ...options,
     project,
     loaded,
     config: loaded?.config ?? configSchema.parse({}),
     plan: read(checkPlan, () => new PlanStore(trusted).plan),
-    deep,
-    processLimits,
     redact,
     env: childEnvironment(loaded?.secrets),
     logs: new RunLogs({...project, home: scratch}, 'doctor', redact),
     id: 'doctor',
-    mode: 'build' as const,
+    mode: 'build',
     references: [],
     emit: () => {},
   }
-  return {context: {...context, sandbox: read(checkSandbox, () => chooseSandbox(context, 'build'))}, unreadable}
+  context.sandbox = read(checkSandbox, () => chooseSandbox(context, 'build'))
+  try {
+    return await use({...context, treeIsBusy: whyTreeIsBusy(project)}, unreadable)
+  } finally {
+    await closeSandbox(context)
+    rmSync(scratch, {recursive: true, force: true})
+  }
 }
 
 export function whyTreeIsBusy(project: Project): string | undefined {

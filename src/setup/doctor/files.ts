@@ -5,7 +5,7 @@ import {formatDuration} from '../../model/duration'
 import {nextTask} from '../../model/schedule'
 import {cli, count} from '../../model/text'
 import {type LoadedConfig, tokenIn} from '../../project/config'
-import {isRecord} from '../../project/json-file'
+import {isRecord, valueAt} from '../../project/json-file'
 import {fileNames, pathOf, shown} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
 import {readRecoveryRecord} from '../../project/recovery-record'
@@ -56,10 +56,10 @@ const durationKey = /^limits\.(\w*[tT]imeout|maxWait|maxTime)$/
 export function settingsOf({config, layers}: LoadedConfig): Setting[] {
   return leavesOf(config, []).map(({path, value}) => {
     const key = path.join('.')
-    const layer = layers.findLast(({settings}) => valueAt(settings, path) !== undefined)
+    const layer = layers.findLast(({settings}) => valueAt(settings, ...path) !== undefined)
     // A layer that names another agent drops the arguments of those below it.
     const wasDropped =
-      layer && isEmptyList(value) && key.endsWith('.args') && !isEmptyList(valueAt(layer.settings, path))
+      layer && isEmptyList(value) && key.endsWith('.args') && !isEmptyList(valueAt(layer.settings, ...path))
     return {key, value: presentable(key, value), source: layer && !wasDropped ? layer.source : 'default'}
   })
 }
@@ -73,10 +73,6 @@ function presentable(key: string, value: unknown): unknown {
 function leavesOf(value: unknown, path: string[]): {path: string[]; value: unknown}[] {
   if (isRecord(value)) return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key]))
   return value === undefined ? [] : [{path, value}]
-}
-
-function valueAt(settings: unknown, path: string[]): unknown {
-  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), settings)
 }
 
 function isEmptyList(value: unknown): boolean {

@@ -58,7 +58,3 @@ export function placesOf({dir, repository}: Project, gates: readonly string[]): 
   }
   return places
 }
-
-export function valueAt(data: unknown, ...path: string[]): unknown {
-  return path.reduce((value, key) => table.parse(value)[key], data)
-}

@@ -1,7 +1,8 @@
 import {type CheckerId, checkers} from '../../model/ignore-advice'
+import {valueAt} from '../../project/json-file'
 import {homeName} from '../../project/locate'
 import type {Layout} from './list-edit'
-import {type Place, valueAt} from './place'
+import type {Place} from './place'
 
 /** A way to tell a tool to skip our folder. `file` is in the place where the tool was found, unless it is `ours`. */
 export type IgnoreRule =

@@ -1,4 +1,5 @@
 import {readdirSync, readFileSync, readlinkSync} from 'node:fs'
+import {unlessFails} from '../../model/problem'
 import {cli} from '../../model/text'
 import type {Command, Platform} from './platform'
 import {posix, posixTerminal} from './posix'
@@ -21,14 +22,15 @@ export const linux: Platform = {
 function list(fromPid?: number): ProcessEntry[] {
   const boot = bootId()
   const pids = readdirSync('/proc').map(Number).filter(Number.isInteger)
-  const lastPid = Number(ifReadable(() => readFileSync('/proc/sys/kernel/ns_last_pid', 'utf8')))
+  const lastPid = Number(unlessFails(() => readFileSync('/proc/sys/kernel/ns_last_pid', 'utf8')))
   // If the counter has wrapped round, or cannot be read, any pid may be a new one.
   const isNew = (pid: number): boolean => fromPid === undefined || !(lastPid >= fromPid) || pid >= fromPid
   return pids.filter(isNew).flatMap((pid) => fromProc(pid, boot) ?? [])
 }
 
+// A process may end, or turn out to be another user's, between any two reads.
 function fromProc(pid: number, boot: string): ProcessEntry | undefined {
-  const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  const stat = unlessFails(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
   if (!stat) return undefined
   const nameEnd = stat.lastIndexOf(')')
   const [state, parent, , session, ...rest] = stat.slice(nameEnd + 2).split(' ')
@@ -39,28 +41,19 @@ function fromProc(pid: number, boot: string): ProcessEntry | undefined {
     parent: Number(parent),
     session: Number(session),
     started: `${boot}/${rest[15]}`,
-    environment: () => ifReadable(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0') ?? [],
-    cwd: () => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
+    environment: () => unlessFails(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0') ?? [],
+    cwd: () => unlessFails(() => readlinkSync(`/proc/${pid}/cwd`)),
   }
 }
 
 function bootId(): string {
-  return ifReadable(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? ''
+  return unlessFails(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? ''
 }
 
 function inForeground(): boolean {
-  const stat = ifReadable(() => readFileSync('/proc/self/stat', 'utf8')) ?? ''
+  const stat = unlessFails(() => readFileSync('/proc/self/stat', 'utf8')) ?? ''
   const [, , group, , , foreground] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
   return group !== undefined && group === foreground
-}
-
-// A process may end, or turn out to be another user's, between any two reads.
-function ifReadable(read: () => string): string | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
-  }
 }
 
 function notifier(title: string, body: string): Command {

@@ -1,3 +1,4 @@
+import {unlessFails} from '../../model/problem'
 import type {ProcessControl} from './platform'
 import type {Family, ProcessEntry, ProcessId} from './processes'
 
@@ -22,7 +23,8 @@ export function posixProcesses(table: ProcessTable): ProcessControl {
     isAlive: ({pid, started}) => identify(pid)?.started === started,
     membersOf: (family, known) => membersOf(table, family, known),
     end(members, force) {
-      for (const {pid} of members) send(pid, force ? 'SIGKILL' : 'SIGTERM')
+      // One may have ended by itself meanwhile.
+      for (const {pid} of members) unlessFails(() => process.kill(pid, force ? 'SIGKILL' : 'SIGTERM'))
     },
     apart: {detached: true},
     stopSignals: ['SIGINT', 'SIGTERM', 'SIGHUP'],
@@ -66,12 +68,4 @@ function lineage(pid: number, byPid: ReadonlyMap<number, ProcessEntry>): Set<Pro
   const line = new Set<ProcessEntry>()
   for (let entry = byPid.get(pid); entry && !line.has(entry); entry = byPid.get(entry.parent)) line.add(entry)
   return line
-}
-
-function send(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal)
-  } catch {
-    // It ended by itself meanwhile.
-  }
 }

@@ -3,7 +3,7 @@ import {dirname, join} from 'node:path'
 import {Parser} from '@oclif/core'
 import {execaSync} from 'execa'
 import {expect, inject, test} from 'vitest'
-import {splitArguments} from '../../../src/commands/run-request'
+import {splitArguments} from '../../../src/commands/run-flags'
 import {Scratch} from '../../support/scratch'
 
 const {commands} = JSON.parse(readFileSync(join(dirname(inject('bin')), '../oclif.manifest.json'), 'utf8'))
