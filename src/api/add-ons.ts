@@ -13,6 +13,7 @@ import {readText, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import {workflowText} from '../templates/workflow'
+import type {Feedback} from '../ui/print'
 
 const sharedFolder = '.agents'
 const ownFolders = new Map([
@@ -21,12 +22,7 @@ const ownFolders = new Map([
   ['qwen', '.qwen'],
 ])
 
-export interface Installed {
-  lines: string[]
-  warnings: string[]
-}
-
-export function installSkill(replaceEdited: boolean): Installed[] {
+export function installSkill(replaceEdited: boolean): Feedback[] {
   const project = requireProject()
   refuseDuringRun(project)
   const installed = knownAgents(loadConfig(project).config, project.dir).filter(programOf)
@@ -45,7 +41,7 @@ function install(
   {name, flag, file, text}: Record<'name' | 'flag' | 'file' | 'text', string>,
   replaceEdited: boolean,
   write: () => string[],
-): Installed {
+): Feedback {
   const present = readText(file)?.replaceAll('\r\n', '\n')
   if (present === undefined) return {lines: write(), warnings: []}
   if (present === text) return {lines: [`The ${name} is up to date in ${shown(file)}`], warnings: []}
@@ -60,7 +56,7 @@ export function workflowFile(): string {
   throw new Problem('--github-actions needs a git repository.', 'Run `git init` first.')
 }
 
-export function installWorkflow(file: string, replaceEdited: boolean): Installed {
+export function installWorkflow(file: string, replaceEdited: boolean): Feedback {
   const project = requireProject()
   refuseDuringRun(project)
   const {config} = loadConfig(project)

@@ -1,6 +1,7 @@
 import type {Diagnosis, Finding} from '../model/diagnosis'
 import {redactDeep} from '../model/text'
 import {type Project, requireProject} from '../project/locate'
+import {RunControl} from '../run/control'
 import {checkAgents} from '../setup/doctor/agents'
 import {checkAwake} from '../setup/doctor/awake'
 import {type Check, type DoctorContext, fromError, type Result, skipped} from '../setup/doctor/check'
@@ -79,9 +80,9 @@ export async function tryProposedGates(
   gates: readonly string[],
   onStart: (command: string) => void,
 ): Promise<{results: Result[]; stopped: boolean}> {
-  const [stop, hurry] = [new AbortController(), new AbortController()]
-  const stopListening = onStopSignal(() => (stop.signal.aborted ? hurry : stop).abort())
-  const options = {deep: false, processLimits: {stop: stop.signal, hurry: hurry.signal}}
+  const {signals, stopNow} = new RunControl(() => {})
+  const stopListening = onStopSignal(stopNow)
+  const options = {deep: false, processLimits: signals}
   const results = await withDoctorContext(requireProject(), options, async (context, unreadable) => {
     // The project's code never runs without a sandbox that was asked for.
     const noSandbox = unreadable.get(checkSandbox)
@@ -91,5 +92,5 @@ export async function tryProposedGates(
   })
     .catch((error: unknown) => [fromError(error)])
     .finally(stopListening)
-  return {results, stopped: stop.signal.aborted}
+  return {results, stopped: signals.stop.aborted}
 }

@@ -8,13 +8,9 @@ import {refuseDuringRun} from '../project/lock'
 import {canAsk} from '../setup/ask'
 import {askForTelegram} from '../setup/telegram-questions'
 import {overrideWarnings, saveTelegram} from '../setup/telegram-settings'
+import type {Feedback} from '../ui/print'
 
-interface Result {
-  message: string
-  warnings: string[]
-}
-
-export async function setUpNotifications(forAllProjects: boolean): Promise<Result> {
+export async function setUpNotifications(forAllProjects: boolean): Promise<Feedback> {
   const project = findProject()
   if (!project && !forAllProjects) {
     const nextStep = `Run \`${cli} init\` in your project, or add --global to set up all projects.`
@@ -32,16 +28,16 @@ export async function setUpNotifications(forAllProjects: boolean): Promise<Resul
   }
   const current = {...loadConfig(owner).config.notifications.telegram, apiRoot: config.notifications.telegram.apiRoot}
   const answers = await askForTelegram(current, owner && projectName)
-  if (!answers) return {message: 'No token given, so nothing was changed.', warnings}
+  if (!answers) return {lines: ['No token given, so nothing was changed.'], warnings}
   const file = saveTelegram(answers, owner)
   const moved = owner && moveTokenToLocalConfig(owner)
   return {
-    message: `Saved in ${shown(file)}, which only you can read.`,
+    lines: [`Saved in ${shown(file)}, which only you can read.`],
     warnings: [...warnings, ...(moved ? [moved] : []), ...overrideWarnings(answers, project)],
   }
 }
 
-export async function testNotifications(): Promise<Result> {
+export async function testNotifications(): Promise<Feedback> {
   const project = findProject()
   const {config, projectName, warnings} = loadConfig(project)
   const {telegram} = config.notifications
@@ -57,5 +53,5 @@ export async function testNotifications(): Promise<Result> {
   if (client.chatId !== telegram.chatId) {
     warnings.push(`The group has become a supergroup. Alerts follow it, but set chatId to ${client.chatId}.`)
   }
-  return {message: `Sent a test message to chat ${client.chatId}.`, warnings}
+  return {lines: [`Sent a test message to chat ${client.chatId}.`], warnings}
 }

@@ -46,13 +46,9 @@ export function dryRunLoop(settings: RunSettings, options: LoopOptions): DryRun 
   }))
 }
 
-/** Every run starts here, where the phone is handed the functions that it may call. */
+/** Every run starts here, where it is handed the status that the phone may ask for. */
 export function startRun(settings: RunSettings, prepare: RunRequest['prepare']): Promise<ExitCode> {
-  return runSession({
-    ...settings,
-    prepare,
-    remote: (project, ask) => ({ask: async (request) => ask(request), status: async () => readStatus(project)}),
-  })
+  return runSession({...settings, prepare, readStatus})
 }
 
 export interface DryRun {

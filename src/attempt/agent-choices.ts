@@ -28,7 +28,7 @@ export class AgentChoices {
   private readonly rotation: Runner[]
   private readonly fallback: Runner[]
   private readonly escalation: Runner[]
-  private readonly all: Runner[] = []
+  readonly runners: Runner[] = []
   private readonly remarks: Notice[] = []
   private turn = 0
 
@@ -61,10 +61,6 @@ export class AgentChoices {
       this.remarks.push(warning(`${notInstalled(agent).message} The fallback list takes over.`))
   }
 
-  get runners(): readonly Runner[] {
-    return this.all
-  }
-
   /** A task's own `agent` and `model`. */
   own(entry: AgentEntry, where?: string): Runner | undefined {
     if (!entry.agent && !entry.model) return undefined
@@ -93,8 +89,11 @@ export class AgentChoices {
 
   /** What the user should know before the first attempt. */
   async notices(): Promise<Notice[]> {
-    for (const runner of this.all) await this.ready(runner)
-    return [...this.remarks, ...[...new Set(this.all.flatMap((runner) => caveats(runner, this.run.env)))].map(warning)]
+    for (const runner of this.runners) await this.ready(runner)
+    return [
+      ...this.remarks,
+      ...[...new Set(this.runners.flatMap((runner) => caveats(runner, this.run.env)))].map(warning),
+    ]
   }
 
   private parse(where: string, entries: readonly string[] = []): {agent: Agent; model?: string}[] {
@@ -109,7 +108,7 @@ export class AgentChoices {
 
   /** One object for each agent and model, so that what is learnt about it holds wherever it is listed. */
   private runner(agent: Agent, model: string | undefined): Runner {
-    const listed = this.all.find((runner) => runner.agent === agent && runner.model === model)
+    const listed = this.runners.find((runner) => runner.agent === agent && runner.model === model)
     if (listed) return listed
     const program = programFor(this.run, agent)
     if (!program) throw notInstalled(agent, exitCodes.badInput)
@@ -121,7 +120,7 @@ export class AgentChoices {
       model,
       extraArgs: agent === this.main.agent ? this.main.extraArgs : [],
     }
-    this.all.push(runner)
+    this.runners.push(runner)
     return runner
   }
 }

@@ -1,23 +1,22 @@
-import {Command, Flags} from '@oclif/core'
+import {Flags} from '@oclif/core'
 import {dryRunBuild, startBuild} from '../api/runs'
 import {Problem} from '../model/problem'
 import {grouped, idValue} from './flags'
 import {
   commitFlags,
   detachFlag,
+  RunCommand,
   requestFrom,
   runFlags,
   showDryRun,
-  splitArguments,
   templateFlag,
   workOptionsFrom,
 } from './run-flags'
 
-export default class Build extends Command {
+export default class Build extends RunCommand {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
   static override description =
     'A task lands once the gates pass. One that is blocked or runs out of tries is parked on ralph/parked/<task>, and the run goes on. Arguments after -- go to the agent.'
-  static override usage = 'build [FLAGS] [-- AGENT_ARGS]'
   static override examples = [
     '<%= config.bin %> build',
     '<%= config.bin %> build --detach --max-time 8h',
@@ -76,12 +75,11 @@ export default class Build extends Command {
   }
 
   async run(): Promise<void> {
-    const {ours, agentArgs} = splitArguments(this.argv)
-    const {flags} = await this.parse(Build, ours)
+    const {flags} = await this.parse(Build)
     if (flags['no-commit'] && (flags.worktree || flags.parallel > 1)) {
       throw new Problem('--worktree and --parallel hand their work over in commits.', 'Leave out --no-commit.')
     }
-    const request = requestFrom('build', flags, agentArgs)
+    const request = requestFrom('build', flags, this.agentArgs)
     const options = {
       ...flags,
       ...workOptionsFrom(flags),

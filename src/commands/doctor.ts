@@ -2,6 +2,7 @@ import {Command, Flags} from '@oclif/core'
 import {diagnose} from '../api/doctor'
 import {exitCodes} from '../model/run-end'
 import {RunControl} from '../run/control'
+import {onStopSignal} from '../system/stop-signals'
 import {conclusionLines, findingLines} from '../ui/doctor-lines'
 import {print, printJson} from '../ui/print'
 import {jsonFlag} from './flags'
@@ -20,7 +21,7 @@ export default class Doctor extends Command {
   async run(): Promise<void> {
     const {flags} = await this.parse(Doctor)
     const control = new RunControl(() => {})
-    const stopListening = control.listen()
+    const stopListening = onStopSignal(control.stopNow)
     const diagnosis = await diagnose({
       deep: flags.deep,
       processLimits: control.signals,

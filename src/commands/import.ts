@@ -1,6 +1,5 @@
 import {Args, Command, Flags} from '@oclif/core'
-import {importFiles} from '../api/import'
-import {importIssues} from '../api/import-issues'
+import {importFiles, importIssues} from '../api/import'
 import {Problem} from '../model/problem'
 import {requireProject} from '../project/locate'
 import {importLines, issueLines} from '../ui/import-lines'

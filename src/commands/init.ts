@@ -1,5 +1,5 @@
 import {Command, Flags} from '@oclif/core'
-import {type Installed, installSkill, installWorkflow, renewSchemas, workflowFile} from '../api/add-ons'
+import {installSkill, installWorkflow, renewSchemas, workflowFile} from '../api/add-ons'
 import {initProject} from '../api/init'
 import {Problem} from '../model/problem'
 import {qualityLevels} from '../model/project-profile'
@@ -9,7 +9,7 @@ import {findProject, requireProject} from '../project/locate'
 import {canAsk} from '../setup/ask'
 import {findingLines} from '../ui/doctor-lines'
 import {initLines, nextStepLines} from '../ui/init-summary'
-import {print, printWarnings, toned} from '../ui/print'
+import {print, printFeedback, printWarnings, toned} from '../ui/print'
 import {agentFlags, agentValue, gateFlag, grouped, modelValue} from './flags'
 
 export default class Init extends Command {
@@ -60,8 +60,8 @@ export default class Init extends Command {
     if (flags.local) refuseSharedFiles(flags)
     const workflow = flags['github-actions'] && workflowFile()
     const addAddOns = (): void => {
-      if (flags.skill) installSkill(flags.force).forEach(printOutcome)
-      if (workflow) printOutcome(installWorkflow(workflow, flags.force))
+      if (flags.skill) installSkill(flags.force).forEach(printFeedback)
+      if (workflow) printFeedback(installWorkflow(workflow, flags.force))
     }
     if (wantsOnlyAddOns(flags)) {
       if (flags.schemas) print(renewSchemas(requireProject()).map((file) => `Wrote ${file}`))
@@ -104,9 +104,4 @@ function refuseSharedFiles(flags: Record<string, unknown>): void {
   const flag = ['skill', 'github-actions'].find((name) => flags[name])
   if (flag)
     throw new Problem(`--${flag} writes files for git to track, and --local writes none.`, 'Leave one of the two out.')
-}
-
-function printOutcome({lines, warnings}: Installed): void {
-  printWarnings(warnings)
-  print(lines)
 }

@@ -5,7 +5,7 @@ import {requirePlace} from '../project/locate'
 import type {Source} from '../project/run-reader'
 import {attemptHeading, transcriptLines} from '../ui/event-lines'
 import {print, printJson, printWarnings} from '../ui/print'
-import {untilUserLeaves} from '../ui/until-user-leaves'
+import {untilUserLeaves} from '../ui/terminal'
 import {idValue} from './flags'
 
 export default class Logs extends Command {

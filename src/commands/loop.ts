@@ -1,4 +1,4 @@
-import {Args, Command, Flags} from '@oclif/core'
+import {Args, Flags} from '@oclif/core'
 import {dryRunLoop, startLoop} from '../api/runs'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
@@ -6,21 +6,20 @@ import {fileValue, gateFlag, grouped} from './flags'
 import {
   commitFlags,
   detachFlag,
+  RunCommand,
   requestFrom,
   runFlags,
   showDryRun,
-  splitArguments,
   templateFlag,
   workOptionsFrom,
 } from './run-flags'
 
 const defaultIterations = 25
 
-export default class Loop extends Command {
+export default class Loop extends RunCommand {
   static override summary = 'Give one prompt to fresh agents until it is met: the classic Ralph'
   static override description =
     'It ends once an agent says done and the gates pass. Each iteration that changed something is committed. It needs no init. Arguments after -- go to the agent.'
-  static override usage = 'loop [PROMPT] [FLAGS] [-- AGENT_ARGS]'
   static override examples = [
     '<%= config.bin %> loop "Port the tests to vitest" --gate "npm test"',
     '<%= config.bin %> loop --prompt-file PROMPT.md --max-iterations 50',
@@ -54,8 +53,7 @@ export default class Loop extends Command {
   }
 
   async run(): Promise<void> {
-    const {ours, agentArgs} = splitArguments(this.argv)
-    const {args, flags} = await this.parse(Loop, ours)
+    const {args, flags} = await this.parse(Loop)
     const file = flags['prompt-file']
     if (Boolean(args.prompt?.trim()) === (file !== undefined)) {
       throw new Problem('Give either a prompt or --prompt-file.', 'Add --help to see examples.')
@@ -69,7 +67,7 @@ export default class Loop extends Command {
       minIterations: flags['min-iterations'],
       ...workOptionsFrom(flags),
     }
-    const request = requestFrom('loop', flags, agentArgs)
+    const request = requestFrom('loop', flags, this.agentArgs)
     request.settings.qualityGates = flags.gate
     request.defaults = {limits: {maxIterations: defaultIterations}}
     if (flags['dry-run']) showDryRun(dryRunLoop(request, options), flags.json)

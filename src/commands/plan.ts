@@ -1,16 +1,15 @@
-import {Command, Flags} from '@oclif/core'
+import {Flags} from '@oclif/core'
 import {dryRunPlan, startPlan} from '../api/runs'
 import {readStatus} from '../api/status'
 import {requireProject} from '../project/locate'
 import {planLines} from '../ui/status-lines'
 import {idValue} from './flags'
-import {requestFrom, runFlags, showDryRun, splitArguments} from './run-flags'
+import {RunCommand, requestFrom, runFlags, showDryRun} from './run-flags'
 
-export default class Plan extends Command {
+export default class Plan extends RunCommand {
   static override summary = 'Turn new and changed specs into small tasks'
   static override description =
     'Each spec gets a fresh agent in a throwaway copy of the tree. Completed, parked and user-added tasks are kept. Arguments after -- go to the agent.'
-  static override usage = 'plan [FLAGS] [-- AGENT_ARGS]'
   static override examples = ['<%= config.bin %> plan', '<%= config.bin %> plan --spec cart --force --model opus']
   static override flags = {
     spec: idValue({summary: 'Plan only this spec'}),
@@ -19,9 +18,8 @@ export default class Plan extends Command {
   }
 
   async run(): Promise<void> {
-    const {ours, agentArgs} = splitArguments(this.argv)
-    const {flags} = await this.parse(Plan, ours)
-    const request = requestFrom('plan', flags, agentArgs)
+    const {flags} = await this.parse(Plan)
+    const request = requestFrom('plan', flags, this.agentArgs)
     request.display = {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}
     if (flags['dry-run']) showDryRun(dryRunPlan(request, flags), flags.json)
     else process.exitCode = await startPlan(request, flags)

@@ -1,4 +1,4 @@
-import {Errors, Flags, type Interfaces} from '@oclif/core'
+import {Command, Errors, Flags, type Interfaces} from '@oclif/core'
 import type {DryRun} from '../api/runs'
 import {type ConfigInput, sandboxKinds} from '../model/config'
 import {durationSchema} from '../model/duration'
@@ -139,10 +139,10 @@ function settingsFrom(flags: RunFlagValues): ConfigInput {
   }
 }
 
-/** What follows `--` is the agent's. */
-export function splitArguments(argv: readonly string[]): {ours: string[]; agentArgs: string[]} {
-  const divider = argv.includes('--') ? argv.indexOf('--') : argv.length
-  return {ours: argv.slice(0, divider), agentArgs: argv.slice(divider + 1)}
+/** A command that hands what follows `--` to the agent. Its help says so. */
+export abstract class RunCommand extends Command {
+  static takesAgentArgs = true
+  protected readonly agentArgs = this.argv.includes('--') ? this.argv.splice(this.argv.indexOf('--')).slice(1) : []
 }
 
 export function showDryRun({preview, warnings}: DryRun, json: boolean): void {

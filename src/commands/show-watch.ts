@@ -1,12 +1,11 @@
+import {lastRunEvents, watchRun} from '../api/logs'
 import {readStatus} from '../api/status'
 import {steer} from '../api/steer'
-import {lastRunEvents, watchRun} from '../api/watch'
 import type {Project} from '../project/locate'
 import type {RunHandle} from '../ui/controls'
 import {print, printJson, printWarning} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
-import {terminalListener} from '../ui/terminal'
-import {untilUserLeaves} from '../ui/until-user-leaves'
+import {terminalListener, untilUserLeaves} from '../ui/terminal'
 
 /** `status --watch`: shows the active run as its own terminal does. */
 export async function showWatch(project: Project, json: boolean): Promise<void> {

@@ -29,10 +29,7 @@ export function isPlanRequest(request: Request): request is PlanRequest {
 }
 
 /** `taskId` is that of an added task. */
-export interface Receipt {
-  message: string
-  taskId?: string
-}
+export type Receipt = Pick<Reply, 'message' | 'taskId'>
 
 /** Applies a request at once, or throws a Problem that says why not. */
 export type Ask = (request: Request) => Receipt

@@ -20,9 +20,7 @@ export interface Message {
   deliver?: (signal: AbortSignal) => Promise<unknown>
 }
 
-export interface Alert extends Message {
-  kind: NonNullable<Message['kind']>
-}
+export type Alert = Message & Required<Pick<Message, 'kind'>>
 
 export function alertFor(
   event: RunEvent,
@@ -38,12 +36,12 @@ export function alertFor(
       return alert(event.type, '▶️', startLines(event))
     case 'task-done':
       return alert(event.type, '✅', [
-        `${event.done} of ${event.total} done: ${titleIn(event)}`,
+        `${event.done} of ${event.total} done: ${brief(event.title)}`,
         knownFailuresNote(event.knownFailures),
       ])
     case 'task-flagged':
       return alert(event.type, '🚩', [
-        `landed, but flagged: ${titleIn(event)}`,
+        `landed, but flagged: ${brief(event.title)}`,
         ...event.flags,
         event.commit && `git show ${event.commit.slice(0, 7)}`,
       ])
@@ -51,7 +49,7 @@ export function alertFor(
       return alert(event.type, '🔎', [auditHeadline(event), ...unmetLines(event)])
     case 'spec-planned':
       return alert('task-done', '📝', [
-        `${event.done} of ${event.total} planned: ${titleIn(event)}`,
+        `${event.done} of ${event.total} planned: ${brief(event.title)}`,
         count(event.tasks, 'task'),
       ])
     case 'task-blocked':
@@ -109,8 +107,8 @@ export function isVital(alert: Message): boolean {
   return alert.rings || ['run-ended', 'pull-request', 'task-flagged'].includes(alert.kind ?? '')
 }
 
-function titleIn({title}: {title: string}): string {
-  return cut(oneLine(title), 200)
+export function brief(text: string): string {
+  return cut(oneLine(text), 200)
 }
 
 function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>): string[] {
@@ -123,7 +121,7 @@ function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-faile
   const retry = `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`
   const takesAnswer = mode === 'build' && event.type === 'task-blocked' && event.isQuestion
   return [
-    `${what} ${mode === 'plan' ? 'the plan for ' : ''}${titleIn(event)}`,
+    `${what} ${mode === 'plan' ? 'the plan for ' : ''}${brief(event.title)}`,
     cut(printable(event.reason).trim(), longestReason),
     event.branch ? `Its work is on ${event.branch}` : '',
     takesAnswer ? `To answer: ${cli} answer ${id} "…"` : retry,

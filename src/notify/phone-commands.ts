@@ -2,10 +2,11 @@ import {formatDuration, formatLocalTime} from '../model/duration'
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
 import {type Request, requestSchema} from '../model/requests'
-import {count, cut, nthTry, oneLine} from '../model/text'
+import {count, nthTry} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import {knownFailuresNote} from '../views/event-words'
 import type {ProjectStatus, Remote, TaskStatus} from '../views/status'
+import {brief} from './alerts'
 import type {TaskRefs} from './task-refs'
 
 const help = `commands
@@ -123,8 +124,4 @@ export function logLine(event: RunEvent): string | undefined {
     default:
       return undefined
   }
-}
-
-function brief(text: string): string {
-  return cut(oneLine(text), 200)
 }

@@ -1,8 +1,8 @@
-import {createHash, randomBytes} from 'node:crypto'
+import {randomBytes} from 'node:crypto'
 import {hostname} from 'node:os'
 import * as z from 'zod'
 import {Problem} from '../model/problem'
-import type {Project} from '../project/locate'
+import {digest, type Project} from '../project/locate'
 import {stateFile} from '../project/state-file'
 
 const stored = stateFile('telegram-tickets.json', z.array(z.object({ref: z.string(), taskId: z.string()})), [])
@@ -16,7 +16,7 @@ export class TaskRefs {
   #open: {ref: string; taskId: string}[]
 
   constructor(private readonly project: Pick<Project, 'dir' | 'state'>) {
-    this.#prefix = `${createHash('sha256').update(`${hostname()}:${project.dir}`).digest('hex').slice(0, 8)}-`
+    this.#prefix = `${digest(`${hostname()}:${project.dir}`)}-`
     this.#open = stored.read(project)
   }
 

@@ -1,5 +1,6 @@
 import {lstatSync, readFileSync, realpathSync} from 'node:fs'
 import {join} from 'node:path'
+import {unlessFails} from '../model/problem'
 import {filesBelow} from '../system/files'
 
 const mostImages = 10
@@ -24,14 +25,12 @@ export function listImages(folder: string): string[] {
 
 /** These leave the machine, so a link of any kind, which could lead to any file of the user's, is no image. */
 export function readImage(path: string): {bytes: Buffer; type: string} | undefined {
-  try {
+  return unlessFails(() => {
     const stats = lstatSync(path)
     if (!stats.isFile() || stats.nlink > 1 || stats.size > maxImageBytes || realpathSync(path) !== path)
       return undefined
     const bytes = readFileSync(path)
     const type = signatures.find(([start]) => start.test(bytes.toString('latin1', 0, 12)))?.[1]
     return type ? {bytes, type} : undefined
-  } catch {
-    return undefined
-  }
+  })
 }

@@ -2,9 +2,9 @@ import {basename} from 'node:path'
 import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
+import {didYouMean, resembling} from '../model/nearest'
 import {isRecord, type JsonSource, parseJson, placeOf, readWithinLimit, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
-import {adviceFor, unknownKeys} from './unknown-keys'
 
 type Settings = Record<string, unknown>
 
@@ -17,7 +17,7 @@ const version1Keys = z.looseObject({
   maxIterations: z.int().nonnegative().optional(),
 })
 
-export interface Layer {
+interface Layer {
   /** A file's path, "environment" or "flags". */
   source: string
   settings: Settings
@@ -101,4 +101,47 @@ function overlay(under: Settings, over: Settings): Settings {
     if (value !== undefined) merged[key] = isRecord(below) && isRecord(value) ? overlay(below, value) : value
   }
   return merged
+}
+
+interface UnknownKey {
+  path: string[]
+  /** The keys that may stand beside it. */
+  siblings: string[]
+}
+
+function unknownKeys(value: unknown, schema: z.core.$ZodType, path: string[]): UnknownKey[] {
+  if (!isRecord(value)) return []
+  const inner = unwrapped(schema)
+  return Object.entries(value).flatMap(([key, child]) => {
+    if (inner instanceof z.ZodRecord) return unknownKeys(child, inner.valueType, [...path, key])
+    if (!(inner instanceof z.ZodObject)) return []
+    const siblings = Object.keys(inner.shape)
+    return siblings.includes(key)
+      ? unknownKeys(child, inner.shape[key], [...path, key])
+      : {path: [...path, key], siblings}
+  })
+}
+
+/** A key is as often in the wrong place as misspelt. */
+function adviceFor({path, siblings}: UnknownKey, schema: z.core.$ZodType): string {
+  const key = path.at(-1) ?? ''
+  const places = keyPaths(schema).filter((known) => known.at(-1) === key)
+  if (places.length > 0) return `Did you mean ${places.map((place) => `"${place.join('.')}"`).join(' or ')}?`
+  // The schema lists the main key first, such as qualityGates before redGates.
+  const containing = siblings.filter((sibling) => sibling.toLowerCase().includes(key.toLowerCase())).slice(0, 1)
+  return didYouMean(key, [...resembling(key, siblings), ...containing]) || `Known here: ${siblings.join(', ')}.`
+}
+
+function keyPaths(schema: z.core.$ZodType): string[][] {
+  const inner = unwrapped(schema)
+  if (!(inner instanceof z.ZodObject)) return []
+  return Object.entries(inner.shape).flatMap(([key, child]) => [
+    [key],
+    ...keyPaths(child).map((rest) => [key, ...rest]),
+  ])
+}
+
+function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
+  const wraps = schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault
+  return wraps ? unwrapped(schema.unwrap()) : schema
 }

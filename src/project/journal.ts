@@ -6,14 +6,12 @@ import {someOf} from '../model/text'
 import {listFolder, parseRecord, readText} from '../system/files'
 import type {Project} from './locate'
 
-const journalName = 'journal.jsonl'
-
 export function runFolder(project: Project, runId: string): string {
   return join(project.state, 'runs', runId)
 }
 
 export function journalFile(project: Project, runId: string): string {
-  return join(runFolder(project, runId), journalName)
+  return join(runFolder(project, runId), 'journal.jsonl')
 }
 
 /** Oldest first. */
@@ -23,12 +21,11 @@ export function runIds(project: Project): string[] {
 
 /** Appends a run's events as JSON lines. What agents print is left to the logs, so the journal stays quick to read. */
 export function journalWriter(project: Project, runId: string): Listener {
-  const folder = runFolder(project, runId)
   return {
     onEvent(event) {
       if (event.type === 'agent-output') return
-      mkdirSync(folder, {recursive: true})
-      appendFileSync(join(folder, journalName), `${JSON.stringify(event)}\n`)
+      mkdirSync(runFolder(project, runId), {recursive: true})
+      appendFileSync(journalFile(project, runId), `${JSON.stringify(event)}\n`)
     },
   }
 }

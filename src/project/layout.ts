@@ -1,6 +1,5 @@
 import {isDeepStrictEqual} from 'node:util'
 import {type ParseError, parse} from 'jsonc-parser'
-import {wordingOf} from '../model/layout'
 
 /** Whether two texts of one of our files say the same, as they do before and after a formatter. */
 export function differsOnlyInLayout(name: string, before: string, after: string): boolean {
@@ -13,4 +12,17 @@ export function differsOnlyInLayout(name: string, before: string, after: string)
 
 function lines(text: string): string {
   return text.trimEnd().replace(/[ \t\r]+$/gm, '')
+}
+
+const ruleOrDivider = /^[-=*_|: \t]{3,}\r?$/gm
+const lineStart = /^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)*/gm
+const word = /[\p{L}\p{M}\p{N}]+|[^\s*_\\`|"']/gu
+
+/** What a formatter leaves of a Markdown text: its words and signs, without spacing, bullets, emphasis or escapes. */
+export function wordingOf(markdown: string): string {
+  const bare = markdown
+    .replace(/<(https?:[^\s<>]+)>/g, '$1')
+    .replace(ruleOrDivider, '')
+    .replace(lineStart, '')
+  return bare.match(word)?.join(' ') ?? ''
 }

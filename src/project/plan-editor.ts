@@ -56,6 +56,8 @@ export class PlanEditor {
       return {message: `Cleared ${count(removed, 'hint')}.`}
     }
     const placed = requireTask(this.store.plan, request.taskId)
+    if (request.type === 'skip') return {message: this.settle(placed, 'skipped')}
+    if (request.type === 'done') return {message: this.settle(placed, 'ticked')}
     return {message: request.type === 'answer' ? this.answer(placed.task, request.text) : this[request.type](placed)}
   }
 
@@ -114,19 +116,9 @@ export class PlanEditor {
     return `${id} ${status === 'pending' ? 'has fresh tries' : `was ${status}, and is pending again`}.`
   }
 
-  private skip(placed: PlacedTask): string {
-    return this.settle(placed, 'skipped', {status: 'skipped'})
-  }
-
-  private done(placed: PlacedTask): string {
-    return this.settle(placed, 'ticked', {
-      status: 'completed',
-      completedAt: new Date().toISOString(),
-      completedBy: 'user',
-    })
-  }
-
-  private settle({spec, task}: PlacedTask, what: 'skipped' | 'ticked', changes: Partial<Task>): string {
+  private settle({spec, task}: PlacedTask, what: 'skipped' | 'ticked'): string {
+    const completed = {status: 'completed', completedAt: new Date().toISOString(), completedBy: 'user'} as const
+    const changes = what === 'ticked' ? completed : ({status: 'skipped'} as const)
     if (task.status === 'completed' || task.status === changes.status) return `${task.id} is already ${task.status}.`
     this.store.updateTask(task.id, {...changes, blockedReason: undefined, question: undefined})
     this.progress.add(spec.id, progressEntry(what, task.id, titleOf(task), 'by the user'))

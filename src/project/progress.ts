@@ -1,7 +1,7 @@
-import {wordingOf} from '../model/layout'
 import {cut, oneLine} from '../model/text'
 import {writeWhole} from '../system/files'
 import {readDocument} from './documents'
+import {wordingOf} from './layout'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
 

@@ -4,8 +4,7 @@ import type {ExecContext} from '../sandbox/exec-context'
 import {parseRecord} from '../system/files'
 import {isLoggedOut, requireGh} from '../system/gh'
 import {type PullRequestText, withList} from './pull-request-text'
-import type {Destination} from './remote'
-import {callTool} from './tool'
+import {callTool, type Destination} from './remote'
 
 const accountSchema = z.object({login: z.string()})
 const repositorySchema = z.object({owner: accountSchema, defaultBranchRef: z.object({name: z.string()}).nullish()})

@@ -1,7 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import type {Control} from '../attempt/run-context'
 import {type Emit, info} from '../model/events'
-import {onStopSignal} from '../system/stop-signals'
 
 /** The user's wish to stop or pause, however it reaches us. Asking twice to stop hurries it. */
 export class RunControl implements Control {
@@ -44,11 +43,6 @@ export class RunControl implements Control {
       this.pause = 'holding'
       await sleep(200)
     }
-  }
-
-  /** Returns the function that stops listening. */
-  listen(): () => void {
-    return onStopSignal(this.stopNow)
   }
 
   private announce(text: string): string {

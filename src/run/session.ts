@@ -26,9 +26,10 @@ import {RecoveryRecord} from '../project/recovery-record'
 import {logPruner, RunLogs} from '../project/run-logs'
 import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
 import {childEnvironment} from '../system/child-environment'
+import {onStopSignal} from '../system/stop-signals'
 import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
-import type {Remote} from '../views/status'
+import type {ProjectStatus, Remote} from '../views/status'
 import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
@@ -48,8 +49,8 @@ export interface RunSettings {
 }
 
 export interface RunRequest extends RunSettings {
-  /** What the phone may call. `ask` reaches this run without the inbox. */
-  remote(project: Project, ask: Ask): Remote
+  /** For the phone, which is on a lower floor than api/. */
+  readStatus(project: Project): ProjectStatus
   /** Checks the preconditions, changing nothing. */
   prepare(run: RunContext): Loop | Promise<Loop>
 }
@@ -85,7 +86,7 @@ class Session {
     const {mode} = this.request
     const inbox = join(runFolder(project, id), 'inbox')
     takeLock(project, {runId: id, mode, inbox})
-    const stopListening = this.control.listen()
+    const stopListening = onStopSignal(this.control.stopNow)
     const recovery = new RecoveryRecord(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
     const closeInbox = serveInbox(
       inbox,
@@ -138,7 +139,7 @@ class Session {
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, project, config, emit} = run
-    const {mode, prepare, display, detach} = this.request
+    const {mode, prepare, display, detach, readStatus} = this.request
     await proveSandbox(run)
     const loop = await prepare(run)
 
@@ -149,7 +150,7 @@ class Session {
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       ...(loop.listeners ?? []),
       logPruner(project, id, config.logs.keepRuns, emit),
-      ...(await notifiers(run, this.request.remote(project, this.ask))),
+      ...(await notifiers(run, {ask: async (request) => this.ask(request), status: async () => readStatus(project)})),
     ]
     this.bus.open(listeners, {
       type: 'run-started',

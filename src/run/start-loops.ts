@@ -18,10 +18,8 @@ import type {Workspace} from '../workspace/workspace'
 export function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
   return inWorkspace(run, options, (workspace) => {
     const loop = options.plan ? planThenBuild(run, workspace, options) : prepareBuild(run, workspace, options)
-    return {
-      loop,
-      message: sampleCommitMessage(run.config.commit.message, nextTask(new PlanStore(workspace.project).plan, options)),
-    }
+    const first = nextTask(new PlanStore(workspace.project).plan, options)
+    return {loop, message: sampleCommitMessage(run.config.commit.message, first)}
   })
 }
 

@@ -11,8 +11,16 @@ import {platform} from '../system/platform/current'
 import {defaultAgent} from './agent-programs'
 import {superviseConfined} from './confined'
 import type {ExecContext} from './exec-context'
-import {sandboxes} from './kinds/registry'
-import type {Sandbox} from './sandbox'
+import {bwrap} from './kinds/bwrap'
+import {command} from './kinds/command'
+import {sbx} from './kinds/sbx'
+import type {Sandbox, Site} from './sandbox'
+
+const sandboxes: Record<Exclude<Config['sandbox']['kind'], 'none'>, (site: Site) => Sandbox> = {
+  bwrap,
+  sbx,
+  command,
+}
 
 const startMs = 15 * 60_000
 

@@ -12,12 +12,14 @@ export interface TelegramAnswers {
   allowedUsers?: number[]
 }
 
+function settingsIn(answers: TelegramAnswers): [string, unknown][] {
+  return Object.entries({enabled: true, ...answers}).filter(([, value]) => value !== undefined)
+}
+
 /** Saves to the project's private file, or without a project to the user's own. Returns the file. */
 export function saveTelegram(answers: TelegramAnswers, project: Project | undefined): string {
   const changes = Object.fromEntries(
-    Object.entries({enabled: true, ...answers})
-      .filter(([, value]) => value !== undefined)
-      .map(([key, value]) => [`notifications.telegram.${key}`, value]),
+    settingsIn(answers).map(([key, value]) => [`notifications.telegram.${key}`, value]),
   )
   if (project) editLocalConfig(project, changes)
   else editConfig(userConfigFile(), changes, ownerOnly)
@@ -27,9 +29,7 @@ export function saveTelegram(answers: TelegramAnswers, project: Project | undefi
 /** Warns where a layer above the saved one says something else. */
 export function overrideWarnings(answers: TelegramAnswers, project: Project | undefined): string[] {
   const inForce: Record<string, unknown> = loadConfig(project).config.notifications.telegram
-  const keys = Object.entries({enabled: true, ...answers})
-    .filter(([key, value]) => value !== undefined && !isDeepStrictEqual(value, inForce[key]))
-    .map(([key]) => key)
+  const keys = settingsIn(answers).flatMap(([key, value]) => (isDeepStrictEqual(value, inForce[key]) ? [] : key))
   if (keys.length === 0) return []
   return [`Here, a RALPH_TELEGRAM_ variable or the project's config overrides what was saved: ${keys.join(', ')}.`]
 }

@@ -13,23 +13,23 @@ export function growingFile(file: string): NewLines {
   const lines: string[] = []
   const splitter = splitLines((line) => lines.push(line), maxLineBytes)
   let position = 0
-  const readRest = (descriptor: number): void => {
-    for (;;) {
-      // A new buffer each time, because the splitter keeps parts of it.
-      const chunk = Buffer.allocUnsafe(chunkBytes)
-      const size = readSync(descriptor, chunk, 0, chunkBytes, position)
-      if (size === 0) return
-      position += size
-      splitter.push(chunk.subarray(0, size))
+  const readRest = (): void => {
+    const descriptor = openSync(file, 'r')
+    try {
+      for (;;) {
+        // A new buffer each time, because the splitter keeps parts of it.
+        const chunk = Buffer.allocUnsafe(chunkBytes)
+        const size = readSync(descriptor, chunk, 0, chunkBytes, position)
+        if (size === 0) return
+        position += size
+        splitter.push(chunk.subarray(0, size))
+      }
+    } finally {
+      closeSync(descriptor)
     }
   }
   return (isFinal) => {
-    const descriptor = unlessMissing(() => openSync(file, 'r'))
-    try {
-      if (descriptor !== undefined) readRest(descriptor)
-    } finally {
-      if (descriptor !== undefined) closeSync(descriptor)
-    }
+    unlessMissing(readRest)
     if (isFinal) splitter.end()
     return lines.splice(0)
   }

@@ -1,5 +1,5 @@
 import Handlebars from 'handlebars'
-import {oneLine, printable} from '../model/text'
+import {oneLine, printable, redactDeep} from '../model/text'
 import html from './report/page.html.hbs'
 import markdown from './report/page.md.hbs'
 import style from './report/style.css.hbs'
@@ -11,10 +11,7 @@ export type ReportFormat = (typeof reportFormats)[number]
 export function renderReport(format: ReportFormat, page: object): string {
   const render = Handlebars.compile(format === 'html' ? html : markdown, {strict: true, noEscape: format === 'md'})
   // Before escaping, which could otherwise be undone by taking a control sequence out of the result.
-  const harmless: unknown = JSON.parse(JSON.stringify(page), (_, value: unknown) =>
-    typeof value === 'string' ? printable(value) : value,
-  )
-  return render(harmless, {
+  return render(redactDeep(page, printable), {
     helpers: {text: markdownText, code: markdownCode, style: () => new Handlebars.SafeString(style)},
   })
 }

@@ -12,9 +12,11 @@ const firstSteps = ['init', 'spec new "let customers pay with gift cards"', 'pla
 
 class CommandPage extends CommandHelp {
   protected override defaultUsage(): string {
-    const {args, flags} = this.command
+    const {args, flags, takesAgentArgs} = this.command
     const words = Object.values(args).map((arg) => this.arg(arg))
-    return [...words, ...(Object.keys(flags).length > 0 ? ['[FLAGS]'] : [])].join(' ')
+    return [...words, Object.keys(flags).length > 0 && '[FLAGS]', takesAgentArgs && '[-- AGENT_ARGS]']
+      .filter(Boolean)
+      .join(' ')
   }
 
   /** oclif trims a list, which would misalign a first flag that has no letter. */

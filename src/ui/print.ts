@@ -30,12 +30,8 @@ export function paint(line: Line, stream: NodeJS.WriteStream = process.stdout): 
 }
 
 export function plainText(line: Line): string {
-  return printable(
-    [line]
-      .flat()
-      .map((span) => (typeof span === 'string' ? span : span.text))
-      .join(''),
-  )
+  const texts = [line].flat().map((span) => (typeof span === 'string' ? span : span.text))
+  return printable(texts.join(''))
 }
 
 export function print(lines: readonly Line[], stream: NodeJS.WriteStream = process.stdout): void {
@@ -48,6 +44,16 @@ export function warningLine(text: string): Line {
 
 export function printWarnings(warnings: readonly string[]): void {
   print(warnings.map(warningLine), process.stderr)
+}
+
+export interface Feedback {
+  lines: string[]
+  warnings: string[]
+}
+
+export function printFeedback({lines, warnings}: Feedback): void {
+  printWarnings(warnings)
+  print(lines)
 }
 
 export function printWarning(text: string): void {

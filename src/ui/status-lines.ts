@@ -95,11 +95,8 @@ function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
 function flaggedLines({specs}: ProjectStatus): Line[] {
   const flagged = specs.flatMap(({tasks}) => tasks).filter(({flags}) => flags.length > 0)
   const lines = flagged.slice(-shownFlagged).flatMap((task) => [taskLine(task), ...flagLines(task.flags)])
-  const heading =
-    flagged.length > shownFlagged
-      ? `Flagged (the last ${shownFlagged} of ${flagged.length}; --json has all)`
-      : 'Flagged'
-  return lines.length > 0 ? ['', heading, ...lines] : []
+  const note = flagged.length > shownFlagged ? ` (the last ${shownFlagged} of ${flagged.length}; --json has all)` : ''
+  return lines.length > 0 ? ['', `Flagged${note}`, ...lines] : []
 }
 
 function specLines({specs}: ProjectStatus): Line[] {

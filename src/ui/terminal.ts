@@ -1,4 +1,5 @@
 import type {Listener, RunEvent} from '../model/events'
+import {onStopSignal} from '../system/stop-signals'
 import {RunView} from '../views/run-view'
 import {Controls, type RunHandle} from './controls'
 import {lastingLines, outputLines, passingLines} from './event-lines'
@@ -48,4 +49,16 @@ export async function terminalListener({json, verbose, beforeSummary}: Display, 
 function isDiagnostic(event: RunEvent): boolean {
   if (event.type === 'run-ended') return ['agent-unavailable', 'error', 'refused'].includes(event.reason)
   return event.type === 'notice' && event.level === 'warning'
+}
+
+/** For a stream that is shown until Ctrl+C, or until the reader of stdout has gone. */
+export function untilUserLeaves<Value>(show: (leaving: AbortController) => Promise<Value>): Promise<Value> {
+  const leaving = new AbortController()
+  const leave = (): void => leaving.abort()
+  const stopListening = onStopSignal(leave)
+  process.stdout.on('error', leave)
+  return show(leaving).finally(() => {
+    stopListening()
+    process.stdout.off('error', leave)
+  })
 }

@@ -1,22 +1,17 @@
 #!/usr/bin/env node
 // Written from Amp's help and docs, not recorded: the real program needs an account.
 import {readFileSync, writeFileSync} from 'node:fs'
-import {parseArgs} from 'node:util'
+import {flag, readFlags, text} from './stand-in-flags.js'
 
-const flag = {type: 'boolean'}
-const text = {type: 'string'}
-// parseArgs throws on any other flag. `--execute` may take the prompt as its value, which this stand-in does not allow.
-const {values} = parseArgs({
-  options: {
-    version: flag,
-    execute: flag,
-    'stream-json': flag,
-    'no-ide': flag,
-    'no-archive-after-execute': flag,
-    mode: text,
-    visibility: text,
-    'settings-file': text,
-  },
+// `--execute` may take the prompt as its value, which this stand-in does not allow.
+const values = readFlags({
+  execute: flag,
+  'stream-json': flag,
+  'no-ide': flag,
+  'no-archive-after-execute': flag,
+  mode: text,
+  visibility: text,
+  'settings-file': text,
 })
 const print = (event) => console.log(JSON.stringify(event))
 

@@ -1,24 +1,18 @@
 #!/usr/bin/env node
 // Written from Cursor's docs and other projects' reports, not recorded: the real program needs an account.
 import {readFileSync, writeFileSync} from 'node:fs'
-import {parseArgs} from 'node:util'
+import {flag, readFlags, text} from './stand-in-flags.js'
 
-const flag = {type: 'boolean'}
-const text = {type: 'string'}
-// parseArgs throws on any other flag.
-const {values} = parseArgs({
-  options: {
-    version: flag,
-    print: {...flag, short: 'p'},
-    force: flag,
-    yolo: flag,
-    trust: flag,
-    'approve-mcps': flag,
-    'output-format': text,
-    model: text,
-    mode: text,
-    workspace: text,
-  },
+const values = readFlags({
+  print: {...flag, short: 'p'},
+  force: flag,
+  yolo: flag,
+  trust: flag,
+  'approve-mcps': flag,
+  'output-format': text,
+  model: text,
+  mode: text,
+  workspace: text,
 })
 const print = (event) => console.log(JSON.stringify(event))
 

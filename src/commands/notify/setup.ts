@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {setUpNotifications} from '../../api/notifications'
-import {print, printWarnings} from '../../ui/print'
+import {printFeedback} from '../../ui/print'
 
 export default class NotifySetup extends Command {
   static override summary = 'Connect a Telegram bot: paste its token and tap a link'
@@ -10,8 +10,6 @@ export default class NotifySetup extends Command {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(NotifySetup)
-    const {message, warnings} = await setUpNotifications(flags.global)
-    printWarnings(warnings)
-    print([message])
+    printFeedback(await setUpNotifications(flags.global))
   }
 }

@@ -1,6 +1,6 @@
 import {Command} from '@oclif/core'
 import {testNotifications} from '../../api/notifications'
-import {print, printWarnings} from '../../ui/print'
+import {printFeedback} from '../../ui/print'
 
 export default class NotifyTest extends Command {
   static override summary = 'Send a test message to Telegram'
@@ -8,8 +8,6 @@ export default class NotifyTest extends Command {
 
   async run(): Promise<void> {
     await this.parse(NotifyTest)
-    const {message, warnings} = await testNotifications()
-    printWarnings(warnings)
-    print([message])
+    printFeedback(await testNotifications())
   }
 }

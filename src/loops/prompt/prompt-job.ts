@@ -1,4 +1,3 @@
-import {createHash} from 'node:crypto'
 import {type Briefing, runAttempt, type Turn} from '../../attempt/attempt'
 import type {Claim} from '../../attempt/judge'
 import type {RunContext} from '../../attempt/run-context'
@@ -13,7 +12,7 @@ import {info} from '../../model/events'
 import type {Promises} from '../../model/markers'
 import {type Objection, type Outcome, ranItsCourse, rejected} from '../../model/outcome'
 import {cut, oneLine} from '../../model/text'
-import {type Project, pathOf} from '../../project/locate'
+import {digest, type Project, pathOf} from '../../project/locate'
 import {readText} from '../../system/files'
 import {commitMessage, type Trailers} from '../../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../../templates/prompts'
@@ -30,7 +29,7 @@ export interface PromptOptions {
 
 /** The same prompt has the same id, so a later run finds its parked work. */
 export function nameOfRequest(request: string): {id: string; title: string} {
-  const id = `loop-${createHash('sha256').update(request).digest('hex').slice(0, 6)}`
+  const id = `loop-${digest(request).slice(0, 6)}`
   return {id, title: cut(oneLine(request.trim().split('\n')[0] ?? '').replace(/^#+ /, ''), 100)}
 }
 

@@ -1,7 +1,6 @@
 import type {Ecosystem, Kind, Task} from './ecosystem'
 import type {Folder} from './folder'
-import {node} from './node'
-import {packageScripts} from './package-scripts'
+import {node, packageScripts} from './package-scripts'
 import {python, pythonTasks} from './python'
 import {commandsIn, withoutCiArguments, withoutLauncher} from './shell'
 import {hasSideEffects} from './side-effects'

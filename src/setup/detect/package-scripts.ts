@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import picomatch from 'picomatch'
-import type {Task} from './ecosystem'
+import type {Ecosystem, Task} from './ecosystem'
 import {type Folder, stringsIn, tableAt} from './folder'
 import {unquoted, wordsOf} from './shell'
 
@@ -26,7 +26,7 @@ export function packageScripts(folder: Folder, command: string): Task[] {
 }
 
 /** The call that runs a script in every member of the workspace, and goes on after one that fails. */
-export function inEveryMember(folder: Folder, name: string): string | undefined {
+function inEveryMember(folder: Folder, name: string): string | undefined {
   const commands: Record<string, string> = {
     // One at a time, pnpm leaves the output as the tools print it.
     pnpm: `pnpm -r --no-bail --workspace-concurrency=1 run ${name}`,
@@ -82,7 +82,7 @@ function membersOf(folder: Folder): Folder[] {
 }
 
 /** What runs an installed package's program, and downloads none. */
-export function packageBinary(folder: Folder): string {
+function packageBinary(folder: Folder): string {
   const manager = packageManagerOf(folder)
   return {npm: 'npx --no-install', pnpm: 'pnpm exec'}[manager] ?? `${manager} run`
 }
@@ -108,4 +108,37 @@ export function packageManagerOf(folder: Folder): string {
         Object.entries(managerFiles).find(([, names]) => each.has(...names))?.[0],
     )
   return named.find(Boolean) ?? 'npm'
+}
+
+/** One gate from each row. A build stands in for a missing type check. */
+const scriptNames = [
+  ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'types', 'tsc', 'build'],
+  ['lint', 'check'],
+  ['format:check', 'check:format', 'fmt:check', 'prettier:check'],
+  ['test', 'test:ci', 'test:run', 'test:unit'],
+]
+
+export const node: Ecosystem = {
+  name: 'node',
+  marker: /^package\.json$/,
+  tools: [
+    ['types', /^(tsc|tsgo|vue-tsc|svelte-check|tsd|tstyche|flow check)(?= |$)/],
+    ['lint', /^(eslint|oxlint|xo|standard|stylelint|knip|markdownlint(-cli2)?|biome (check|ci|lint)|next lint)(?= |$)/],
+    ['format', /^(prettier(?=.* (-c|-l|--check|--list-different)\b)|biome format|dprint check|oxfmt)/],
+    [
+      'test',
+      /^vitest(?= |$)(?! bench)/,
+      (folder, command) =>
+        `${packageBinary(folder)} ${/ run( |$)/.test(command) ? command : command.replace('vitest', 'vitest run')}`,
+    ],
+    ['test', /^node(?=.* --test( |$))/, (_, command) => command],
+    ['test', /^bun test/, (folder, command) => (packageManagerOf(folder) === 'bun' ? command : '')],
+    ['test', /^(jest|_?mocha|ava|tap|tape|uvu|borp|jasmine)(?= |$)/],
+  ],
+  launcher: (folder) => `${packageBinary(folder)} `,
+  usual: (folder) =>
+    scriptNames.map((names) => [
+      ...names.map((name) => `npm run ${name}`),
+      ...names.flatMap((name) => inEveryMember(folder, name) ?? []),
+    ]),
 }

@@ -1,4 +1,5 @@
 import {accessSync, constants, existsSync} from 'node:fs'
+import {isDeepStrictEqual} from 'node:util'
 import {checkScope, endOfWork, progressOf} from '../../loops/build/scope'
 import type {Setting} from '../../model/diagnosis'
 import {formatDuration} from '../../model/duration'
@@ -58,8 +59,8 @@ export function settingsOf({config, layers}: LoadedConfig): Setting[] {
     const key = path.join('.')
     const layer = layers.findLast(({settings}) => valueAt(settings, ...path) !== undefined)
     // A layer that names another agent drops the arguments of those below it.
-    const wasDropped =
-      layer && isEmptyList(value) && key.endsWith('.args') && !isEmptyList(valueAt(layer.settings, ...path))
+    const isEmpty = (list: unknown): boolean => isDeepStrictEqual(list, [])
+    const wasDropped = layer && key.endsWith('.args') && isEmpty(value) && !isEmpty(valueAt(layer.settings, ...path))
     return {key, value: presentable(key, value), source: layer && !wasDropped ? layer.source : 'default'}
   })
 }
@@ -73,8 +74,4 @@ function presentable(key: string, value: unknown): unknown {
 function leavesOf(value: unknown, path: string[]): {path: string[]; value: unknown}[] {
   if (isRecord(value)) return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key]))
   return value === undefined ? [] : [{path, value}]
-}
-
-function isEmptyList(value: unknown): boolean {
-  return Array.isArray(value) && value.length === 0
 }

@@ -2,8 +2,8 @@ import {type SpawnSyncReturns, spawnSync} from 'node:child_process'
 import {codeOf} from '../../model/problem'
 import {childEnvironment} from '../child-environment'
 import type {Command, ProcessControl} from './platform'
-import {powershell} from './powershell'
 import {type ProcessEntry, type ProcessId, type Tenure, unreadableTable} from './processes'
+import {powershell} from './windows-commands'
 
 /** Start times are FILETIMEs: ticks of 100 ns since 1601. */
 const ticksPerMs = 10_000n

@@ -4,8 +4,7 @@ import {join} from 'node:path'
 import {ReadStream} from 'node:tty'
 import {codeOf} from '../../model/problem'
 import type {Platform, Terminal} from './platform'
-import {powershell, systemProgram} from './powershell'
-import {gitHook, startable} from './windows-commands'
+import {gitHook, powershell, startable, systemProgram} from './windows-commands'
 import {windowsProcesses} from './windows-processes'
 
 const toast = [
