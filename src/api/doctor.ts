@@ -4,7 +4,7 @@ import {type Project, requireProject} from '../project/locate'
 import {RunControl} from '../run/control'
 import {checkAgents} from '../setup/doctor/agents'
 import {checkAwake} from '../setup/doctor/awake'
-import {type Check, type DoctorContext, fromError, type Result, skipped} from '../setup/doctor/check'
+import {type Check, fromError, type Result, skipped} from '../setup/doctor/check'
 import {checkSandbox, whyTreeIsBusy, withDoctorContext} from '../setup/doctor/context'
 import {checkConfig, checkPlan, checkRun, settingsOf} from '../setup/doctor/files'
 import {checkGates, tryGates} from '../setup/doctor/gates'
@@ -52,7 +52,8 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     const findings: Finding[] = []
     for (const [check, run] of Object.entries(checks)) {
       // Asked anew each time: nothing keeps a run from starting meanwhile.
-      const results = unreadable.get(run) ?? (await resultsOf(run, {...context, treeIsBusy: whyTreeIsBusy(project)}))
+      const ask = async (): Promise<Result[]> => run({...context, treeIsBusy: whyTreeIsBusy(project)})
+      const results = unreadable.get(run) ?? (await ask().catch((error: unknown) => [fromError(error)]))
       if (options.processLimits.stop?.aborted) return undefined
       if (run === checkSandbox && results.some(({level}) => level === 'error'))
         for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])
@@ -65,14 +66,6 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
     const settings = context.loaded ? redactDeep(settingsOf(context.loaded), context.redact) : []
     return {ok: findings.every(({level}) => level !== 'error'), findings, settings}
   })
-}
-
-async function resultsOf(check: Check, context: DoctorContext): Promise<Result[]> {
-  try {
-    return await check(context)
-  } catch (error) {
-    return [fromError(error)]
-  }
 }
 
 /** Runs gates as `doctor` does. A stop signal ends the trial and not the program. */

@@ -20,9 +20,16 @@ import {detectCommitMessage} from '../setup/commit-style'
 import {detectGates} from '../setup/detect/gates'
 import {detectSetup} from '../setup/detect/setup'
 import {tellTools} from '../setup/ignore/tell-tools'
-import {type Choices, configChanges, type InitContext, roles, withDetected} from '../setup/init-choices'
+import {
+  askForChoices,
+  type Choices,
+  chooseProfile,
+  configChanges,
+  type InitContext,
+  roles,
+  withDetected,
+} from '../setup/init-choices'
 import {checkCanBeLocal, keepOutOfGit} from '../setup/init-local'
-import {askForChoices, chooseProfile} from '../setup/init-questions'
 import {writeScaffold} from '../setup/scaffold'
 import {installSchemas} from '../setup/schemas/json-schemas'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from '../setup/telegram-settings'

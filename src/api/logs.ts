@@ -77,7 +77,7 @@ export function lastRunEvents(project: Project): RunEvent[] {
 const pollMs = 200
 
 /** Hands on a live run's events until it ends or `signal` aborts, which the run never notices. A crash is a Problem. */
-export async function follow(
+async function follow(
   holder: Holder,
   reader: RunReader,
   onEvent: (event: RunEvent) => void,

@@ -127,7 +127,7 @@ export class AgentPool {
   }
 }
 
-function nameOf({agent, model}: Runner): string {
+export function nameOf({agent, model}: Runner): string {
   return formatEntry({agent: agent.id, model})
 }
 

@@ -2,16 +2,8 @@ import {Flags} from '@oclif/core'
 import {dryRunBuild, startBuild} from '../api/runs'
 import {Problem} from '../model/problem'
 import {grouped, idValue} from './flags'
-import {
-  commitFlags,
-  detachFlag,
-  RunCommand,
-  requestFrom,
-  runFlags,
-  showDryRun,
-  templateFlag,
-  workOptionsFrom,
-} from './run-flags'
+import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {RunCommand, requestFrom, showDryRun, workOptionsFrom} from './run-request'
 
 export default class Build extends RunCommand {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'

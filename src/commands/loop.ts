@@ -3,16 +3,8 @@ import {dryRunLoop, startLoop} from '../api/runs'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {fileValue, gateFlag, grouped} from './flags'
-import {
-  commitFlags,
-  detachFlag,
-  RunCommand,
-  requestFrom,
-  runFlags,
-  showDryRun,
-  templateFlag,
-  workOptionsFrom,
-} from './run-flags'
+import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {RunCommand, requestFrom, showDryRun, workOptionsFrom} from './run-request'
 
 const defaultIterations = 25
 

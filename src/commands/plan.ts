@@ -4,7 +4,8 @@ import {readStatus} from '../api/status'
 import {requireProject} from '../project/locate'
 import {planLines} from '../ui/status-lines'
 import {idValue} from './flags'
-import {RunCommand, requestFrom, runFlags, showDryRun} from './run-flags'
+import {runFlags} from './run-flags'
+import {RunCommand, requestFrom, showDryRun} from './run-request'
 
 export default class Plan extends RunCommand {
   static override summary = 'Turn new and changed specs into small tasks'

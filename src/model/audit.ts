@@ -17,7 +17,6 @@ export const judgementSchema = z.object({
   verdict: z.enum(['met', 'missing', 'unclear']),
   evidence: z.string(),
 })
-export type Judgement = z.infer<typeof judgementSchema>
 
 const answerSchema = z.object({
   criteria: z

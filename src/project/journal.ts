@@ -30,9 +30,12 @@ export function journalWriter(project: Project, runId: string): Listener {
   }
 }
 
-/** Passes over a line that a crash cut short, or that a later release wrote. */
 export function readJournal(project: Project, runId: string): RunEvent[] {
-  const lines = (readText(journalFile(project, runId)) ?? '').split('\n')
+  return eventsIn((readText(journalFile(project, runId)) ?? '').split('\n'))
+}
+
+/** Passes over a line that a crash cut short, or that a later release wrote. */
+export function eventsIn(lines: readonly string[]): RunEvent[] {
   return lines.flatMap((line) => parseRecord(line, eventSchema) ?? [])
 }
 

@@ -1,8 +1,7 @@
 import {basename, join} from 'node:path'
-import {type EventOf, eventSchema, type RunEvent} from '../model/events'
-import {parseRecord} from '../system/files'
+import type {EventOf, RunEvent} from '../model/events'
 import {growingFile, type NewLines} from '../system/growing-file'
-import {journalFile} from './journal'
+import {eventsIn, journalFile} from './journal'
 import {type Project, pathOf} from './locate'
 
 /** Which of an attempt's logs stands for its output: the decoded one, the bytes as they came, or the prompt. */
@@ -27,7 +26,7 @@ export class RunReader {
 
   /** What is new since the last call. `isFinal` says that nothing more will be written. */
   *read(isFinal: boolean): Generator<RunEvent> {
-    const events = this.journal(isFinal).flatMap((line) => parseRecord(line, eventSchema) ?? [])
+    const events = eventsIn(this.journal(isFinal))
     const over = new Set(events.flatMap((event) => (event.type === 'attempt-ended' ? event.iteration : [])))
     for (const event of events) {
       yield* this.output((iteration) => over.has(iteration), event.at)
@@ -57,10 +56,7 @@ export class RunReader {
       growingFile(join(pathOf(this.project, 'logs'), this.runId, `${basename(log)}.${ending}`))
     if (this.source === 'output') {
       const lines = file('output.jsonl')
-      return (isFinal) =>
-        lines(isFinal)
-          .flatMap((line) => parseRecord(line, eventSchema) ?? [])
-          .filter(({type}) => type === 'agent-output')
+      return (isFinal) => eventsIn(lines(isFinal)).filter(({type}) => type === 'agent-output')
     }
     const files = (this.source === 'raw' ? ['stdout.log', 'stderr.log'] : ['prompt.md']).map(file)
     return (isFinal) =>

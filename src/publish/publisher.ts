@@ -8,8 +8,7 @@ import {PlanStore} from '../project/plan-store'
 import type {ExecContext} from '../sandbox/exec-context'
 import {Git} from '../system/git'
 import type {Workspace} from '../workspace/workspace'
-import {GitHub} from './github'
-import {pullRequestText} from './pull-request-text'
+import {GitHub, pullRequestText} from './github'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
 
 export interface PublishOptions {

@@ -1,4 +1,13 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {isDeepStrictEqual} from 'node:util'
 import type {Config} from '../model/config'
+import {type ProjectProfile, profileIn, qualityLevels, qualityNamed, qualityRules} from '../model/project-profile'
+import {oneLine} from '../model/text'
+import {readDocument} from '../project/documents'
+import type {Project} from '../project/locate'
+import {pathFrom} from '../system/platform/paths'
+import {askOneOf, askSomeOf, askText} from './ask'
 
 export const roles = ['plan', 'build'] as const
 
@@ -42,4 +51,72 @@ export function configChanges(choices: Choices, current: Config['agents']): Reco
   }
   if (choices.gates) changes.qualityGates = choices.gates
   return changes
+}
+
+/** Asks about what the flags left open. An answer that changes nothing is not a choice. */
+export async function askForChoices(flags: Choices, context: InitContext): Promise<Choices> {
+  const choices = structuredClone(flags)
+  const withoutAgent = roles.filter((role) => !flags[role].agent)
+  if (withoutAgent[0]) {
+    const current = context.agents[withoutAgent[0]].agent
+    const agent = await askForAgent(withoutAgent.join(' and '), current, context)
+    if (agent !== current) for (const role of withoutAgent) choices[role].agent = agent
+  }
+  for (const role of roles.filter((candidate) => flags[candidate].model === undefined)) {
+    const before = context.agents[role]
+    const changesAgent = before.agent && choices[role].agent && before.agent !== choices[role].agent
+    const current = changesAgent ? undefined : before.model || undefined
+    const model = await askText(`Model to ${role} with${current ? '' : ' (Enter for the agent’s default)'}`, current)
+    if (model && model !== current) choices[role].model = model
+  }
+  choices.gates ??= await askForGates(context)
+  return choices
+}
+
+function askForAgent(
+  job: string,
+  current: string | undefined,
+  {knownAgents, installedAgents: installed}: InitContext,
+): Promise<string> {
+  const agents = knownAgents.map(({id, name}) => ({
+    value: id,
+    name: installed.includes(id) ? name : `${name} (not installed)`,
+  }))
+  const suggestion = agents.some(({value}) => value === current) ? current : installed[0]
+  return askOneOf(`Agent to ${job} with`, agents, suggestion)
+}
+
+async function askForGates({gates: current, detectedGates}: InitContext): Promise<string[] | undefined> {
+  const offered = [...new Set([...(current ?? []), ...detectedGates])]
+  const what = 'that every task must pass'
+  const gates = offered.length > 0 ? await askSomeOf(`Checks ${what}`, offered, current ?? detectedGates) : []
+  for (;;) {
+    const gate = await askText(`${gates.length > 0 ? 'Another' : 'A'} command ${what} (Enter for none)`)
+    if (!gate) break
+    gates.push(gate)
+  }
+  const unchanged = isDeepStrictEqual(gates, current) || offered.length + gates.length === 0
+  return unchanged ? undefined : gates
+}
+
+/** Flags come first, then answers, then what GUARDRAILS.md already says. */
+export async function chooseProfile(project: Project, flags: ProjectProfile, asks: boolean): Promise<ProjectProfile> {
+  const current = profileIn(readDocument(project, 'guardrails'))
+  const purpose =
+    flags.purpose ??
+    (asks ? await askText('What is this project for, in a sentence?', current.purpose) : current.purpose)
+  const quality = flags.quality ?? (asks ? await askForQuality(current.quality) : current.quality)
+  return {purpose: oneLine(purpose ?? ''), quality, constitution: findConstitution(project)}
+}
+
+async function askForQuality(current: ProjectProfile['quality']): Promise<ProjectProfile['quality']> {
+  const levels = qualityLevels.map((value) => ({value, name: `${value}: ${qualityRules[value]}`}))
+  return qualityNamed(await askOneOf('Quality level', [{value: '', name: 'leave it open'}, ...levels], current))
+}
+
+function findConstitution({dir, repository}: Project): string | undefined {
+  const file = [dir, repository?.root ?? dir]
+    .map((root) => join(root, '.specify/memory/constitution.md'))
+    .find(existsSync)
+  return file && pathFrom(dir, file)
 }

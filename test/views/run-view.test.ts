@@ -1,6 +1,5 @@
 import {expect, it} from 'vitest'
-import {activityOf} from '../../src/views/activity'
-import {RunView} from '../../src/views/run-view'
+import {activityOf, RunView} from '../../src/views/run-view'
 import {timeLeftMs} from '../../src/views/time-left'
 import {blocked, done, started} from '../support/run-events'
 

@@ -6,7 +6,8 @@ import {addBlankSpec, ideaFrom} from '../../project/new-spec'
 import {askForAnswers, canAsk} from '../../setup/ask'
 import {print} from '../../ui/print'
 import {fileValue, idValue} from '../flags'
-import {requestFrom, runFlags} from '../run-flags'
+import {runFlags} from '../run-flags'
+import {requestFrom} from '../run-request'
 
 // Two runs and a dialogue make neither one preview nor one stream of JSON.
 const {'dry-run': _dryRun, json: _json, ...dialogueRunFlags} = runFlags

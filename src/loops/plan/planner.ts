@@ -12,7 +12,7 @@ import type {RunEnd} from '../../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../../model/text'
 import {fileNames, type Project, pathOf, shown} from '../../project/locate'
 import {PlanEditor} from '../../project/plan-editor'
-import {PlanStore} from '../../project/plan-store'
+import {PlanStore, type Save} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
 import {hashOfSpec, listSpecFiles, type SpecFile, specsFolder} from '../../project/specs'
 import {writeWhole} from '../../system/files'
@@ -137,7 +137,7 @@ export class Planner implements Loop {
   }
 
   /** Only outside git does the agent work among our files, which are then guarded. */
-  private get save(): (file: string, text: string) => void {
+  private get save(): Save {
     return this.place.project.repository ? writeWhole : this.place.ourFiles.save
   }
 }

@@ -2,10 +2,10 @@ import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, join} from 'node:path'
 import {AgentChoices, type Runner} from '../../attempt/agent-choices'
+import {nameOf} from '../../attempt/agent-pool'
 import {runAgent} from '../../attempt/agent-process'
 import {Budget} from '../../attempt/budget'
 import {judge} from '../../attempt/judge'
-import {formatEntry} from '../../model/agent-entry'
 import type {Mode} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
 import {versionFor} from '../../sandbox/agent-programs'
@@ -18,7 +18,6 @@ interface AgentSetup {
   results: Result[]
 }
 
-const nameOf = ({agent, model}: Runner): string => formatEntry({agent: agent.id, model})
 const keyOf = (runner: Runner): string => JSON.stringify([nameOf(runner), runner.extraArgs])
 
 export async function checkAgents(context: DoctorContext): Promise<Result[]> {

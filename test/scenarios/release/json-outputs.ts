@@ -7,7 +7,7 @@ import {pathFrom} from '../../../src/system/platform/paths'
 const printers = {
   'src/commands/send.ts': 'receipt',
   'src/commands/logs.ts': 'event',
-  'src/commands/run-flags.ts': 'dry-run',
+  'src/commands/run-request.ts': 'dry-run',
   'src/commands/show-watch.ts': 'event',
   'src/ui/terminal.ts': 'event',
 }

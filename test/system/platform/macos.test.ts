@@ -1,7 +1,7 @@
 import {randomUUID} from 'node:crypto'
 import {describe, expect, it} from 'vitest'
+import {parsePs, psTable} from '../../../src/system/platform/macos'
 import {posixProcesses} from '../../../src/system/platform/posix-processes'
-import {parsePs, psTable} from '../../../src/system/platform/ps-table'
 import {endFamily} from '../../../src/system/process-tree'
 import {bystander} from '../../support/bystander'
 

@@ -1,0 +1,81 @@
+import {Command, type Interfaces} from '@oclif/core'
+import type {DryRun} from '../api/runs'
+import type {ConfigInput} from '../model/config'
+import type {Mode} from '../model/events'
+import type {Preview} from '../model/preview'
+import {describeReferences, loadTemplate} from '../project/prompt-inputs'
+import type {RunSettings} from '../run/session'
+import type {UserTemplate} from '../templates/user-template'
+import {type Line, print, printJson, printWarnings, toned} from '../ui/print'
+import type {commitFlags, runFlags, templateFlag} from './run-flags'
+
+type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
+
+/** What the shared flags say about a run. */
+export function requestFrom(
+  mode: Mode,
+  flags: RunFlagValues & {detach?: boolean},
+  extraArgs: readonly string[],
+): RunSettings {
+  return {
+    mode,
+    settings: settingsFrom(flags),
+    agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs},
+    references: describeReferences(flags.reference),
+    display: flags,
+    detach: flags.detach,
+  }
+}
+
+export function workOptionsFrom(flags: Interfaces.InferredFlags<typeof commitFlags & typeof templateFlag>): {
+  commit: boolean
+  allowDirty: boolean
+  template?: UserTemplate
+} {
+  return {
+    commit: !flags['no-commit'],
+    allowDirty: flags['allow-dirty'],
+    template: loadTemplate(flags['prompt-template']),
+  }
+}
+
+function settingsFrom(flags: RunFlagValues): ConfigInput {
+  // Naming one agent overrules a rotation in the config.
+  const {agent, model, fallback, escalate, rotation = agent && ''} = flags
+  const choice = {agent, model, fallback, rotation, escalate}
+  return {
+    agents: {plan: choice, build: choice},
+    sandbox: {kind: flags.sandbox},
+    limits: {
+      maxIterations: flags['max-iterations'],
+      maxTime: flags['max-time'],
+      maxCostUsd: flags['max-cost'],
+      maxTokens: flags['max-tokens'],
+      timeout: flags.timeout,
+      idleTimeout: flags['idle-timeout'],
+    },
+  }
+}
+
+/** A command that hands what follows `--` to the agent. Its help says so. */
+export abstract class RunCommand extends Command {
+  static takesAgentArgs = true
+  protected readonly agentArgs = this.argv.includes('--') ? this.argv.splice(this.argv.indexOf('--')).slice(1) : []
+}
+
+export function showDryRun({preview, warnings}: DryRun, json: boolean): void {
+  printWarnings(warnings)
+  if (json) printJson(preview)
+  else print(previewLines(preview))
+}
+
+function previewLines({order, prompt}: Preview): Line[] {
+  if (prompt === null) return ['There is nothing to do.']
+  return [
+    toned('strong', 'Order of work'),
+    ...order.map(({id, title}, index) => `${String(index + 1).padStart(3)}. ${id}  ${title}`),
+    '',
+    toned('strong', 'The next prompt'),
+    prompt.trimEnd(),
+  ]
+}
