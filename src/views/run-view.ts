@@ -127,3 +127,48 @@ function nameOfCommand(command: string): Activity['name'] {
   if (readingCommand.test(command)) return /^[^|;&]*\s>/.test(command) ? 'editing' : 'reading'
   return testCommand.test(command) || testRunner.test(command) ? 'testing' : 'running'
 }
+
+/** From the pace of this run's attempts, failed ones included. Unknown until it has finished a task. */
+export function timeLeftMs(view: RunView, now: number): number | undefined {
+  const {finished, setAside, open} = view
+  const left = view.total - view.done - setAside.size
+  if (finished.size === 0 || left <= 0) return undefined
+  let settledMs = 0
+  let begunMs = 0
+  for (const {started, ended} of view.attempts.values()) {
+    // A review's time is within that of the attempt which it judges.
+    if (started.role) continue
+    const ms = ended?.durationMs ?? now - Date.parse(started.at)
+    if (finished.has(started.taskId) || setAside.has(started.taskId)) settledMs += ms
+    else begunMs += ms
+  }
+  const paceMs = settledMs / (finished.size + setAside.size)
+  const atOnce = Math.max(1, open.filter(({started}) => !started.role).length)
+  const waitMs = view.waiting ? Math.max(0, Date.parse(view.waiting.until) - now) : 0
+  // A task that overruns does not make the others any quicker.
+  return waitMs + Math.max(0, left * paceMs - Math.min(begunMs, atOnce * paceMs)) / atOnce
+}
+
+type Ended = EventOf<'attempt-ended'>
+
+const shortMs = 15_000
+
+/** The signs that the latest attempts are getting nowhere. */
+export function signsOfStruggle({attempts}: RunView): string[] {
+  const latest: Ended[] = []
+  for (let iteration = attempts.size; iteration > 0; iteration -= 1) {
+    const ended = attempts.get(iteration)?.ended
+    if (ended?.role) continue
+    if (ended?.outcome === 'rejected') latest.push(ended)
+    else if (ended && ended.outcome !== 'limited' && ended.outcome !== 'interrupted') break
+  }
+  const streak = (fits: (ended: Ended) => boolean): number => [...latest.map(fits), false].indexOf(false)
+  const unchanged = streak(({changed}) => changed === false)
+  const sameError = streak(({cause, errorHash}) => cause === 'gate' && errorHash === latest[0]?.errorHash)
+  const short = streak(({durationMs, cause}) => durationMs < shortMs && cause !== 'unfinished')
+  return [
+    unchanged >= 2 && `no changes in ${unchanged} attempts`,
+    sameError >= 2 && `the same gate error ${sameError} times`,
+    short >= 2 && `${short} very short attempts`,
+  ].filter((sign) => sign !== false)
+}

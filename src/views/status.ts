@@ -16,8 +16,7 @@ import type {Receipt, Request} from '../model/requests'
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
 import type {WorkBranch} from '../project/work-branches'
-import type {RunView} from './run-view'
-import {signsOfStruggle} from './struggle'
+import {type RunView, signsOfStruggle} from './run-view'
 
 interface RunStatus {
   id: string

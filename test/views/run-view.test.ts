@@ -1,6 +1,5 @@
 import {expect, it} from 'vitest'
-import {activityOf, RunView} from '../../src/views/run-view'
-import {timeLeftMs} from '../../src/views/time-left'
+import {activityOf, RunView, timeLeftMs} from '../../src/views/run-view'
 import {blocked, done, started} from '../support/run-events'
 
 const minute = 60_000
