@@ -3,7 +3,6 @@ import {dirname, join} from 'node:path'
 import {Parser} from '@oclif/core'
 import {execaSync} from 'execa'
 import {expect, inject, test} from 'vitest'
-import {splitArguments} from '../../../src/commands/run-flags'
 import {Scratch} from '../../support/scratch'
 
 const {commands} = JSON.parse(readFileSync(join(dirname(inject('bin')), '../oclif.manifest.json'), 'utf8'))
@@ -22,7 +21,7 @@ async function parse(argv: string[]) {
   const depth = ids.includes(argv[0]) ? 1 : 2
   const {default: command} = await import(join(import.meta.dirname, '../../../src/commands', ...argv.slice(0, depth)))
   const rest = argv.slice(depth)
-  return Parser.parse(command.usage?.includes('-- AGENT_ARGS') ? splitArguments(rest).ours : rest, command)
+  return Parser.parse(new command(rest, {}).argv, command)
 }
 
 test.each([...pages])('the help of "%s" fits 80 columns and has examples that parse', async (page) => {
