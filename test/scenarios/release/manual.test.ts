@@ -3,7 +3,6 @@ import {dirname, join} from 'node:path'
 import {Config, Parser} from '@oclif/core'
 import {expect, inject, test} from 'vitest'
 import {checkout} from '../../../scripts/bundle.js'
-import {splitArguments} from '../../../src/commands/run-flags'
 import {extraKeys, planSchema} from '../../../src/model/plan'
 import {cli} from '../../../src/model/text'
 import {parseLayer} from '../../../src/project/config'
@@ -93,7 +92,8 @@ function mentionsIn(markdown) {
 function commandOf(words) {
   const command = commands.findLast(({id}) => id.split(':').every((word, index) => word === words[index]))
   if (!command) throw new Error('no such command')
-  return {command, argv: splitArguments(words.slice(command.id.split(':').length)).ours}
+  const ours = command.takesAgentArgs && words.includes('--') ? words.indexOf('--') : undefined
+  return {command, argv: words.slice(command.id.split(':').length, ours)}
 }
 
 async function checkCommandLine(words) {
