@@ -11,6 +11,7 @@ const patienceMs = 10_000
 /** The locks that a git killed in this working tree could have left. */
 export function gitLocks({gitDir, commonDir}: Repository, branch: string): string[] {
   const ours = ['refs/heads/ralph', 'refs/ralph'].map((folder) => join(commonDir, folder))
+  const tables = [...new Set([gitDir, commonDir])].map((folder) => join(folder, 'reftable'))
   const inside = (folder: string, names: string[]): string[] => names.map((name) => join(folder, name))
   return [
     ...inside(gitDir, listFolder(gitDir)),
@@ -20,9 +21,8 @@ export function gitLocks({gitDir, commonDir}: Repository, branch: string): strin
       'packed-refs.lock',
       'packed-refs.new',
       'config.lock',
-      'reftable/tables.list.lock',
     ]),
-    ...ours.flatMap((folder) => inside(folder, filesBelow(folder))),
+    ...[...ours, ...tables].flatMap((folder) => inside(folder, filesBelow(folder))),
   ].filter((file) => /\.lock$|packed-refs\.new$/.test(file) && existsSync(file))
 }
 

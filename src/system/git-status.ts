@@ -59,6 +59,10 @@ const operationMarkers = {
 }
 
 /** The git command that is half done in this working tree, if any. */
-export function unfinishedOperation(gitDir: string): string | undefined {
-  return Object.entries(operationMarkers).find(([marker]) => existsSync(join(gitDir, marker)))?.[1]
+export async function unfinishedOperation(git: Git, gitDir: string): Promise<string | undefined> {
+  const exists = (name: string): boolean => existsSync(join(gitDir, name))
+  // Two of the markers are refs. Where refs are files, looking spares a process for each task.
+  const args = ['for-each-ref', '--include-root-refs', '--format=%(refname)', 'REVERT_HEAD', 'CHERRY_PICK_HEAD']
+  const refs = exists('reftable') ? (await git.run(args)).split('\n') : []
+  return Object.entries(operationMarkers).find(([marker]) => refs.includes(marker) || exists(marker))?.[1]
 }

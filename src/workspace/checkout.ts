@@ -102,7 +102,8 @@ export class Checkout {
   refsStamp(branch: string): string {
     const {gitDir, commonDir} = this.repository
     const shared = [`refs/heads/${branch}`, `logs/refs/heads/${branch}`, 'logs/refs/stash', 'reftable/tables.list']
-    return [join(gitDir, 'HEAD'), join(gitDir, 'logs/HEAD'), ...shared.map((path) => join(commonDir, path))]
+    const own = ['HEAD', 'logs/HEAD', 'reftable/tables.list']
+    return [...own.map((path) => join(gitDir, path)), ...shared.map((path) => join(commonDir, path))]
       .map(stampOf)
       .join()
   }

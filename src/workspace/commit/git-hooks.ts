@@ -10,7 +10,7 @@ import {unlessMissing} from '../../system/files'
 import type {Git} from '../../system/git'
 import {platform} from '../../system/platform/current'
 import type {Command} from '../../system/platform/platform'
-import type {Repository} from '../../system/repository'
+import {gitOutput, type Repository} from '../../system/repository'
 import type {Launch} from '../../system/supervise'
 
 /** For a git command whose hooks we have run ourselves. */
@@ -109,12 +109,17 @@ export async function runPreCommit(
   }
 }
 
-function mirror({gitDir, commonDir}: Repository, to: string): string {
+function mirror({root, gitDir, commonDir}: Repository, to: string): string {
   mkdirSync(join(to, 'objects/info'), {recursive: true})
   writeFileSync(join(to, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`)
   const shared = ['config', 'refs', 'packed-refs', 'reftable', 'info', 'shallow'].map((name) => [commonDir, name])
   for (const [from = '', name = ''] of [...shared, [gitDir, 'HEAD'], [gitDir, 'config.worktree']])
     if (existsSync(join(from, name))) cpSync(join(from, name), join(to, name), {recursive: true, dereference: true})
+  // A linked worktree keeps its HEAD in a reftable of its own.
+  if (gitDir !== commonDir && existsSync(join(gitDir, 'reftable'))) {
+    const branch = gitOutput(root, ['symbolic-ref', 'HEAD']).trim()
+    gitOutput(root, [...withoutHooks, `--git-dir=${to}`, 'symbolic-ref', 'HEAD', branch])
+  }
   return to
 }
 

@@ -10,7 +10,7 @@ export const names = (changes: readonly Change[]): string => someOf([...new Set(
 
 /** Refuses a tree in which no task could begin. Returns its branch. */
 export async function checkTree(checkout: Checkout, allowDirty: boolean): Promise<string> {
-  refuseUnfinishedOperation(checkout)
+  await refuseUnfinishedOperation(checkout)
   const {branch, head, changes} = await checkout.status()
   if (!branch)
     throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
@@ -36,8 +36,8 @@ export async function checkTree(checkout: Checkout, allowDirty: boolean): Promis
   return branch
 }
 
-function refuseUnfinishedOperation({repository}: Checkout): void {
-  const operation = unfinishedOperation(repository.gitDir)
+async function refuseUnfinishedOperation({git, repository}: Checkout): Promise<void> {
+  const operation = await unfinishedOperation(git, repository.gitDir)
   if (!operation) return
   throw new Problem(`A git ${operation} is in progress.`, `Finish it, or give it up with \`git ${operation} --abort\`.`)
 }

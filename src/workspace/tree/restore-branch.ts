@@ -30,7 +30,7 @@ export async function restoreBranch(
   const {git, repository} = checkout
   if (refsMoved || existsSync(join(repository.gitDir, 'index.lock')))
     await removeStaleLocks(repository, gitLocks(repository, tip.branch))
-  const operation = unfinishedOperation(repository.gitDir)
+  const operation = await unfinishedOperation(git, repository.gitDir)
   if (operation) await git.ask([operation, '--quit'])
   const gaveUpOperation = operation !== undefined
 
