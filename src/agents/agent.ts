@@ -37,6 +37,8 @@ export interface LaunchOptions {
   version?: string
   allowAll: boolean
   plugins: boolean
+  /** Our variables, which the agent's commands must have even if it filters their environment. */
+  marks?: Readonly<Record<string, string>>
   /** The user's own arguments. */
   extraArgs: readonly string[]
 }
@@ -68,6 +70,8 @@ export interface Agent {
   unverified?: true
   /** Where it writes outside the project, for a sandbox to allow. */
   state?(env: NodeJS.ProcessEnv, home: string): StateFolder[]
+  /** The shell that it finds on the PATH and starts without our marks, if it does so in this environment. */
+  filteredShell?(env: NodeJS.ProcessEnv): string | undefined
   /** Without `stdin`, the prompt goes there. */
   launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
   /** A fresh decoder for one attempt's stdout. */

@@ -43,11 +43,15 @@ export const codex: Agent = {
       unshared: ['shell_snapshots/', 'tmp/'],
     },
   ],
-  launch: ({model, allowAll, plugins, extraArgs}) => ({
+  launch: ({model, allowAll, plugins, marks = {}, extraArgs}) => ({
     args: [
       ...['exec', '--json', allowAll ? '--dangerously-bypass-approvals-and-sandbox' : '--skip-git-repo-check'],
       ...when(!plugins, '--disable', 'plugins'),
       ...when(model, '--model', model),
+      ...Object.entries(marks).flatMap(([name, value]) => [
+        '-c',
+        `shell_environment_policy.set.${name}=${JSON.stringify(value)}`,
+      ]),
       ...extraArgs,
       '-',
     ],

@@ -34,6 +34,8 @@ export const gemini: Agent = {
       ],
     },
   ],
+  // Its list of allowed variables is read only from the user's settings, the project's, or a file that root owns.
+  filteredShell: (env) => (env.GITHUB_SHA || env.SURFACE === 'Github' ? 'bash' : undefined),
   launch: ({model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json', '--skip-trust'],

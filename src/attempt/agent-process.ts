@@ -1,3 +1,4 @@
+import {randomUUID} from 'node:crypto'
 import {join} from 'node:path'
 import type {AgentEvent} from '../agents/agent'
 import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
@@ -10,8 +11,10 @@ import type {ExecContext} from '../sandbox/exec-context'
 import type {SandboxExchange} from '../sandbox/sandbox-exchange'
 import {readText} from '../system/files'
 import {OutputTail} from '../system/output-tail'
+import {platform} from '../system/platform/current'
 import type {Ending, Launch} from '../system/supervise'
 import type {Runner} from './agent-choices'
+import {MarkingShell, marksIn} from './marks'
 
 export interface Assignment {
   runner: Runner
@@ -45,12 +48,19 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
   const {runner, prompt, logName} = assignment
   const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
   const usageFile = join(run.logs.folder, `${logName}.usage.json`)
+  const markingShell = new MarkingShell(run.id)
   const launchWith = (exchange?: SandboxExchange): Launch => {
     const files = exchange
       ? {promptFile: exchange.pass(promptFile), usageFile: exchange.collect(usageFile)}
       : {promptFile, usageFile}
-    const {args, env, stdin = prompt} = runner.agent.launch({...runner, prompt, ...files})
-    return {command: runner.program, args, cwd: assignment.dir, env: {...assignment.env, ...env}, stdin}
+    const tag = randomUUID()
+    const marks = marksIn({...assignment.env, RALPH_PROCESS: tag})
+    if (exchange && marks.RALPH_ARTIFACTS_DIR) marks.RALPH_ARTIFACTS_DIR = exchange.placeOf(marks.RALPH_ARTIFACTS_DIR)
+    const {args, env: own, stdin = prompt} = runner.agent.launch({...runner, prompt, marks, ...files})
+    const env = {...assignment.env, ...own}
+    const shell = !platform.shellName && !run.sandbox?.hasOwnPrograms && runner.agent.filteredShell?.(env)
+    if (shell) env.PATH = markingShell.install(shell, marks, env.PATH, exchange?.folder)
+    return {command: runner.program, args, cwd: assignment.dir, env, stdin, tag}
   }
   const decode = runner.agent.decoder(prompt)
   const logs = {
@@ -98,6 +108,7 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     return {reading, ending, stderr: stderr.text()}
   } finally {
     clearTimeout(linger)
+    markingShell.remove()
     for (const log of Object.values(logs)) log.close()
   }
 }

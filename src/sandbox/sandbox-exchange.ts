@@ -17,9 +17,14 @@ export class SandboxExchange {
     writeFileSync(join(this.folder, '.gitignore'), '*\n')
   }
 
+  /** Where the inside finds a file or folder that is passed or collected. */
+  placeOf(path: string): string {
+    return join(this.folder, basename(path))
+  }
+
   /** Returns the path of a copy for the inside. */
   pass(file: string): string {
-    const inside = join(this.folder, basename(file))
+    const inside = this.placeOf(file)
     if (existsSync(file)) copyFileSync(file, inside)
     return inside
   }
@@ -32,7 +37,7 @@ export class SandboxExchange {
   }
 
   collectFolder(folder: string): string {
-    const inside = join(this.folder, basename(folder))
+    const inside = this.placeOf(folder)
     const copyAll = (from: string, to: string): void => {
       for (const name of filesBelow(from, () => false)) takeOut(join(from, name), join(to, name))
     }

@@ -14,6 +14,8 @@ type Stream = (typeof streams)[number]
 
 export interface Launch extends Command {
   cwd: string
+  /** Its RALPH_PROCESS, where the caller has to know that beforehand. */
+  tag?: string
   /** The whole environment: nothing else is inherited. */
   env: NodeJS.ProcessEnv
   stdin?: string
@@ -56,7 +58,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   if ('refusal' in program) return {how: 'not-started', status: program.refusal}
   const start = performance.now()
   const from = Date.now()
-  const tag = randomUUID()
+  const {tag = randomUUID()} = launch
   const child = execa(program.command, program.args, {
     cwd: launch.cwd,
     env: {...launch.env, PWD: launch.cwd, RALPH_PROCESS: tag},

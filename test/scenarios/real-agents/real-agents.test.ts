@@ -56,6 +56,26 @@ test.for(Object.keys(pins))('the real %s plans, fails a gate, mends it and lands
   expect(scratch.sh('git status --porcelain')).toBe('')
 })
 
+// Each makes one of the agents hide most variables from its commands.
+const filters = {GITHUB_SHA: 'a'.repeat(40), CODEX_TEST_SETTING: 'shell_environment_policy.inherit = "core"'}
+
+test.for(Object.keys(pins))(
+  "the real %s's commands have our marks, so its commit is no user's",
+  async (agent, context) => {
+    needProgram(agent, context)
+    const scratch = plannedProject(['a'], {limits: {attemptsPerTask: 1}})
+    Object.assign(scratch.env, filters, {UNRELATED: 'yes'})
+    const sh = 'env > ../env.txt; touch a.txt; git add a.txt; git commit -qm "by the agent"'
+    const build = await runWithAgent(scratch, agent, ['build'], [{when: 'Build a', sh}])
+    expect(build.exitCode, build.all).toBe(0)
+    expect(scratch.log()).toEqual(['start', 'feat: build a'])
+    const names = scratch.read('../env.txt').match(/^\w+(?==.)/gm)
+    const ours = ['RUN_ID', 'PROCESS', 'MODE', 'TASK_ID', 'ATTEMPT', 'ARTIFACTS_DIR'].map((name) => `RALPH_${name}`)
+    expect(names).toEqual(expect.arrayContaining(['GIT_REFLOG_ACTION', ...ours]))
+    expect(names.includes('UNRELATED')).toBe(!['codex', 'gemini'].includes(agent))
+  },
+)
+
 test.runIf(isRoot)('the real claude refuses root, which is relayed and changes nothing', async (context) => {
   needProgram('claude', context)
   const scratch = plannedProject()

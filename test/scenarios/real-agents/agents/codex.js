@@ -13,6 +13,7 @@ analytics.enabled = false
 features.plugins = false
 # A login shell resets PATH, and would lose the test's node.
 allow_login_shell = false
+${process.env.CODEX_TEST_SETTING ?? ''}
 
 [model_providers.scripted]
 name = "scripted"
