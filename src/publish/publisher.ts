@@ -7,6 +7,7 @@ import {type Project, trustedFiles} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import type {ExecContext} from '../sandbox/exec-context'
 import {Git} from '../system/git'
+import type {BranchWatch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
 import {GitHub, pullRequestText} from './github'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
@@ -21,7 +22,7 @@ export interface PublishOptions {
 /** Refuses, before anything starts, a branch that could not be pushed or proposed. Undefined if neither is asked for. */
 export async function connectPublisher(
   run: ExecContext,
-  {project, branch}: Workspace,
+  {project, branch, watch}: Workspace,
   options: PublishOptions,
 ): Promise<Publisher | undefined> {
   if (!options.push && !options.pr) return undefined
@@ -34,21 +35,22 @@ export async function connectPublisher(
   const git = new Git(repository.root, run.env)
   const remotes = await requireRemotes(git)
   const github = options.pr ? await GitHub.connect(run) : undefined
-  if (!branch) throw new Problem(`${flag} needs a branch, and HEAD is on none.`, 'Name one with --branch NAME.')
+  if (!branch || !watch)
+    throw new Problem(`${flag} needs a branch, and HEAD is on none.`, 'Name one with --branch NAME.')
   if (branch === github?.defaultBranch) {
     throw new Problem(
       `A pull request cannot come from ${branch}, the default branch.`,
       'Add --branch NAME or --worktree.',
     )
   }
-  return new Publisher(run, project, await destinationOf(git, remotes, branch), github, options.spec)
+  return new Publisher(run, project, watch, await destinationOf(git, remotes, branch), github, options.spec)
 }
 
 const retryMs = 120_000
 
 /** Keeps the remote branch and its pull request up to date, one update at a time and without holding up the build. */
 export class Publisher implements Listener {
-  /** A commit and not the branch, which may hold an agent's own unchecked commits during an attempt. */
+  /** A commit and not the branch, which may hold commits that the gates have not seen. */
   private wanted?: string
   private pushed?: string
   private url?: string
@@ -62,13 +64,14 @@ export class Publisher implements Listener {
     private readonly run: ExecContext,
     /** Where the plan is. */
     private readonly project: Project,
+    private readonly watch: BranchWatch,
     private readonly destination: Destination,
     private readonly github: GitHub | undefined,
     private readonly spec: string | undefined,
   ) {}
 
   onEvent(event: RunEvent): void {
-    if (event.type === 'task-done') this.update(event.commit)
+    if (event.type === 'task-done') this.update(this.watch.checked)
     if (event.type === 'task-blocked' || event.type === 'task-failed') this.update()
   }
 
@@ -88,20 +91,21 @@ export class Publisher implements Listener {
     })
   }
 
-  /** `end` is missing after a fault. Then, or where work could not be parked, the branch may hold an agent's own commits. */
+  /** `end` is missing after a fault, when git may not answer. */
   async finish(end: RunEnd | undefined): Promise<void> {
-    const git = new Git(this.run.project.dir, this.run.env)
-    const tip =
-      end && end.reason !== 'cannot-park' ? await git.resolve(`refs/heads/${this.destination.branch}`) : undefined
+    const {commit, isTip = true} = end ? await this.watch.pushable() : {}
     this.isOver = true
     await this.queue
     clearTimeout(this.retry)
-    this.wanted = tip ?? this.wanted
+    if (end) this.wanted = commit
     const failure = await this.publish()
     const {remote, branch} = this.destination
     const isPushed = this.pushed === this.wanted
-    if (this.pushed && isPushed) this.run.emit(info(`Pushed ${branch} to ${remote}.`))
-    const byHand = `git push ${shellWord(remote)} ${shellWord(branch)}`
+    const upTo = isTip ? '' : ` up to ${commit?.slice(0, 7)}`
+    if (this.pushed && isPushed) this.run.emit(info(`Pushed ${branch}${upTo} to ${remote}.`))
+    if (!isTip)
+      this.run.emit(warning(`The newest commits of ${branch} are not pushed: the gates have not passed on them.`))
+    const byHand = `git push ${shellWord(remote)} ${shellWord(isTip ? branch : `${commit}:refs/heads/${branch}`)}`
     const nextStep = isPushed ? 'Run the same command again to retry.' : `Once that is mended, run \`${byHand}\`.`
     if (failure) this.run.emit(warning(`${failure} ${nextStep}`))
   }

@@ -12,7 +12,9 @@ import type {RunEnd} from '../model/run-end'
 import {nextTask} from '../model/schedule'
 import {PlanStore} from '../project/plan-store'
 import {connectPublisher, type Publisher, type PublishOptions} from '../publish/publisher'
+import {usersCheckout} from '../workspace/checkout'
 import {chooseWorkspace, type UndoSteps, type WorkspaceOptions} from '../workspace/choose-workspace'
+import {watchCurrentBranch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
 
 export function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
@@ -73,6 +75,9 @@ async function goAndLeave(
   let end: RunEnd | undefined
   const didNothing = (): boolean =>
     end?.reason === 'refused' && !workspace.ourFiles.written && run.budget.iterations === 0
+  const {repository} = run.project
+  const watch = workspace.watch ?? (repository && (await watchCurrentBranch(usersCheckout(run, repository))))
+  await watch?.begin()
   try {
     end = await Promise.resolve(workspace.install?.())
       .then(() => loop.go())
@@ -80,6 +85,8 @@ async function goAndLeave(
   } finally {
     if (!didNothing()) await publisher?.finish(end)
   }
+  // After a fault the record stays as after a crash.
+  await watch?.end()
   if (!workspace.leave) return end
   if (!didNothing()) return workspace.leave(end)
   for (const step of undo) await step()

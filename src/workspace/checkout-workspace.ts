@@ -17,6 +17,7 @@ import {moveToBranch, recoveredBranch} from './park/parking'
 import {GitTree} from './tree/git-tree'
 import type {Tip} from './tree/restore-branch'
 import type {Tree} from './tree/tree'
+import {BranchWatch} from './unchecked/branch-watch'
 import type {Workspace} from './workspace'
 import {Workers} from './worktrees/workers'
 
@@ -24,6 +25,7 @@ import {Workers} from './worktrees/workers'
 export class CheckoutWorkspace implements Workspace {
   readonly project: Project
   readonly ourFiles: OurFiles
+  readonly watch: BranchWatch
   private readonly tip: Tip
   private workers?: Workers
   /** The branches that may hold parked work, which spares asking git before each task. */
@@ -39,7 +41,12 @@ export class CheckoutWorkspace implements Workspace {
     this.project = checkout.project
     this.ourFiles = checkout.ourFiles
     this.tip = {branch, base: ''}
+    this.watch = new BranchWatch(checkout, branch)
     this.parked = parkedBranches(checkout.project)
+  }
+
+  get base(): string {
+    return this.tip.base
   }
 
   checkCanCommit(message: string): Promise<void> {

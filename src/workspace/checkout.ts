@@ -45,6 +45,8 @@ export class Checkout {
   readonly initEdits: Set<string>
   /** Whether the user may be editing here, as when the agents work in worktrees. */
   isShared = false
+  /** Hears of each commit of ours that is no task's, and whether it holds more than our files. */
+  afterBookkeeping?: (holdsWork: boolean) => Promise<void>
   /** For all that runs in this tree. */
   readonly env: NodeJS.ProcessEnv
 

@@ -6,7 +6,7 @@ import type {ExecContext} from '../../sandbox/exec-context'
 import {stampOf} from '../../system/files'
 import {Git} from '../../system/git'
 import {isWithin} from '../../system/platform/paths'
-import {copyTree} from '../../workspace/tree-copy'
+import {copyTree, type TreeCopy} from '../../workspace/tree-copy'
 import {type GateCall, type GateRun, runGate} from './run-gate'
 
 /**
@@ -17,19 +17,7 @@ export async function runGateInCopy(run: ExecContext, call: GateCall, ours: 'not
   const {tree, home} = placeOf(run, call.dir)
   const {root, twin, discard} = await copyTree(run, tree, (path) => ours === 'committed' || !isWithin(home, path))
   try {
-    const ignored = await new Git(tree, run.env).paths([
-      'ls-files',
-      '-z',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--directory',
-    ])
-    for (const path of ignored.map((name) => resolve(tree, name))) {
-      if (isWithin(home, path) || stampOf(twin(path))) continue
-      mkdirSync(dirname(twin(path)), {recursive: true})
-      symlinkSync(path, twin(path), 'junction')
-    }
+    await linkIgnored(run, call.dir, twin)
     const dir = twin(call.dir)
     if (ours === 'nothing')
       await new Git(root, run.env).run(['rm', '-r', '--quiet', '--cached', '--ignore-unmatch', join(dir, homeName)])
@@ -39,5 +27,40 @@ export async function runGateInCopy(run: ExecContext, call: GateCall, ours: 'not
     return result
   } finally {
     discard()
+  }
+}
+
+/** Calls `use` with the place of `dir` in a clean checkout of a commit, into which what git ignores is linked. */
+export async function inCopyOfCommit<Result>(
+  run: ExecContext,
+  dir: string,
+  commit: string,
+  use: (dir: string) => Promise<Result>,
+): Promise<Result> {
+  const {root, twin, discard} = await copyTree(run, placeOf(run, dir).tree, () => false)
+  try {
+    await new Git(root, run.env).run(['reset', '--hard', '--quiet', commit])
+    await linkIgnored(run, dir, twin)
+    mkdirSync(twin(dir), {recursive: true})
+    return await use(twin(dir))
+  } finally {
+    discard()
+  }
+}
+
+async function linkIgnored(run: ExecContext, dir: string, twin: TreeCopy['twin']): Promise<void> {
+  const {tree, home} = placeOf(run, dir)
+  const ignored = await new Git(tree, run.env).paths([
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  ])
+  for (const path of ignored.map((name) => resolve(tree, name))) {
+    if (isWithin(home, path) || stampOf(twin(path))) continue
+    mkdirSync(dirname(twin(path)), {recursive: true})
+    symlinkSync(path, twin(path), 'junction')
   }
 }

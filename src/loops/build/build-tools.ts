@@ -1,6 +1,7 @@
 import type {AgentPool} from '../../attempt/agent-pool'
 import type {RunContext} from '../../attempt/run-context'
 import type {Gates} from '../../checks/gates/gates'
+import type {UncheckedCommits} from '../../checks/gates/unchecked-commits'
 import type {Records} from '../../project/task-record'
 import type {UserTemplate} from '../../templates/user-template'
 import type {Workspace} from '../../workspace/workspace'
@@ -10,6 +11,8 @@ export interface BuildTools extends Records {
   run: RunContext
   workspace: Workspace
   gates: Gates
+  /** Missing where nothing is committed. */
+  unchecked?: UncheckedCommits
   template?: UserTemplate
   /** With `--review`. */
   reviewer?: AgentPool

@@ -34,6 +34,11 @@ export class Builder implements Loop {
   }
 
   async go(): Promise<RunEnd> {
+    const end = await this.buildAndClose()
+    return this.tools.unchecked?.beforeEnd(end) ?? end
+  }
+
+  private async buildAndClose(): Promise<RunEnd> {
     const {nextWork} = this
     const {workspace, gates} = this.tools
     workspace.ourFiles.watch()
@@ -57,17 +62,20 @@ export class Builder implements Loop {
 
   private async buildAll(): Promise<RunEnd> {
     const {nextWork, steering, options} = this
-    const {run, workspace, gates} = this.tools
-    const refusal = await gates.takeBaseline(await workspace.open(options.parallel))
+    const {run, workspace, gates, unchecked} = this.tools
+    const dir = await workspace.open(options.parallel)
+    const refusal = (await gates.takeBaseline(dir)) ?? (await unchecked?.afterBaseline(workspace.base ?? ''))
     await workspace.afterFirstGates()
     if (refusal) return refusal
 
     // A red gate is one task's to mend, so the others wait for it.
     const pool = new TaskPool(run.control, () => (gates.duty.length > 0 ? 1 : options.parallel))
     while (await pool.awaitTurn()) {
+      // While tasks are under way the branch moves, and each finds such a commit out as it lands.
+      const redTip = pool.ids.size === 0 && (await unchecked?.beforeTask())
       steering.takeSteeringFile()
       const piece = nextWork.next(pool.ids)
-      const halt = piece && whyBeginNothing(run)
+      const halt = redTip || (piece && whyBeginNothing(run))
       if (halt) pool.close(halt)
       else if (piece) pool.start(piece.id, (faulted) => this.carryOut(piece, faulted))
       else if (pool.ids.size > 0) await pool.awaitNews()

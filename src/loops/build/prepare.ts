@@ -1,5 +1,6 @@
 import type {RunContext} from '../../attempt/run-context'
 import {Gates} from '../../checks/gates/gates'
+import {UncheckedCommits} from '../../checks/gates/unchecked-commits'
 import {gatesOf} from '../../model/config'
 import {warning} from '../../model/events'
 import {isSettled, tasksOf} from '../../model/plan'
@@ -35,13 +36,15 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
     ratchets: config.redGates === 'ratchet',
     mayBeUnwritten: !config.qualityGates,
   }
+  const gates = new Gates(run, gatesOf(config, plan), rules)
   const tools = {
     run,
     workspace,
     project,
     store,
     progress: new Progress(project, ourFiles.save),
-    gates: new Gates(run, gatesOf(config, plan), rules),
+    gates,
+    unchecked: workspace.watch && new UncheckedCommits(workspace.watch, gates, options.allowRedGates),
     reviewer: options.review ? run.agents.for('review') : undefined,
     template: options.template,
     minIterations: options.minIterations,

@@ -54,7 +54,8 @@ export class TaskJob implements TriedJob {
     const work = await tree.inspect()
     keepLearnings(tools.project, learnings, tools.workspace.ourFiles.save)
     const submission = this.submission(work, env, said.kind === 'claim' ? said : undefined)
-    const finish = (outcome: Outcome): Outcome => end(this.countPass(outcome), work.changed)
+    const finish = async (outcome: Outcome): Promise<Outcome> =>
+      end(this.countPass((await tools.unchecked?.excuse(outcome, tree.checkpoint?.base)) ?? outcome), work.changed)
 
     // Landing may merge the work, or have a hook rewrite it. What comes of that is checked in its turn.
     let changed: Changed | undefined
@@ -62,8 +63,9 @@ export class TaskJob implements TriedJob {
       for (;;) {
         const objection = await firstObjection(submission, changed)
         if (said.kind !== 'claim') return finish(withObjection(said, objection))
+        const base = tree.checkpoint?.base
         const result = objection ?? (await tree.land(this.landing(said, submission.findings)))
-        if (result.kind === 'landed') return finish(this.noteLanded(result, submission.findings))
+        if (result.kind === 'landed') return finish(await this.noteLanded(result, submission.findings, base))
         if (result.kind !== 'changed') return finish(result)
         changed = result
         submission.work = await tree.inspect()
@@ -118,9 +120,11 @@ export class TaskJob implements TriedJob {
     }
   }
 
-  private noteLanded(landed: Landed, findings: Findings): Outcome {
+  private async noteLanded(landed: Landed, findings: Findings, base?: string): Promise<Outcome> {
+    const {gates, unchecked} = this.tools
     this.landed = {...landed, ...findings}
-    this.tools.gates.noteLanding(landed.commit, findings.baseline)
+    gates.noteLanding(landed.commit, findings.baseline)
+    if (base && landed.commit) await unchecked?.noteLanding(base, landed.commit, gates.baseline)
     return {kind: 'verified'}
   }
 

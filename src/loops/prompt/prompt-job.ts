@@ -100,11 +100,14 @@ export class PromptJob implements TriedJob {
     const outcome = await this.outcomeOf(said, submission)
     if (!ranItsCourse(outcome) || submission.work.isEmpty) return outcome
     const summary = said.kind === 'claim' ? said.message : ''
+    const base = tree.checkpoint?.base
     const result = await tree.land({
       message: (trailers) => this.message({...flagTrailers(findings.flags), ...trailers}, summary),
     })
     if (result.kind === 'changed') return this.checkAndCommit(said, {...submission, work: await tree.inspect()})
     if (result.kind !== 'landed') return outcome.kind === 'verified' || outcome.kind === 'rejected' ? result : outcome
+    // Never as checked: a loop commits red iterations, and its gates need not be the project's.
+    if (base && result.commit) await this.workspace.watch?.noteLanding(base, result.commit)
     await this.noteLanded(result, findings.flags)
     return outcome
   }

@@ -26,7 +26,10 @@ export async function commitBookkeeping(
     staged.result.kind === 'passed'
       ? await commitStaged(checkout, bookkeepingMessage(run.config.commit.message, title), stop)
       : staged.result
-  if (result.kind === 'passed') return undefined
+  if (result.kind === 'passed') {
+    await checkout.afterBookkeeping?.(checkout.work(staged.wanted).length > 0)
+    return undefined
+  }
   await checkout.git.run(['reset', '--quiet'])
   return result.kind === 'failed' ? `The commit ${result.how}: ${result.output}` : 'The commit was stopped.'
 }
