@@ -1,6 +1,7 @@
 // npm run bench -- [FIGURE…]: measures each figure beside its baseline. docs/how-it-works/performance.md has the method.
 import {availableParallelism, cpus} from 'node:os'
 import {flood, idle, statusCpu} from './bench/footprint.js'
+import {importCpu} from './bench/import.js'
 import {installedSize, promptSize} from './bench/size.js'
 import {largePlan, largeRepository, parallel, perTask} from './bench/speed.js'
 import {bundle, checkout} from './bundle.js'
@@ -11,6 +12,7 @@ const figures = {
   'large-repository': largeRepository,
   parallel,
   status: statusCpu,
+  import: importCpu,
   flood,
   idle,
   prompt: promptSize,

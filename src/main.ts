@@ -1,13 +1,15 @@
 import {closeSync} from 'node:fs'
 import {isatty} from 'node:tty'
 import {Config, Errors, run} from '@oclif/core'
-import {asProblem, messageOf, type Problem} from './model/problem'
+import {asProblem, codeOf, messageOf, type Problem} from './model/problem'
 import {exitCodes} from './model/run-end'
 import {cli, printable} from './model/text'
 
 const placeholderShell = 'unknown-shell'
+const readerLeft: readonly string[] = ['EPIPE', 'ECONNRESET', 'ENOTCONN', 'EOF']
 
 export async function main(entryUrl: string): Promise<void> {
+  outliveOutput()
   outliveTerminal()
   // Most schemas are used too seldom to repay compiling them. zod reads this as it loads, before any is made.
   Object.assign(globalThis, {__zod_globalConfig: {jitless: true}})
@@ -42,10 +44,24 @@ export function removePlaceholderShell(): void {
   if (process.env.SHELL === placeholderShell) delete process.env.SHELL
 }
 
-/** A closed pipe or terminal must not end a run in the middle of a task. */
+/** Output that cannot be written ends no run. Unless its reader has merely left, the command fails once it is over. */
+function outliveOutput(): void {
+  let failure: Error | undefined
+  for (const stream of [process.stdout, process.stderr]) {
+    // oclif's own listener rethrows.
+    stream.removeAllListeners('error').on('error', (error: Error) => {
+      if (!stream.isTTY && !readerLeft.includes(codeOf(error) ?? '')) failure ??= error
+    })
+  }
+  process.once('exit', (exitCode) => {
+    if (!failure) return
+    const nextStep = 'Free some disk space, or send the output elsewhere. The command itself ran to its end.'
+    process.stderr.write(`Error: The output could not be written: ${failure.message}\n${nextStep}\n`)
+    if (exitCode === exitCodes.done) process.exitCode = exitCodes.fault
+  })
+}
+
 function outliveTerminal(): void {
-  // oclif's own listener rethrows.
-  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {})
   const terminals = [0, 1, 2].filter(isatty)
   process.once('exit', () => {
     // Node aborts if it cannot restore the settings of a terminal that has hung up, but passes over a closed one.

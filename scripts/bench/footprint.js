@@ -1,7 +1,7 @@
 import {bin, interleaved, median, probe, spread, tasksOf, withProject} from './project.js'
 
 /** The CPU time of a command and all that it started, which only its parent can know. */
-async function cpuMs(run, ...args) {
+export async function cpuMs(run, ...args) {
   const {stderr} = await run('bash', [
     '-ec',
     'TIMEFORMAT="%3U %3S"; time "$@" >/dev/null',

@@ -13,7 +13,8 @@ import {refuseDuringRun, takeEditLock} from '../project/lock'
 import {PlanStore, type Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
 import {hashOf, specsFolder} from '../project/specs'
-import {readText, writeWhole} from '../system/files'
+import {readUserFile} from '../project/user-file'
+import {writeWhole} from '../system/files'
 import {isWithin} from '../system/platform/paths'
 import {saveBetweenRuns, type Warn} from './steer'
 
@@ -47,7 +48,7 @@ function allOrNothing(save: Save, work: (write: Save) => void): void {
   const undo: (() => void)[] = []
   try {
     work((file, text) => {
-      const before = readText(file)
+      const before = readUserFile(file)
       save(file, text)
       undo.unshift(() => (before === undefined ? rmSync(file, {force: true}) : save(file, before)))
     })
@@ -81,7 +82,7 @@ export async function importIssues(project: Project, {labels, anyAuthor, dryRun}
     const path = join(folder, `${specIdOfIssue(number)}.md`)
     // An issue stays open until its commit is pushed, which may be after its spec was archived.
     const wasBuilt = archived.some(({sourceHash}) => sourceHash === hashOf(specText(issue)))
-    const change = wasBuilt ? 'unchanged' : changeOf(readText(path), issue)
+    const change = wasBuilt ? 'unchanged' : changeOf(readUserFile(path), issue)
     if (!dryRun && (change === 'added' || change === 'updated')) writeWhole(path, specText(issue))
     result.specs.push({number, title: oneLine(issue.title), path, change})
   }

@@ -6,6 +6,7 @@ import type {Config} from '../model/config'
 import type {Preview} from '../model/preview'
 import type {ExitCode} from '../model/run-end'
 import {redactDeep, redactor} from '../model/text'
+import {checkInput} from '../project/check-input'
 import {loadConfig} from '../project/config'
 import type {Project} from '../project/locate'
 import type {PublishOptions} from '../publish/publisher'
@@ -60,10 +61,11 @@ export interface DryRun {
 function dryRun(request: RunSettings, look: (project: Project, config: Config) => Preview): DryRun {
   const project = projectFor(request.mode)
   const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
+  const inputWarnings = checkInput(project, request.mode)
   const {order, prompt} = look(project, config)
   const preview = redactDeep(
     {order, prompt: prompt && prompt + referencesSection(request.references ?? [])},
     redactor(secrets),
   )
-  return {preview, warnings}
+  return {preview, warnings: [...warnings, ...inputWarnings]}
 }

@@ -7,13 +7,14 @@ import {type Project, shown, trustedFiles} from '../project/locate'
 import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
-import {listSpecFiles, type SpecFile, specPath} from '../project/specs'
+import {listSpecFiles, requireUsableSpecs, type SpecFile, specPath} from '../project/specs'
 import {pathFrom} from '../system/platform/paths'
 import type {ArchiveSummary, ListedSpec} from '../ui/spec-lines'
 
 /** The plan's specs in the order of work, then the files that it does not know. */
 export function listSpecs(project: Project): ListedSpec[] {
   const {plan} = new PlanStore(trustedFiles(project))
+  requireUsableSpecs(project, plan)
   const files = new Map(listSpecFiles(project, plan).map((file) => [file.id, file]))
   const unknown = [...files.values()].filter((file) => !plan.specs.some(({id}) => id === file.id))
   const specs = [...specsInOrder(plan), ...unknown.map(({id}): Spec => ({id, status: 'pending', tasks: []}))]

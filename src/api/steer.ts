@@ -5,6 +5,7 @@ import {Problem} from '../model/problem'
 import {isPlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
 import {cli, count, redactor} from '../model/text'
 import {loadConfig} from '../project/config'
+import {readOurFile} from '../project/documents'
 import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
@@ -57,6 +58,8 @@ export function listHints(project: Project, taskId?: string): Hint[] {
 
 /** After a crash the copies hold the statuses that count, so an edit has to reach them too. */
 export function saveBetweenRuns(project: Project, warn: Warn): Save {
+  // Refused now, before the plan is changed without its entry there.
+  readOurFile(trustedFiles(project), 'progress')
   const crashed = readRecoveryRecord(project)?.runs[0]
   const wasElsewhere = readRecoveryRecord(project)?.worktrees?.some(({role}) => role === 'site')
   if (!crashed || wasElsewhere || !existsSync(copiesFolder(project))) return writeWhole

@@ -1,7 +1,8 @@
 import {statSync} from 'node:fs'
 import {dirname, resolve} from 'node:path'
-import {isRecord, parseJsonValue, readWithinLimit, withoutNulls} from '../project/json-file'
+import {isRecord, parseJsonValue, withoutNulls} from '../project/json-file'
 import {type Project, shown} from '../project/locate'
+import {readUserFile} from '../project/user-file'
 import {unlessMissing} from '../system/files'
 import {canonical, isWithin, pathFrom} from '../system/platform/paths'
 import {type ImportedTask, joinDependencies} from './imported'
@@ -22,7 +23,7 @@ export function withDetail(project: Project, listPath: string, task: ImportedTas
     warnings.push(`${detailFile}, the detail file of "${task.id ?? task.title}", ${why}.`)
     return task
   }
-  const source = {name: shown(path), text: readWithinLimit(path) ?? ''}
+  const source = {name: shown(path), text: readUserFile(path) ?? ''}
   const parsed = looksLikeJson(source) ? withoutNulls(parseJsonValue(source)) : undefined
   const detail = isRecord(parsed) ? taskFrom({title: task.title, ...parsed}) : undefined
   const text = detail ? detail.description : source.text.replace(/\r\n?/g, '\n').trim()

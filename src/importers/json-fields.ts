@@ -25,6 +25,8 @@ const synonyms = {
   bookkeeping: ['started', 'startedAt', 'completedAt', 'createdAt', 'updatedAt', 'retryCount'],
 } as const
 
+const plainSynonyms = new Map(Object.entries(synonyms).map(([field, names]) => [field, names.map(plain)]))
+
 const doneWords = ['true', 'yes', 'done', 'complete', 'completed', 'passed', 'passing', 'finished', 'closed']
 const skippedWords = ['cancelled', 'canceled', 'skipped', 'wontfix', 'dropped']
 const priorityWords: Record<string, number> = {critical: 0, urgent: 0, high: 1, medium: 2, normal: 2, low: 3}
@@ -102,7 +104,11 @@ function criterionOf(value: unknown): string[] {
 }
 
 function keysOf(entry: Entry, field: Field): string[] {
-  return synonyms[field].flatMap((name) => Object.keys(entry).filter((key) => plain(key) === plain(name)))
+  const names = plainSynonyms.get(field) ?? []
+  const rank = (key: string): number => names.indexOf(plain(key))
+  return Object.keys(entry)
+    .filter((key) => rank(key) >= 0)
+    .sort((a, b) => rank(a) - rank(b))
 }
 
 function isEmpty(value: unknown): boolean {

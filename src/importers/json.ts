@@ -51,8 +51,9 @@ function groupedTasks(groups: Entry[], owner: Entry, name: string): ImportedTask
   const rank = (group: Entry): number => priorityOf(group) ?? Number.MAX_SAFE_INTEGER
   const members = new Map(groups.toSorted((a, b) => rank(a) - rank(b)).map((one) => [one, tasksIn(one, name) ?? []]))
   const taskIds = new Set([...members.values()].flat().map(({id}) => id))
+  const byId = new Map(groups.toReversed().map((group) => [textOf(group, 'id'), group]))
   const expand = (id: string): string[] => {
-    const group = groups.find((candidate) => textOf(candidate, 'id') === id)
+    const group = byId.get(id)
     return group ? (members.get(group) ?? []).flatMap((task) => task.id ?? []) : [id]
   }
   const tasks = [...members].flatMap(([group, own]) => {
@@ -78,7 +79,10 @@ export function byPriority(tasks: readonly ImportedTask[]): ImportedTask[] {
 
 function ordered<Item extends Entry>(items: Item[], owner: Entry): Item[] {
   const order = valuesOf(owner, 'order').flat().map(asText)
-  const rank = (item: Item): number => order.indexOf(textOf(item, 'id')) + 1 || order.length + 1
+  if (order.length === 0) return items
+  const places = new Map(order.map((id, place) => [id, place] as const).reverse())
+  const ranks = new Map(items.map((item) => [item, places.get(textOf(item, 'id'))]))
+  const rank = (item: Item): number => ranks.get(item) ?? order.length
   return items.toSorted((a, b) => rank(a) - rank(b))
 }
 

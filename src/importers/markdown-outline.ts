@@ -1,6 +1,6 @@
-import type {ListItem, Nodes, RootContent} from 'mdast'
-import {fromMarkdown} from 'mdast-util-from-markdown'
-import {oneLine} from '../model/text'
+import {type Block, blocksOf, isList, plainText} from '../model/markdown'
+import {cut} from '../model/text'
+import {maxDepth, nestedTooDeeply} from '../project/size-limits'
 
 /** A checkbox that is inside no other. */
 export interface Box {
@@ -23,71 +23,95 @@ export interface Outline {
   notes: {heading?: string; text: string}[]
 }
 
-// Not GFM's task list extension, which knows only `[ ]` and `[x]`, followed by a space. `[x](url)` is a link.
-const boxPattern = /^(?:[-*+]|\d+[.)])\s+\[([ xX/~-])\](?![(:])(\\?\*(?=\s))?[ \t]*(.*)/
+// Wider than GFM's task lists, to take boxes as people type and paste them. `[x](url)` is a link, and `[]byte` a type.
+const space = String.raw`[\t\p{Zs}]`
+const bullet = String.raw`(?:[-*+•–—]|\d+[.)])`
+const checkbox = String.raw`\[(?!\][a-z*[])${space}*(?:([xX✓✔/~-])\uFE0F?${space}*)?\](?![(:])`
+const boxPattern = new RegExp(String.raw`^(?:(?:${bullet}\s+)+|${bullet})${checkbox}(\\?\*(?=\s))?${space}*(.*)`, 'u')
+const boxLineStart = new RegExp(`^(${space}*)(${bullet})(${space}*)(?=${checkbox})`, 'gmu')
 const frontMatter = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/
+// Each box carries its headings and its label, so their length must not grow with the file.
+const maxHeading = 1000
 
-export function outlineOf(markdown: string): Outline {
+export function outlineOf({name, text: markdown}: {name: string; text: string}): Outline {
   const text = markdown
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
-    .replace(frontMatter, '')
+    .replace(frontMatter, (matter) => matter.replace(/.+/g, ''))
+  const lines = text.split('\n')
   const outline: Outline = {boxes: [], notes: []}
-  let recovery: {depth: number; text: string}[] = []
+  let trail: {level: number; text: string}[] = []
 
-  function read(nodes: RootContent[], outerLabel: string): void {
+  function read(blocks: Block[], outerLabel: string): void {
     let label = outerLabel
-    for (const node of nodes) {
-      const source = sourceOf(node, text)
-      if (node.type === 'heading') {
-        recovery = [...recovery.filter(({depth}) => depth < node.depth), {depth: node.depth, text: wordsOf(node)}]
-        if (node.depth === 1) outline.title ??= wordsOf(node)
+    for (const block of blocks) {
+      if (block.type === 'heading') {
+        const heading = {level: block.level, text: plainText(cut(block.text, maxHeading))}
+        trail = [...trail.filter(({level}) => level < heading.level), heading]
+        if (heading.level === 1) outline.title ??= heading.text
         label = ''
-      } else if (node.type === 'list') {
-        for (const item of node.children) readItem(item, label)
-      } else if (node.type !== 'thematicBreak' && !source.startsWith('<!--')) {
-        outline.notes.push({heading: recovery.at(-1)?.text, text: source})
-        if (node.type === 'paragraph') label = plainText(source.slice(source.lastIndexOf('\n') + 1))
+      } else if (isList(block)) {
+        for (const item of block.children) readItem(item, label)
+      } else if (block.type !== 'hr') {
+        const source = sourceOf(block, lines)
+        if (!source.startsWith('<!--')) outline.notes.push({heading: trail.at(-1)?.text, text: source})
+        if (block.type === 'paragraph') label = plainText(cut(source.slice(source.lastIndexOf('\n') + 1), maxHeading))
       }
     }
   }
 
-  function readItem(item: ListItem, label: string): void {
-    const source = sourceOf(item, text)
-    const [head, mark = '', star, line = ''] = source.match(boxPattern) ?? []
-    if (head) {
-      const headings = recovery.map((heading) => heading.text)
-      const detail = dedent(source.slice(head.length))
-      outline.boxes.push({isTicked: /x/i.test(mark), isOptional: Boolean(star), line, detail, headings, label})
-    } else if (holdsBox(item, text)) read(item.children, label)
-    else outline.notes.push({heading: recovery.at(-1)?.text, text: source})
+  function readItem(item: Block, label: string): void {
+    const box = boxOf(item, lines)
+    if (box) outline.boxes.push({...box, headings: trail.map((heading) => heading.text), label})
+    else if (holdsBox(item, lines)) read(item.children, label)
+    else outline.notes.push({heading: trail.at(-1)?.text, text: sourceOf(item, lines)})
   }
 
-  read(fromMarkdown(text).children, '')
+  const blocks = blocksOf(withBoxesAsItems(text), 2 * (maxDepth + 2))
+  const tooDeep = firstBelow(blocks, maxDepth)
+  if (tooDeep) throw nestedTooDeeply(name, tooDeep.lines[0] + 1)
+  read(blocks, '')
   return outline
 }
 
-/** One line of Markdown without its emphasis, links and comments. */
-function plainText(line: string): string {
-  return wordsOf(fromMarkdown(line))
+/** Markdown sees no list in `-[ ] x`. Only the parser gets this text: what is imported comes from the lines as typed. */
+function withBoxesAsItems(text: string): string {
+  return text.replace(boxLineStart, (_, indent: string, marker: string, gap: string) =>
+    `${indent}${marker.replace(/[•–—]/, '-')}${gap || ' '}`.replace(/\p{Zs}/gu, ' '),
+  )
 }
 
-function wordsOf(node: Nodes): string {
-  const join = (part: Nodes): string => {
-    if ('children' in part) return part.children.map(join).join('')
-    return 'value' in part && part.type !== 'html' ? part.value : ''
+function firstBelow(blocks: Block[], levels: number): Block | undefined {
+  for (const block of blocks) {
+    const left = isList(block) || block.type === 'blockquote' ? levels - 1 : levels
+    const found = left < 0 ? block : firstBelow(block.children, left)
+    if (found) return found
   }
-  return oneLine(join(node))
+  return undefined
 }
 
-function holdsBox(item: ListItem, text: string): boolean {
+function boxOf(item: Block, lines: string[]): Omit<Box, 'headings' | 'label'> | undefined {
+  // In `1. - [ ] x`, the box is the inner item's.
+  if (item.children[0] && isList(item.children[0])) return undefined
+  const source = sourceOf(item, lines)
+  const [head, mark = '', star, line = ''] = source.match(boxPattern) ?? []
+  if (!head) return undefined
+  return {isTicked: /[x✓✔]/i.test(mark), isOptional: Boolean(star), line, detail: dedent(source.slice(head.length))}
+}
+
+function holdsBox(item: Block, lines: string[]): boolean {
   return item.children
-    .flatMap((child) => (child.type === 'list' ? child.children : []))
-    .some((inner) => boxPattern.test(sourceOf(inner, text)) || holdsBox(inner, text))
+    .flatMap((child) => (isList(child) ? child.children : []))
+    .some((inner) => boxOf(inner, lines) || holdsBox(inner, lines))
 }
 
-function sourceOf({position}: Nodes, text: string): string {
-  return text.slice(position?.start.offset, position?.end.offset).trim()
+function sourceOf(block: Block, lines: string[]): string {
+  // A paragraph's first line may begin with the bullet of the item that holds it.
+  if (block.type === 'paragraph') return block.text
+  return lines
+    .slice(...block.lines)
+    .join('\n')
+    .trim()
 }
 
 function dedent(text: string): string {

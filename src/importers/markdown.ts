@@ -25,7 +25,7 @@ const priorityWords = [
 /** Checkbox lists: ralph-tasks.md, fix_plan.md, IMPLEMENTATION_PLAN.md, and the tasks.md of Spec Kit and Kiro. */
 export const markdownImporter: Importer = (source) => {
   if (looksLikeJson(source)) return undefined
-  const outline = outlineOf(source.text)
+  const outline = outlineOf(source)
   const boxes = outline.boxes.filter((box) => textOf(box))
   // Where boxes only say how to tell that a step worked, the work is in the prose and needs planning.
   if (boxes.every(isSuccessCheck)) return undefined
@@ -67,6 +67,7 @@ function taskOf(box: Box): ImportedTask {
 function withoutRepeats(boxes: Box[]): Box[] {
   const keyOf = (box: Box): string => taskOf(box).title.toLowerCase()
   const isLogged = (box: Box): boolean => box.isTicked && box.headings.some((text) => completedHeading.test(text))
+  if (!boxes.some(isLogged)) return boxes
   const seen = new Set(boxes.filter((box) => !isLogged(box)).map(keyOf))
   return boxes.filter((box) => {
     if (!isLogged(box)) return true

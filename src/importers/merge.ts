@@ -33,11 +33,12 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
   const known = new Map(Object.entries(current.imported?.ids ?? {}))
   const rows = identify(plan, current, list.tasks, known)
   const idOf = new Map(rows.map(({entry, id}) => [entry, id]))
+  const planned = new Set(current.plannedIds)
 
   const tasks = byPriority(list.tasks).flatMap((entry): Task[] => {
     const id = idOf.get(entry) ?? ''
     const before = earlier.get(id)
-    if (!before) return current.plannedIds?.includes(id) ? [] : [taskOf(id, entry)]
+    if (!before) return planned.has(id) ? [] : [taskOf(id, entry)]
     if (!isSettled(before)) return [updated(before, taskOf(id, entry))]
     if (entry.status === 'pending' && before.title !== entry.title)
       warnings.push(`"${id}" is ${before.status} here under another title. If this is a new list, use --name.`)
@@ -53,6 +54,8 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
 
   const graph = new Map(all.map((task) => [task.id, task]))
   const bySourceId = new Map(rows.toReversed().map(({entry, id}) => [entry.id, id]))
+  // Only a task that another waits for can close a cycle, which spares a long chain a search for each link.
+  const awaited = new Set(all.flatMap(({dependsOn = []}) => dependsOn))
   for (const {entry, id = ''} of rows) {
     const task = graph.get(id)
     if (!task || task === earlier.get(id)) continue
@@ -61,8 +64,13 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
       const target = bySourceId.get(named) ?? ''
       const dropped = `The dependency of "${id}" on "${named}" was dropped`
       if (!graph.has(target)) warnings.push(`${dropped}: there is no such task in the list.`)
-      else if (reaches(graph, target, id)) warnings.push(`${dropped}: it closes a cycle.`)
-      else task.dependsOn = [...(task.dependsOn ?? []), target]
+      else if (target === id || (awaited.has(id) && reaches(graph, target, id)))
+        warnings.push(`${dropped}: it closes a cycle.`)
+      else {
+        task.dependsOn ??= []
+        task.dependsOn.push(target)
+        awaited.add(target)
+      }
     }
   }
 
@@ -74,7 +82,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
     plannedIds: [...new Set([...plannedIdsOf(current), ...listed])],
     tasks: all,
   }
-  const keptIds = [...known].filter(([, id]) => kept.some((task) => task.id === id))
+  const keptIds = [...known].filter(([, id]) => graph.has(id) && !listed.has(id))
   const ids = Object.fromEntries([...keptIds, ...rows.map(({key, id = ''}) => [key, id])])
   return {spec: {...spec, status: statusOfSpec(spec)}, ids, warnings}
 }
@@ -90,9 +98,20 @@ function identify(plan: Plan, current: Spec, entries: ImportedTask[], known: Map
   })
   const titles = new Map(current.tasks.map(({id, title}) => [id, title]))
   const free = new Set(known.values())
+  const byTitle = new Map<string | undefined, string[]>()
+  for (const id of [...free].reverse()) {
+    const ids = byTitle.get(titles.get(id)) ?? []
+    ids.push(id)
+    byTitle.set(titles.get(id), ids)
+  }
+  const firstFree = (ids: string[] = []): string | undefined => {
+    let id = ids.pop()
+    while (id && !free.has(id)) id = ids.pop()
+    return id
+  }
   const matchers: ((row: Row) => string | undefined)[] = [
     ({key, entry}) => (titles.get(known.get(key) ?? '') === entry.title ? known.get(key) : undefined),
-    ({entry}) => [...free].find((id) => titles.get(id) === entry.title),
+    ({entry}) => firstFree(byTitle.get(entry.title)),
     ({key}) => known.get(key),
   ]
   for (const match of matchers) {

@@ -1,8 +1,9 @@
 import {statSync} from 'node:fs'
 import {basename, dirname, parse} from 'node:path'
 import {Problem} from '../model/problem'
-import {readWithinLimit, refuseManyTasks} from '../project/json-file'
 import type {Project} from '../project/locate'
+import {refuseManyTasks} from '../project/size-limits'
+import {readUserFile} from '../project/user-file'
 import {unlessMissing} from '../system/files'
 import {canonical, pathFrom} from '../system/platform/paths'
 import {withDetail} from './detail-files'
@@ -30,14 +31,13 @@ export function readSource(project: Project, typed: string): Source {
     const message = path ? `${typed} is not a file.` : `There is no file ${typed}.`
     throw new Problem(message, 'Name a task list or a document, such as prd.json. Nothing was changed.')
   }
-  const text = (readWithinLimit(path) ?? '').replace(/\r\n?/g, '\n')
-  if (text.includes('\0')) throw new Problem(`${typed} is not UTF-8 text.`, 'Save it as UTF-8, then import it again.')
+  const text = (readUserFile(path) ?? '').replace(/\r\n?/g, '\n')
   if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
   const file = {name: typed, text}
   const isJson = looksLikeJson(file)
   const list = taskListIn(file)
   refuseManyTasks(typed, list?.tasks.length ?? 0)
-  const warnings = text.includes('\ufffd') ? [`${typed} has characters that are not UTF-8. They read as \ufffd.`] : []
+  const warnings: string[] = []
   const name = nameOfFile(path)
   return {
     from: pathFrom(project.dir, path),

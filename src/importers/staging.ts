@@ -7,7 +7,8 @@ import {cut} from '../model/text'
 import {type Project, shown} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import {hashOf, listSpecFiles, specPath, specsFolder} from '../project/specs'
-import {listFolder, readText} from '../system/files'
+import {readUserFile} from '../project/user-file'
+import {listFolder} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {mergeList} from './merge'
 import type {Source} from './sources'
@@ -94,7 +95,7 @@ export class Staging {
 
   /** Edits to the copy are the user's, and are never overwritten. */
   private stageCopy(source: Source, spec: Spec, path: string): boolean {
-    const copy = this.writes.get(path) ?? readText(path)
+    const copy = this.writes.get(path) ?? readUserFile(path)
     if (copy !== undefined) {
       if ([hashOf(copy), spec.imported?.hash].includes(hashOf(source.text))) return false
       if (hashOf(copy) !== spec.imported?.hash)

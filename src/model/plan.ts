@@ -102,6 +102,12 @@ export const planSchema = z.looseObject({
   archived: z.array(archivedSchema).optional(),
 })
 
+export const planKeys = {
+  plan: Object.keys(planSchema.shape),
+  spec: Object.keys(specSchema.shape),
+  task: Object.keys(taskSchema.shape),
+}
+
 export type Status = z.infer<typeof status>
 export type Task = z.infer<typeof taskSchema>
 export type Spec = z.infer<typeof specSchema>

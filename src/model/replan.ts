@@ -2,8 +2,9 @@ import {isSetAside, isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec,
 
 /** The tasks that planning again must leave alone: settled, parked or the user's own, and all that those or other specs need. */
 export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) => boolean): Task[] {
+  const planned = spec.plannedIds && new Set(spec.plannedIds)
   const isUsers = (task: Task): boolean =>
-    task.addedBy !== undefined || task.answers !== undefined || spec.plannedIds?.includes(task.id) === false
+    task.addedBy !== undefined || task.answers !== undefined || planned?.has(task.id) === false
   const fixed = new Set(
     spec.tasks.filter((task) => isSettled(task) || isSetAside(task) || isParked(task.id) || isUsers(task)),
   )
@@ -11,8 +12,9 @@ export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) =>
     ...fixed,
     ...plan.specs.filter(({id}) => id !== spec.id).flatMap((other) => [other, ...other.tasks]),
   ])
+  const byId = new Map(spec.tasks.map((task) => [task.id, task]))
   for (const {dependsOn = []} of dependants) {
-    for (const task of spec.tasks.filter(({id}) => dependsOn.includes(id))) {
+    for (const task of dependsOn.flatMap((id) => byId.get(id) ?? [])) {
       fixed.add(task)
       dependants.add(task)
     }

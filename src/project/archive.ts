@@ -7,7 +7,7 @@ import {pathFrom} from '../system/platform/paths'
 import {fileNames, type Project, pathOf} from './locate'
 import type {PlanStore} from './plan-store'
 import {Progress} from './progress'
-import {hashOfSpec, listSpecFiles, specPath, specsFolder} from './specs'
+import {hashOfSpec, listSpecFiles, requireUsableSpecs, specPath, specsFolder} from './specs'
 
 export interface Move {
   spec: Spec
@@ -19,6 +19,7 @@ export interface Move {
 
 /** Works out, without writing, where each finished spec goes. `changed` would be finished but for an edit. */
 export function plannedMoves(project: Project, plan: Plan): {moves: Move[]; changed: Spec[]} {
+  requireUsableSpecs(project, plan)
   const listed = new Map(listSpecFiles(project, plan).map(({id, path}) => [id, path]))
   const completed = plan.specs.filter((spec) => statusOfSpec(spec) === 'completed')
   const files = new Map(plan.specs.map((spec) => [spec, listed.get(spec.id) ?? specPath(project, spec)]))

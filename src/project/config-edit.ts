@@ -1,13 +1,14 @@
-import {readText, writeWhole} from '../system/files'
+import {writeWhole} from '../system/files'
 import {parseLayer, settingsPath, tokenIn} from './config'
 import {editJson, parseJson, valueAt} from './json-file'
 import {fileNames, type Project, pathOf, shown} from './locate'
+import {readUserFile} from './user-file'
 
 export const ownerOnly = 0o600
 
 /** Sets keys such as `agents.plan.model`, or removes them for undefined. Comments and other keys stay. */
 export function editConfig(file: string, changes: Record<string, unknown>, mode?: number): void {
-  const text = readText(file)?.trimEnd() || '{}'
+  const text = readUserFile(file)?.trimEnd() || '{}'
   const at = settingsPath(parseJson({name: shown(file), text}))
   const edited = Object.entries(changes).reduce((result, [key, value]) => {
     const path = [...at, ...key.split('.')]
@@ -26,7 +27,7 @@ export function editLocalConfig(project: Project, changes: Record<string, unknow
 /** A 1.x project, or a hand-made one, may not have these lines yet. */
 function ignorePrivateFiles(project: Project): void {
   const file = pathOf(project, 'gitignore')
-  const text = readText(file) ?? ''
+  const text = readUserFile(file) ?? ''
   const lines = text.split(/\r?\n/)
   const missing = [fileNames.localConfig, `${fileNames.logs}/`].filter((line) => !lines.includes(line))
   if (missing.length > 0) writeWhole(file, `${[text.trimEnd(), ...missing].join('\n').trimStart()}\n`)
@@ -35,7 +36,7 @@ function ignorePrivateFiles(project: Project): void {
 /** Moves a bot token out of the shared config, and returns what to tell the user if there was one. */
 export function moveTokenToLocalConfig(project: Project): string | undefined {
   const tokenOf = (file: string): string | undefined =>
-    tokenIn(parseLayer({name: shown(file), text: readText(file) ?? ''}).settings)
+    tokenIn(parseLayer({name: shown(file), text: readUserFile(file) ?? ''}).settings)
   const token = tokenOf(pathOf(project, 'config'))
   if (!token) return undefined
   const key = 'notifications.telegram.botToken'
@@ -47,7 +48,7 @@ export function moveTokenToLocalConfig(project: Project): string | undefined {
 /** Before an agent runs, no secret may be where git would commit it. Returns what to tell the user. */
 export function protectSecrets(project: Project): string[] {
   const moved = moveTokenToLocalConfig(project)
-  if (readText(pathOf(project, 'localConfig')) !== undefined) ignorePrivateFiles(project)
+  if (readUserFile(pathOf(project, 'localConfig')) !== undefined) ignorePrivateFiles(project)
   return moved ? [moved] : []
 }
 

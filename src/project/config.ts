@@ -3,8 +3,9 @@ import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
 import {didYouMean, resembling} from '../model/nearest'
-import {isRecord, type JsonSource, parseJson, placeOf, readWithinLimit, validate, withoutNulls} from './json-file'
+import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
+import {readUserFile} from './user-file'
 
 type Settings = Record<string, unknown>
 
@@ -46,7 +47,7 @@ export function loadConfig(
     chatId: process.env.RALPH_TELEGRAM_CHAT_ID || undefined,
   }
   const layers: Layer[] = [
-    ...files.map((file) => parseLayer({name: shown(file), text: readWithinLimit(file) ?? ''})),
+    ...files.map((file) => parseLayer({name: shown(file), text: readUserFile(file) ?? ''})),
     {source: 'environment', settings: {notifications: {telegram}}, warnings: []},
     {source: 'flags', settings: flags, warnings: []},
   ]

@@ -1,22 +1,24 @@
-import {statSync} from 'node:fs'
 import {
-  applyEdits,
+  type Edit,
   type FormattingOptions,
   findNodeAtLocation,
+  format,
   type JSONPath,
+  type ModificationOptions,
   modify,
   type ParseError,
   parse,
   parseTree,
   printParseErrorCode,
+  visit,
 } from 'jsonc-parser'
 import type * as z from 'zod'
 import {formatVersion} from '../model/plan'
 import type {Fault} from '../model/plan-faults'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
-import {readText, unlessMissing} from '../system/files'
-import {shown} from './locate'
+import {maxDepth, nestedTooDeeply, refuseLargeFile} from './size-limits'
+import {problemOr} from './user-file'
 
 /** JSON as people edit it: comments and trailing commas are fine. */
 export interface JsonSource {
@@ -40,6 +42,7 @@ export function valueAt(data: unknown, ...path: string[]): unknown {
 /** Undefined for a file with nothing in it. */
 export function parseJsonValue({name, text}: JsonSource): unknown {
   refuseLargeFile(name, Buffer.byteLength(text))
+  refuseDeepJson({name, text})
   const errors: ParseError[] = []
   const value: unknown = parse(text, errors, lenient)
   if (errors[0]) {
@@ -49,6 +52,29 @@ export function parseJsonValue({name, text}: JsonSource): unknown {
     throw new Problem(`${name}, line ${lineAt(text, offset)}: not valid JSON: ${what.toLowerCase()} ${where}`, mendIt)
   }
   return value
+}
+
+/** For another tool's file, which is not ours to refuse. */
+export function isTooDeep(text: string): boolean {
+  return problemOr(() => refuseDeepJson({name: '', text})) instanceof Problem
+}
+
+/** As much of another tool's file as can be read. */
+export function parseLoosely(text: string): unknown {
+  return isTooDeep(text) ? undefined : parse(text)
+}
+
+/** The parser recurses, and so does all that reads its result. */
+function refuseDeepJson({name, text}: JsonSource): void {
+  let depth = 0
+  const enter = (_offset: number, _length: number, line: number): void => {
+    depth += 1
+    if (depth > maxDepth) throw nestedTooDeeply(name, line + 1)
+  }
+  const leave = (): void => {
+    depth -= 1
+  }
+  visit(text, {onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave}, lenient)
 }
 
 /** One of our own files, which may be from a later version. */
@@ -86,9 +112,13 @@ export function validate<Output>(
 }
 
 export function faultsIn(source: JsonSource, faults: readonly Fault[]): Problem {
+  return new Problem(faultLines(source, faults).join('\n'), mendIt)
+}
+
+export function faultLines(source: JsonSource, faults: readonly Fault[]): string[] {
   const lines = faults.slice(0, mostFaults).map((fault) => `${placeOf(source, fault.path)}: ${fault.message}`)
   if (faults.length > mostFaults) lines.push(`and ${faults.length - mostFaults} more`)
-  return new Problem(lines.join('\n'), mendIt)
+  return lines
 }
 
 /** File, line and key. */
@@ -113,7 +143,7 @@ export function editJson(
 ): string {
   const getInsertionIndex = options.first ? () => 0 : undefined
   const how = {formattingOptions: styleOf(text), isArrayInsertion: options.insert, getInsertionIndex}
-  return applyEdits(text, modify(text, path, value, how))
+  return modified(text, path, value, how)
 }
 
 /** Sets keys of the object at `path`. Not a character outside that object changes, however the file is laid out. */
@@ -126,10 +156,37 @@ export function editJsonObject(text: string, path: JSONPath, changes: Record<str
   const original = text.slice(offset, offset + length)
   const formattingOptions = original.includes('\n') ? styleOf(text) : undefined
   const edited = Object.entries(changes).reduce(
-    (object, [key, value]) => applyEdits(object, modify(object, [key], value, {formattingOptions})),
+    (object, [key, value]) => modified(object, [key], value, {formattingOptions}),
     indent + original,
   )
   return text.slice(0, offset) + edited.trimStart() + text.slice(offset + length)
+}
+
+/** The library can lay out its own edit, but it copies the whole text for each line that it indents. */
+function modified(text: string, path: JSONPath, value: unknown, options: ModificationOptions): string {
+  const {formattingOptions, ...placement} = options
+  const [edit] = modify(text, path, value, placement)
+  if (!edit) return text
+  const edited = withEdits(text, [edit])
+  if (!formattingOptions) return edited
+  let [start, end] = [edit.offset, edit.offset + edit.content.length]
+  const addsOrRemoves = edit.length === 0 || edit.content === ''
+  if (addsOrRemoves) {
+    start = edited.slice(0, start).lastIndexOf('\n') + 1
+    end += edited.slice(end).search(/[\r\n]|$/)
+  }
+  return withEdits(edited, format(edited, {offset: start, length: end - start}, formattingOptions))
+}
+
+/** The edits must be in order. */
+function withEdits(text: string, edits: readonly Edit[]): string {
+  let done = 0
+  const parts = edits.map(({offset, length, content}) => {
+    const part = text.slice(done, offset) + content
+    done = offset + length
+    return part
+  })
+  return parts.join('') + text.slice(done)
 }
 
 function styleOf(text: string): FormattingOptions {
@@ -147,30 +204,4 @@ function nearestKey(text: string, offset: number): string {
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
-}
-
-// Far above real use: a file past them is a runaway script's, and checking it would take minutes.
-const maxMegabytes = 20
-const maxTasks = 50_000
-
-/** The text of a plan or a config. One that is too large is refused unread. */
-export function readWithinLimit(file: string): string | undefined {
-  refuseLargeFile(shown(file), unlessMissing(() => statSync(file).size) ?? 0)
-  return readText(file)
-}
-
-function refuseLargeFile(name: string, bytes: number): void {
-  if (bytes <= maxMegabytes * 1e6) return
-  throw new Problem(
-    `${name} is ${Math.ceil(bytes / 1e5) / 10} MB, and the limit is ${maxMegabytes} MB.`,
-    'Restore it from git, or move its long texts into files of their own. Nothing was changed.',
-  )
-}
-
-export function refuseManyTasks(name: string, tasks: number): void {
-  if (tasks <= maxTasks) return
-  throw new Problem(
-    `${name} has ${tasks.toLocaleString('en')} tasks, and the limit is ${maxTasks.toLocaleString('en')}.`,
-    'Take finished specs out of the plan, or split the project. Nothing was changed.',
-  )
 }

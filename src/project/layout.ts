@@ -1,13 +1,14 @@
 import {isDeepStrictEqual} from 'node:util'
-import {type ParseError, parse} from 'jsonc-parser'
+import {Problem} from '../model/problem'
+import {parseJsonValue} from './json-file'
+import {problemOr} from './user-file'
 
 /** Whether two texts of one of our files say the same, as they do before and after a formatter. */
 export function differsOnlyInLayout(name: string, before: string, after: string): boolean {
   if (name.endsWith('.md')) return wordingOf(before) === wordingOf(after)
   if (!name.endsWith('.json')) return lines(before) === lines(after)
-  const errors: ParseError[] = []
-  const [one, other] = [before, after].map((text): unknown => parse(text, errors, {allowTrailingComma: true}))
-  return errors.length === 0 && isDeepStrictEqual(one, other)
+  const [one, other] = [before, after].map((text): unknown => problemOr(() => parseJsonValue({name, text})))
+  return !(one instanceof Problem) && isDeepStrictEqual(one, other)
 }
 
 function lines(text: string): string {

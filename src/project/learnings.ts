@@ -1,7 +1,9 @@
+import {Problem} from '../model/problem'
 import {cut} from '../model/text'
-import {readText} from '../system/files'
+import {lastUsableText, readOurFile} from './documents'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
+import {problemOr} from './user-file'
 
 const heading =
   '# Learnings\n\nWhat agents found worth passing on. The latest lines reach each attempt; edit them freely.\n'
@@ -10,7 +12,8 @@ const promptShare = 2000
 export function keepLearnings(project: Project, learnings: readonly string[], save: Save): void {
   if (learnings.length === 0) return
   const file = pathOf(project, 'learnings')
-  const text = readText(file) ?? heading
+  const text = problemOr(() => readOurFile(project, 'learnings')) ?? heading
+  if (text instanceof Problem) return
   const known = new Set(text.split('\n').map(essence))
   const fresh = learnings.filter((learning) => !known.has(essence(learning)) && known.add(essence(learning)))
   const eol = text.includes('\r\n') ? '\r\n' : '\n'
@@ -20,7 +23,7 @@ export function keepLearnings(project: Project, learnings: readonly string[], sa
 
 /** As many of the last lines as fit a fixed share of the prompt. */
 export function latestLearnings(project: Project): string[] {
-  const lines = (readText(pathOf(project, 'learnings')) ?? '').split(/\r?\n/)
+  const lines = (lastUsableText(project, 'learnings') ?? '').split(/\r?\n/)
   const latest: string[] = []
   let room = promptShare
   for (const line of lines

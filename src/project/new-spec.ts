@@ -3,11 +3,12 @@ import {join, parse} from 'node:path'
 import {Problem} from '../model/problem'
 import {type Idea, idFrom} from '../model/spec-idea'
 import {cli, cut, oneLine} from '../model/text'
-import {listFolder, readText} from '../system/files'
+import {listFolder} from '../system/files'
 import {builtInDocument} from '../templates/defaults'
 import {type Project, pathOf, trustedFiles} from './locate'
 import {PlanStore} from './plan-store'
 import {specsFolder} from './specs'
+import {readUserFile} from './user-file'
 
 interface Wish {
   words?: string
@@ -48,7 +49,7 @@ export function addSpec(project: Project, id: string, text: string): string {
 /** From the user's own template, if they have one. */
 export function addBlankSpec(project: Project, {id, title}: Idea): string {
   const [own] = [specsFolder(project), pathOf(project, 'specs')].flatMap(
-    (folder) => readText(join(folder, '_template.md')) || [],
+    (folder) => readUserFile(join(folder, '_template.md')) || [],
   )
   const text = (own ?? builtInDocument('spec'))
     .replace(/^# .*/m, () => `# ${title}`)
@@ -63,9 +64,8 @@ function readNotes(file: string): string {
   if (stats.size > mostNoteBytes) {
     throw new Problem(`${file} is too large for a prompt.`, 'Name its path in the idea, and the agent will read it.')
   }
-  const text = readText(file)?.trim()
+  const text = readUserFile(file)?.trim()
   if (!text) throw refuse('is empty')
-  if (text.includes('\0')) throw refuse('is not UTF-8 text')
   return text
 }
 

@@ -1,14 +1,18 @@
-import {accessSync, constants, rmSync} from 'node:fs'
+import {accessSync, constants, readFileSync, rmSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {type Emit, info, warning} from '../model/events'
 import {globMatcher} from '../model/globs'
+import {Problem} from '../model/problem'
 import {someOf} from '../model/text'
-import {copyWhole, filesBelow, readText, stampOf, writeWhole} from '../system/files'
+import {copyWhole, filesBelow, readText, stampOf, unlessMissing, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
+import {limitOf} from './documents'
 import {differsOnlyInLayout} from './layout'
 import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
 import {lacksEntries} from './progress'
 import type {RunLogs} from './run-logs'
+import {textFile} from './specs'
+import {problemOr, readIfUsable, readUserFile} from './user-file'
 
 const ours: readonly string[] = [fileNames.plan, fileNames.config, fileNames.localConfig, fileNames.gitignore]
 
@@ -86,11 +90,18 @@ export class OurFiles {
     const [stamp, known] = [stampOf(this.file(name)), this.stamps.get(name)]
     if (stamp === known) return false
     if (!stamp || !known) return true
-    const [before = '', after = ''] = [readText(join(this.copies, name)), readText(this.file(name))]
+    const [before, after] = [readIfUsable(join(this.copies, name)), readIfUsable(this.file(name))]
+    if (before === undefined || after === undefined) return !this.equalsCopy(name)
     if (!differsOnlyInLayout(name, before, after)) return true
     this.adopt(name)
     if (before !== after) this.onReformatted?.(name, before, after)
     return false
+  }
+
+  private equalsCopy(name: string): boolean {
+    const [file, copy] = [this.file(name), join(this.copies, name)]
+    const size = (path: string): number | undefined => unlessMissing(() => statSync(path).size)
+    return size(file) === size(copy) && readFileSync(file).equals(readFileSync(copy))
   }
 
   private reconcile(names: string[], undoAll = false): void {
@@ -104,8 +115,11 @@ export class OurFiles {
         deleted.push(name)
       } else if (ours.includes(name) || (known && (undoAll || this.lostProgress(name)))) {
         this.undo(name)
+      } else if (this.warnIfSpoilt(name) && known) {
+        // The copy stays as it was, for the prompts to use.
+        this.stamps.set(name, stampOf(this.file(name)))
       } else {
-        if (known) this.logs.keep(`before-edit/${name}`, readText(join(this.copies, name)) ?? '')
+        if (known) this.logs.keepFile(`before-edit/${name}`, join(this.copies, name))
         this.adopt(name)
         kept.push(name)
       }
@@ -114,8 +128,17 @@ export class OurFiles {
     if (kept.length > 0) this.emit(info(`Kept the edits under ${homeName}/ to: ${someOf(kept)}`))
   }
 
+  /** STEERING.md has a warning of its own, since it may be in another tree. */
+  private warnIfSpoilt(name: string): boolean {
+    const isRead = textFile.test(name) && name !== fileNames.steering
+    const problem = isRead && problemOr(() => readUserFile(this.file(name), limitOf(name)))
+    if (!(problem instanceof Problem)) return false
+    this.emit(warning(`${problem.message} The run goes on, and neither reads it nor adds to it. ${problem.nextStep}`))
+    return true
+  }
+
   private undo(name: string): void {
-    const copy = this.logs.keep(`undone/${name}`, readText(this.file(name)) ?? '')
+    const copy = this.logs.keepFile(`undone/${name}`, this.file(name))
     this.putBack(name)
     this.emit(
       warning(`Undid an edit to ${name}, which must not change during a run. The edited copy is ${shown(copy)}`),

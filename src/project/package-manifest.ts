@@ -1,7 +1,7 @@
 import {join} from 'node:path'
-import {parse} from 'jsonc-parser'
 import * as z from 'zod'
 import {readText} from '../system/files'
+import {isRecord, parseLoosely} from './json-file'
 
 const texts = z.record(z.string(), z.string().catch('')).catch({})
 const manifestSchema = z.looseObject({
@@ -15,5 +15,6 @@ export type PackageManifest = z.infer<typeof manifestSchema>
 
 /** What a folder's package.json says. Whatever is missing or malformed reads as empty. */
 export function packageManifest(dir: string): PackageManifest {
-  return manifestSchema.parse({...parse(readText(join(dir, 'package.json')) ?? '')})
+  const manifest = parseLoosely(readText(join(dir, 'package.json')) ?? '')
+  return manifestSchema.parse(isRecord(manifest) ? manifest : {})
 }

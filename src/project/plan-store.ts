@@ -13,17 +13,19 @@ import {writeWhole} from '../system/files'
 import {
   editJson,
   editJsonObject,
+  faultLines,
   faultsIn,
   isRecord,
   type JsonSource,
   parseJson,
-  readWithinLimit,
-  refuseManyTasks,
   validate,
   withoutNulls,
 } from './json-file'
 import {fileNames, type Project, pathOf, shown} from './locate'
+import {nearMisses} from './near-misses'
+import {refuseManyTasks} from './size-limits'
 import {hashOf} from './specs'
+import {readUserFile} from './user-file'
 
 export type Save = (file: string, text: string) => void
 
@@ -55,9 +57,15 @@ export class PlanStore {
     private readonly save: Save = writeWhole,
   ) {
     this.file = pathOf(project, 'plan')
-    const text = readWithinLimit(this.file)
+    const text = readUserFile(this.file)
     this.text = text?.trim() ? text : emptyPlan
     this.plan = parsePlan({name: shown(this.file), text: this.text})
+  }
+
+  /** Names the keys that look like slips for ours. */
+  warnings(): string[] {
+    const source = {name: shown(this.file), text: this.text}
+    return faultLines(source, nearMisses(withoutNulls(parseJson(source))))
   }
 
   /** Also brings the status of the task's spec up to date. An undefined value removes its key. */
@@ -76,7 +84,7 @@ export class PlanStore {
   /** Adds the spec, or replaces the one with its id. */
   putSpec(spec: Spec, planChanges: Partial<Plan>): void {
     const index = this.plan.specs.findIndex(({id}) => id === spec.id)
-    this.replace(editJsonObject(editJson(this.text, ['specs', index], spec), [], planChanges))
+    this.replace(editJson(editJsonObject(this.text, [], planChanges), ['specs', index], spec))
   }
 
   addTask(specId: string, task: Task): void {

@@ -1,9 +1,11 @@
+import {Problem} from '../model/problem'
 import {cut, oneLine} from '../model/text'
 import {writeWhole} from '../system/files'
-import {readDocument} from './documents'
+import {lastUsableDocument, readDocument} from './documents'
 import {wordingOf} from './layout'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
+import {problemOr} from './user-file'
 
 const entryPattern = /^[-*] \d{4}-\d\d-\d\dT/
 
@@ -75,7 +77,7 @@ export class Progress {
   }
 
   recent(most: number): string[] {
-    const entries = readDocument(this.project, 'progress')
+    const entries = lastUsableDocument(this.project, 'progress')
       .split(/\r?\n/)
       .filter((line) => entryPattern.test(line))
     const byTime = (a: string, b: string): number => Date.parse(a.slice(2, 22)) - Date.parse(b.slice(2, 22))
@@ -86,7 +88,9 @@ export class Progress {
   }
 
   private edit(change: (lines: string[]) => void): void {
-    const text = readDocument(this.project, 'progress')
+    const text = problemOr(() => readDocument(this.project, 'progress'))
+    // Spoilt during a run, which warns of it. The plan and the journal still record each task.
+    if (text instanceof Problem) return
     const lines = text.trimEnd().split(/\r?\n/)
     change(lines)
     const edited = [...lines, ''].join(text.includes('\r\n') ? '\r\n' : '\n')

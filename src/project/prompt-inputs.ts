@@ -2,13 +2,15 @@ import {existsSync, statSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import {Problem} from '../model/problem'
 import {count} from '../model/text'
-import {filesBelow, readText} from '../system/files'
+import {filesBelow} from '../system/files'
 import type {Reference} from '../templates/prompts'
 import {compileUserTemplate, type UserTemplate} from '../templates/user-template'
+import {maxMegabytes} from './size-limits'
+import {readUserFile} from './user-file'
 
 /** The text of a file that a flag names. */
 export function readInput(flag: string, file: string): string {
-  const text = existsSync(file) && !statSync(file).isDirectory() ? readText(file) : undefined
+  const text = existsSync(file) && !statSync(file).isDirectory() ? readUserFile(file, maxMegabytes.prompt) : undefined
   if (text === undefined) throw new Problem(`${flag}: there is no file ${file}.`, 'Check the path.')
   if (!text.trim()) throw new Problem(`${flag}: ${file} is empty.`, 'Write the text into it first.')
   return text.replaceAll('\r\n', '\n')

@@ -11,6 +11,7 @@ import {copiesFolder, fileNames, homeName, type Project, shown} from './locate'
 import {PlanStore} from './plan-store'
 import {lacksEntries} from './progress'
 import type {RunLogs} from './run-logs'
+import {readUserFile} from './user-file'
 
 interface Recovery {
   project: Project
@@ -43,7 +44,7 @@ export function recoverFiles(recovery: Recovery): void {
         keepEdit(recovery, name)
       } catch (error) {
         if (!(error instanceof Problem)) throw error
-        const kept = logs.keep(`undone/${name}`, readText(file) ?? '')
+        const kept = logs.keepFile(`undone/${name}`, file)
         copyWhole(copy, file)
         emit(warning(`Restored ${name}. ${error.message}\nThe edited copy is ${shown(kept)}`))
       }
@@ -56,18 +57,19 @@ export function recoverFiles(recovery: Recovery): void {
 function keepEdit(recovery: Recovery, name: string): void {
   const {project, logs, emit} = recovery
   const [file, copy] = [join(project.home, name), join(copiesFolder(project), name)]
-  const [text = '', ours = ''] = [readText(file), readText(copy)]
+  const isSetting = name === fileNames.config || name === fileNames.localConfig
+  const [text = '', ours = ''] = [isSetting ? readUserFile(file) : readText(file), readText(copy)]
   if (differsOnlyInLayout(name, ours, text)) return
-  if (name === fileNames.config || name === fileNames.localConfig) parseLayer({name, text})
+  if (isSetting) parseLayer({name, text})
   // We write the copy first, so a crash can leave the file itself a step behind.
   if (name === fileNames.progress && lacksEntries(text, ours)) {
-    logs.keep(`undone/${name}`, text)
+    logs.keepFile(`undone/${name}`, file)
     copyWhole(copy, file)
     return
   }
   const missing = name === fileNames.plan ? imposeStatuses(recovery) : []
   if (readText(file) === ours) return
-  const before = shown(logs.keep(`before-edit/${name}`, ours))
+  const before = shown(logs.keepFile(`before-edit/${name}`, copy))
   const lost = missing.length > 0 ? ` It no longer has ${someOf(missing)}.` : ''
   emit(
     warning(`Kept ${name}, which has changed since the crashed run last saw it.${lost} The earlier one is ${before}`),

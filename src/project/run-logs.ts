@@ -4,6 +4,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readFileSync,
   realpathSync,
   rmSync,
   writeFileSync,
@@ -13,7 +14,7 @@ import {dirname, join} from 'node:path'
 import {type Emit, type Listener, warning} from '../model/events'
 import {codeOf, messageOf} from '../model/problem'
 import type {Redact} from '../model/text'
-import {listFolder} from '../system/files'
+import {listFolder, unlessMissing} from '../system/files'
 import {type Project, pathOf} from './locate'
 
 export interface LogFile {
@@ -40,9 +41,19 @@ export class RunLogs {
 
   /** Saves a text without overwriting an earlier one of that name, and returns its path. */
   keep(name: string, text: string): string {
+    return this.keepContent(name, this.redact(text))
+  }
+
+  /** Like `keep`, for a file that may be in any encoding. A missing one is kept as empty. */
+  keepFile(name: string, file: string): string {
+    const bytes = unlessMissing(() => readFileSync(file, 'latin1')) ?? ''
+    return this.keepContent(name, Buffer.from(this.redact(bytes), 'latin1'))
+  }
+
+  private keepContent(name: string, content: string | Buffer): string {
     let free = name
     for (let number = 2; existsSync(join(this.folder, free)); number += 1) free = `${name}.${number}`
-    this.create(free, (file) => writeFileSync(file, this.redact(text)))
+    this.create(free, (file) => writeFileSync(file, content))
     return join(this.folder, free)
   }
 

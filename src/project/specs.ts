@@ -3,10 +3,11 @@ import {existsSync, statSync} from 'node:fs'
 import {join, parse, resolve} from 'node:path'
 import {type Plan, type Spec, unarchivedId} from '../model/plan'
 import {Problem} from '../model/problem'
-import {listFolder, readText} from '../system/files'
+import {listFolder} from '../system/files'
 import {isWithin, pathFrom} from '../system/platform/paths'
 import {loadConfig} from './config'
 import {homeName, type Project, pathOf, shown} from './locate'
+import {readIfUsable, readUserFile} from './user-file'
 
 export interface SpecFile {
   id: string
@@ -17,6 +18,8 @@ export interface SpecFile {
   hash: string
   state: 'empty' | 'unplanned' | 'changed' | 'planned'
 }
+
+export const textFile = /\.(md|markdown|txt)$/i
 
 export function specsFolder(project: Project): string {
   const {specsDir} = loadConfig(project).config
@@ -30,6 +33,17 @@ export function specsFolder(project: Project): string {
   )
 }
 
+/** Refuses a spec that is too large or not UTF-8, in the specs' folder or wherever the plan has it. */
+export function requireUsableSpecs(project: Project, plan: Plan): void {
+  const folder = specsFolder(project)
+  const listed = listFolder(folder).flatMap((entry) => specAt(folder, entry)?.path ?? [])
+  const planned = plan.specs.flatMap((spec) => specPath(project, spec) ?? [])
+  // A plan that was written by hand may name a PDF, which only the agent reads.
+  for (const path of new Set([...listed, ...planned.filter((file) => textFile.test(file) && isFile(file))]))
+    readUserFile(path)
+}
+
+/** A file that cannot be used counts as empty, so that it ends no run. See `requireUsableSpecs`. */
 export function listSpecFiles(project: Project, plan: Plan): SpecFile[] {
   const folder = specsFolder(project)
   const byPath = new Map(plan.specs.map((spec) => [specPath(project, spec), spec]))
@@ -68,18 +82,19 @@ export function specPathFrom(project: Project, spec: Spec): string | undefined {
 
 export function hashOfSpec(project: Project, spec: Spec): string | undefined {
   const path = specPath(project, spec)
-  return path && isFile(path) ? hashOf(readText(path) ?? '') : undefined
+  const text = path && isFile(path) ? readIfUsable(path) : undefined
+  return text === undefined ? undefined : hashOf(text)
 }
 
 function specAt(folder: string, entry: string): {id: string; path: string} | undefined {
   if (/^[_.]/.test(entry)) return undefined
   const path = join(folder, entry)
-  if (isFile(path)) return /\.(md|markdown|txt)$/i.test(entry) ? {id: parse(entry).name.trim(), path} : undefined
+  if (isFile(path)) return textFile.test(entry) ? {id: parse(entry).name.trim(), path} : undefined
   return isFile(join(path, 'spec.md')) ? {id: entry.trim(), path: join(path, 'spec.md')} : undefined
 }
 
 function describe(project: Project, id: string, path: string, planned: Spec | undefined): SpecFile {
-  const text = readText(path) ?? ''
+  const text = readIfUsable(path) ?? ''
   const hash = hashOf(text)
   const name = text.match(/^# +(.*\S)/m)?.[1] ?? id
   const file = pathFrom(project.home, path)

@@ -1,9 +1,10 @@
-import {readText, writeWhole} from '../system/files'
+import {writeWhole} from '../system/files'
+import {readOurFile} from './documents'
 import {type Project, pathOf} from './locate'
 import type {Save} from './plan-store'
 
 export function steeringText(project: Project): string {
-  return (readText(pathOf(project.origin ?? project, 'steering')) ?? '')
+  return (readOurFile(project.origin ?? project, 'steering') ?? '')
     .replace(/<!--[\s\S]*?-->/g, '')
     .replaceAll('\r\n', '\n')
     .trim()

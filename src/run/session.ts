@@ -14,6 +14,7 @@ import {asProblem, messageOf, Problem} from '../model/problem'
 import {type Ask, isPlanRequest} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd} from '../model/run-end'
 import {redactDeep, redactor} from '../model/text'
+import {checkInput} from '../project/check-input'
 import {loadConfig} from '../project/config'
 import {protectSecrets} from '../project/config-edit'
 import {Hints} from '../project/hints'
@@ -140,6 +141,7 @@ class Session {
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, project, config, emit} = run
     const {mode, prepare, display, detach, readStatus} = this.request
+    const inputWarnings = checkInput(project, mode)
     await proveSandbox(run)
     const loop = await prepare(run)
 
@@ -168,7 +170,7 @@ class Session {
       return exitCode
     }
     try {
-      for (const text of [...run.warnings, ...protectSecrets(project)]) emit(warning(text))
+      for (const text of [...run.warnings, ...inputWarnings, ...protectSecrets(project)]) emit(warning(text))
       await run.agents.introduce()
       await Promise.allSettled(listeners.map((listener) => listener.catchUp?.()))
       return finish(await loop.go())

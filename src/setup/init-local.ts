@@ -1,9 +1,10 @@
+import {readFileSync} from 'node:fs'
 import {resolve} from 'node:path'
 import {Problem} from '../model/problem'
 import {shellWord} from '../model/text'
 import {homeName, type Project, pathOf, shown} from '../project/locate'
 import {isLocal} from '../project/work-branches'
-import {readText, writeWhole} from '../system/files'
+import {unlessMissing, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
 import type {AddedLine} from '../ui/init-summary'
@@ -29,8 +30,10 @@ export function keepOutOfGit(project: Project): AddedLine[] {
 }
 
 function addLine(file: string, entry: string): AddedLine[] {
-  const text = readText(file) ?? ''
-  if (text.split(/\r?\n/).includes(entry)) return []
-  writeWhole(file, withLine(text, entry))
+  // Git takes a pattern as bytes, so those that are there stay whatever their encoding.
+  const text = unlessMissing(() => readFileSync(file, 'latin1')) ?? ''
+  const line = Buffer.from(entry).toString('latin1')
+  if (text.split(/\r?\n/).includes(line)) return []
+  writeWhole(file, Buffer.from(withLine(text, line), 'latin1'))
   return [{file: shown(file), entry, reader: 'git'}]
 }

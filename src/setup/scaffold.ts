@@ -3,8 +3,9 @@ import {join} from 'node:path'
 import type {ProjectProfile} from '../model/project-profile'
 import {initEdits, noteInitEdits} from '../project/init-edits'
 import type {Project} from '../project/locate'
+import {readUserFile} from '../project/user-file'
 import {isLocal} from '../project/work-branches'
-import {readText, unlessMissing, writeWhole} from '../system/files'
+import {unlessMissing, writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
 import {scaffoldFiles} from '../templates/defaults'
@@ -13,9 +14,13 @@ import mergeRules from '../templates/scaffold/gitattributes.hbs'
 /** Writes what is missing and renews the templates. Returns the copies that it kept of edited files. */
 export function writeScaffold(home: string, projectName: string, profile: ProjectProfile): string[] {
   const copies: string[] = []
-  for (const {path, text, existing, isUnedited} of scaffoldFiles(projectName, profile)) {
+  // All are read first, so that a file which cannot be used leaves the others as they were.
+  const files = scaffoldFiles(projectName, profile).map((one) => ({
+    ...one,
+    present: readUserFile(join(home, one.path)),
+  }))
+  for (const {path, text, existing, isUnedited, present} of files) {
     const file = join(home, path)
-    const present = readText(file)
     if (!present?.trim()) writeWhole(file, text)
     else if (existing === 'add-lines') addLines(file, text)
     else if (existing === 'renew' && present.replaceAll('\r\n', '\n') !== text) {
@@ -32,7 +37,7 @@ export function addMergeRules(home: string): void {
 }
 
 function addLines(file: string, wanted: string): void {
-  const present = readText(file) ?? ''
+  const present = readUserFile(file) ?? ''
   const lines = present.split(/\r?\n/)
   const missing = wanted.split('\n').filter((line) => line && !lines.includes(line))
   const eol = present.includes('\r\n') ? '\r\n' : '\n'

@@ -2,7 +2,6 @@ import {info, warning} from '../model/events'
 import type {RunEnd} from '../model/run-end'
 import {pathOf, shown} from '../project/locate'
 import {mergeCommand, noteWorkBranch} from '../project/work-branches'
-import {readText} from '../system/files'
 import type {Checkout, WorkspaceContext} from './checkout'
 import {CheckoutWorkspace} from './checkout-workspace'
 import {commitOurFiles} from './commit/bookkeeping'
@@ -46,7 +45,7 @@ export class WorktreeWorkspace extends CheckoutWorkspace {
 export async function closeWorktree(run: WorkspaceContext, checkout: Checkout, branch: string): Promise<void> {
   handBackRecords(checkout)
   if (await commitOurFiles(checkout)) {
-    const kept = run.logs.keep('undone/implementation.json', readText(pathOf(checkout.project, 'plan')) ?? '')
+    const kept = run.logs.keepFile('undone/implementation.json', pathOf(checkout.project, 'plan'))
     run.emit(warning(`The plan as the run left it is ${shown(kept)}`))
   }
   checkout.ourFiles.release()

@@ -96,3 +96,36 @@ describe.each([
     expect(read(text)).toBeUndefined()
   })
 })
+
+describe('boxes as people type them', () => {
+  const tasksIn = (text: string) =>
+    markdownImporter({name: 'tasks.md', text})?.tasks.map(({title, status}) => `${status} ${title}`)
+
+  test.each([
+    ['- [] b', 'pending'],
+    ['-[ ] b', 'pending'],
+    ['-[]B', 'pending'],
+    ['*[x] b', 'completed'],
+    ['2.[ ] b', 'pending'],
+    ['- [\u00a0] b', 'pending'],
+    ['-\u00a0[x]\u00a0b', 'completed'],
+    ['- [\u3000] b', 'pending'],
+    ['- [ x ] b', 'completed'],
+    ['- [✔️] b', 'completed'],
+    ['• [ ] b', 'pending'],
+    ['1. - [ ] b', 'pending'],
+  ])('%j is a task of its own', (line, status) => {
+    expect(tasksIn(`- [ ] a\n${line}\n- [ ] c`)).toEqual(['pending a', `${status} ${line.at(-1)}`, 'pending c'])
+  })
+
+  test('a link, a type, code, a quotation and a nested box are none', () => {
+    const text = '- [ ] a\n\u00a0\u00a0-[ ] nested\n- [](url)\n- []byte\n\n```\n-[ ] code\n```\n\n> -[ ] quoted'
+    expect(tasksIn(text)).toEqual(['pending a'])
+  })
+
+  test('a list may be 100 levels deep, and no more', () => {
+    const nested = (length: number) => Array.from({length}, (_, depth) => `${'  '.repeat(depth)}- [ ] a`).join('\n')
+    expect(tasksIn(nested(100))).toEqual(['pending a'])
+    expect(() => tasksIn(nested(101))).toThrow('tasks.md, line 101: nested more than 100 levels deep')
+  })
+})

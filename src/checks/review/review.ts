@@ -2,7 +2,7 @@ import type {Verdict} from '../../attempt/tries'
 import {type Objection, rejected} from '../../model/outcome'
 import {titleOf} from '../../model/plan'
 import {cut, oneLine} from '../../model/text'
-import {readDocument} from '../../project/documents'
+import {lastUsableDocument} from '../../project/documents'
 import {specPathFrom} from '../../project/specs'
 import {reviewPrompt} from '../../templates/review-prompts'
 import type {Check} from '../check'
@@ -22,7 +22,7 @@ export const review: Check = {
       async prompt(checkpoint, snapshot) {
         const diff = await checkpoint.diff(snapshot)
         const specPath = specPathFrom(project, placed.spec)
-        const guardrails = readDocument(project, 'guardrails')
+        const guardrails = lastUsableDocument(project, 'guardrails')
         return ({failure}) => reviewPrompt({placed, flags, diff, specPath, guardrails, failure})
       },
       read: () => ({kind: 'verified'}),

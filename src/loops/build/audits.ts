@@ -7,7 +7,7 @@ import {nameOf, type Spec} from '../../model/plan'
 import {cannotPark, type RunEnd} from '../../model/run-end'
 import {type Selection, specsInOrder} from '../../model/schedule'
 import {cli, cut, oneLine, someOf} from '../../model/text'
-import {readDocument} from '../../project/documents'
+import {lastUsableDocument} from '../../project/documents'
 import {specPathFrom} from '../../project/specs'
 import {auditPrompt} from '../../templates/review-prompts'
 import type {BuildTools} from './build-tools'
@@ -50,7 +50,7 @@ export class Audits {
           auditPrompt({
             spec,
             specPath: specPathFrom(project, spec),
-            guardrails: readDocument(project, 'guardrails'),
+            guardrails: lastUsableDocument(project, 'guardrails'),
             failure,
           }),
       read({message}) {

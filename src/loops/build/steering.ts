@@ -2,12 +2,13 @@ import {setTimeout as sleep} from 'node:timers/promises'
 import {whyBeginNothing} from '../../attempt/tries'
 import {type EventOf, warning} from '../../model/events'
 import {findTask, tasksOf, titleOf} from '../../model/plan'
-import {messageOf} from '../../model/problem'
+import {messageOf, Problem} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {nextTask, selectedTasks} from '../../model/schedule'
 import {PlanEditor} from '../../project/plan-editor'
 import {emptySteering, steeringText} from '../../project/steering-file'
+import {problemOr} from '../../project/user-file'
 import type {BuildTools} from './build-tools'
 import {type BuildScope, progressOf} from './scope'
 
@@ -19,6 +20,7 @@ export class BuildSteering {
   /** The tasks under way, each with the request that waits for its attempt to end. */
   private readonly active = new Map<string, {cancel: AbortController; request?: PlanRequest}>()
   private steeringTasks = 0
+  private steeringFault?: string
 
   constructor(
     private readonly tools: BuildTools,
@@ -75,7 +77,7 @@ export class BuildSteering {
   /** Turns what stands in STEERING.md into a task. An agent can write there too, hence the alert and the limit. */
   takeSteeringFile(): void {
     const {run, project, workspace, store} = this.tools
-    const text = this.scope.task || this.steeringTasks > mostSteeringTasks ? '' : steeringText(project)
+    const text = this.scope.task || this.steeringTasks > mostSteeringTasks ? '' : this.usableSteering()
     if (!text) return
     this.steeringTasks += 1
     if (this.steeringTasks > mostSteeringTasks) {
@@ -108,6 +110,15 @@ export class BuildSteering {
       this.takeSteeringFile()
     }
     return whyBeginNothing(run)
+  }
+
+  /** A file that cannot be used stays as it is, and is warned of once. */
+  private usableSteering(): string {
+    const text = problemOr(() => steeringText(this.tools.project))
+    const fault = text instanceof Problem ? `${text.message} No task is made of it. ${text.nextStep}` : undefined
+    if (fault && fault !== this.steeringFault) this.tools.run.emit(warning(fault))
+    this.steeringFault = fault
+    return text instanceof Problem ? '' : text
   }
 
   private recount(): void {

@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import type {Briefing} from '../../attempt/attempt'
 import type {Config} from '../../model/config'
 import {isSettled, type PlacedTask, titleOf} from '../../model/plan'
-import {readDocument} from '../../project/documents'
+import {lastUsableDocument} from '../../project/documents'
 import {latestLearnings} from '../../project/learnings'
 import type {Project} from '../../project/locate'
 import {Progress} from '../../project/progress'
@@ -26,7 +26,7 @@ export function taskPrompt(project: Project, placed: PlacedTask, circumstances: 
   const prompt = buildPrompt({
     placed,
     specPath: specPathFrom(project, placed.spec),
-    guardrails: readDocument(project, 'guardrails'),
+    guardrails: lastUsableDocument(project, 'guardrails'),
     progress: new Progress(project).recent(3),
     learnings: latestLearnings(project),
     agentsFile: agentsFile(project),

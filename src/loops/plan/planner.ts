@@ -1,7 +1,7 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
 import {type Config, gatesOf} from '../../model/config'
-import {info} from '../../model/events'
+import {info, warning} from '../../model/events'
 import {didYouMean} from '../../model/nearest'
 import {type Outcome, rejected} from '../../model/outcome'
 import {type Counts, countTasks, formatVersion, type Plan, tasksOf} from '../../model/plan'
@@ -15,16 +15,18 @@ import {PlanEditor} from '../../project/plan-editor'
 import {PlanStore, type Save} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
 import {hashOfSpec, listSpecFiles, type SpecFile, specsFolder} from '../../project/specs'
+import {problemOr} from '../../project/user-file'
 import {writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {Loop} from '../loop'
 import {draftFile, type PlanPlace} from './draft-file'
-import {SpecDraft} from './spec-draft'
+import {type PlannerDocuments, plannerDocuments, SpecDraft} from './spec-draft'
 
 export class Planner implements Loop {
   readonly opening: Loop['opening']
   private readonly due: SpecFile[]
   private store: PlanStore
+  private documents: PlannerDocuments
   private planned = 0
 
   constructor(
@@ -34,6 +36,7 @@ export class Planner implements Loop {
   ) {
     this.store = this.openStore()
     this.due = dueSpecs(this.place.project, this.store.plan, scope)
+    this.documents = plannerDocuments(this.place.project)
     run.agents.for('plan')
     this.opening = {done: 0, total: this.due.length}
   }
@@ -80,9 +83,17 @@ export class Planner implements Loop {
       name: fileNames.plan,
       seed: `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`,
       alsoCopy: [source.path],
-      prompt: (briefing) => draft.prompt(run.config, briefing),
+      prompt: (briefing) => draft.prompt(run.config, this.latestDocuments(), briefing),
       accept: (text) => this.accept(source, text),
     })
+  }
+
+  /** An edit takes effect at once, unless it spoils the file. */
+  private latestDocuments(): PlannerDocuments {
+    const read = problemOr(() => plannerDocuments(this.place.project))
+    if (read instanceof Problem) this.run.emit(warning(`${read.message} Its earlier text is used. ${read.nextStep}`))
+    else this.documents = read
+    return this.documents
   }
 
   private accept(source: SpecFile, text: string): Outcome {
@@ -171,6 +182,6 @@ export function previewPlan(project: Project, config: Config, scope: PlanScope):
   const due = dueSpecs(project, plan, scope)
   return {
     order: due.map(({id, name, state}) => ({id, title: `${name} (${state})`})),
-    prompt: due[0] ? new SpecDraft(project, plan, due[0]).prompt(config) : null,
+    prompt: due[0] ? new SpecDraft(project, plan, due[0]).prompt(config, plannerDocuments(project)) : null,
   }
 }

@@ -15,6 +15,12 @@ import {platform} from '../../system/platform/current'
 import {pathFrom} from '../../system/platform/paths'
 import {planPrompt} from '../../templates/prompts'
 
+export type PlannerDocuments = Record<'instructions' | 'guardrails', string>
+
+export function plannerDocuments(project: Project): PlannerDocuments {
+  return {instructions: readDocument(project, 'planPrompt'), guardrails: readDocument(project, 'guardrails')}
+}
+
 /** One spec on its way into a plan: what the planner is told, and what is taken from its answer. */
 export class SpecDraft {
   readonly current: Spec
@@ -34,7 +40,7 @@ export class SpecDraft {
     this.fixed = fixedTasks(plan, this.current, (taskId) => parked.has(parkedBranch(taskId)))
   }
 
-  prompt(config: Config, briefing?: Briefing): string {
+  prompt(config: Config, documents: PlannerDocuments, briefing?: Briefing): string {
     const {project, plan, current} = this
     const used = usedTaskIds(plan)
     const planned = new Set(plan.specs.map(({id}) => id))
@@ -45,8 +51,7 @@ export class SpecDraft {
       planPath: pathFrom(project.dir, pathOf(project, 'plan')),
       nextTaskId: freshId(current.id, (id) => used.has(id)),
       fixedIds: this.fixed.map(({id}) => id),
-      instructions: readDocument(project, 'planPrompt'),
-      guardrails: readDocument(project, 'guardrails'),
+      ...documents,
       gates: gatesOf(config, plan),
       shellName: platform.shellName,
       plannedSpecs: others([...planned]),

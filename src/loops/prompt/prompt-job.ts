@@ -12,8 +12,8 @@ import {info} from '../../model/events'
 import type {Promises} from '../../model/markers'
 import {type Objection, type Outcome, ranItsCourse, rejected} from '../../model/outcome'
 import {cut, oneLine} from '../../model/text'
-import {digest, type Project, pathOf} from '../../project/locate'
-import {readText} from '../../system/files'
+import {lastUsableText} from '../../project/documents'
+import {digest, type Project} from '../../project/locate'
 import {commitMessage, type Trailers} from '../../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../../templates/prompts'
 import type {UserTemplate} from '../../templates/user-template'
@@ -46,7 +46,7 @@ export function iterationPrompt(
 ): string {
   // That the request is not met yet is how a loop goes, and no failure to report.
   const failure = briefing.failure?.kind === 'unfinished' ? undefined : briefing.failure
-  const guardrails = readText(pathOf(project, 'guardrails')) ?? ''
+  const guardrails = lastUsableText(project, 'guardrails') ?? ''
   const {maxIterations} = config.limits
   const gates = config.qualityGates ?? []
   return loopPrompt({...options, ...briefing, failure, guardrails, parked, maxIterations, gates})

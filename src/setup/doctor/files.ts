@@ -5,9 +5,10 @@ import type {Setting} from '../../model/diagnosis'
 import {formatDuration} from '../../model/duration'
 import {nextTask} from '../../model/schedule'
 import {cli, count} from '../../model/text'
+import {checkInput} from '../../project/check-input'
 import {type LoadedConfig, tokenIn} from '../../project/config'
 import {isRecord, valueAt} from '../../project/json-file'
-import {fileNames, pathOf, shown} from '../../project/locate'
+import {fileNames, pathOf, shown, trustedFiles} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
 import {readRecoveryRecord} from '../../project/recovery-record'
 import {requireBranch} from '../../workspace/recover'
@@ -36,7 +37,12 @@ export function checkConfig({project, loaded}: DoctorContext): Result[] {
   return results.length > 0 ? results : [ok('Valid.')]
 }
 
-export function checkPlan({project, plan = {specs: []}}: DoctorContext): Result[] {
+export function checkPlan(context: DoctorContext): Result[] {
+  const slips = checkInput(trustedFiles(context.project), 'build')
+  return [...checkNextTask(context), ...slips.map((text) => warning(text, 'Correct the key, or rename it.'))]
+}
+
+function checkNextTask({project, plan = {specs: []}}: DoctorContext): Result[] {
   const scope = {retry: false}
   checkScope(plan, scope)
   for (const path of [project.home, pathOf(project, 'plan'), pathOf(project, 'progress')])

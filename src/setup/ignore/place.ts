@@ -1,7 +1,7 @@
 import {statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
-import {parse} from 'jsonc-parser'
 import * as z from 'zod'
+import {parseLoosely} from '../../project/json-file'
 import type {Project} from '../../project/locate'
 import {type PackageManifest, packageManifest} from '../../project/package-manifest'
 import {filesBelow, listFolder, readText} from '../../system/files'
@@ -45,7 +45,7 @@ export class Place {
   }
 
   json(name: string): Record<string, unknown> {
-    return table.parse(parse(this.text(name)))
+    return table.parse(parseLoosely(this.text(name)))
   }
 }
 

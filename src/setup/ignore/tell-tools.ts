@@ -2,8 +2,9 @@ import {lstatSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {parse} from 'jsonc-parser'
 import {type CheckerId, checkers} from '../../model/ignore-advice'
-import {valueAt} from '../../project/json-file'
+import {isTooDeep, valueAt} from '../../project/json-file'
 import {homeName, type Project, shown} from '../../project/locate'
+import {isText} from '../../project/user-file'
 import {unlessMissing, writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {AddedLine} from '../../ui/init-summary'
@@ -58,7 +59,7 @@ function editFor(rule: IgnoreRule, place: Place, project: Project): Edit | undef
   if (lstatSync(file, {throwIfNoEntry: false})?.isFile() === false) return undefined
   const bytes = unlessMissing(() => readFileSync(file)) ?? Buffer.alloc(0)
   const present = bytes.toString()
-  if (!bytes.equals(Buffer.from(present))) return undefined
+  if (!isText(bytes) || (rule.kind === 'list' && isTooDeep(present))) return undefined
   const lines = present.split('\n').map((line) => line.trim())
 
   if (rule.kind === 'ours') {

@@ -4,7 +4,8 @@ import {configSchema} from '../../model/config'
 import {planSchema} from '../../model/plan'
 import {editJson, isRecord, parseJson} from '../../project/json-file'
 import {type Project, pathOf, shown} from '../../project/locate'
-import {readText, writeWhole} from '../../system/files'
+import {readUserFile} from '../../project/user-file'
+import {writeWhole} from '../../system/files'
 import {configDescriptions, type Descriptions, planDescriptions} from './descriptions'
 
 const schemas = [
@@ -25,7 +26,7 @@ export function installSchemas(project: Project): string[] {
 
 /** A `$schema` of the user's own stays. */
 function pointingTo(schema: string, file: string): {file: string; text: string} | undefined {
-  const text = readText(file) ?? ''
+  const text = readUserFile(file) ?? ''
   const content = parseJson({name: shown(file), text})
   if (!isRecord(content) || content.$schema) return undefined
   return {file, text: editJson(text, ['$schema'], schema, {first: true})}

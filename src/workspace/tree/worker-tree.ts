@@ -3,7 +3,6 @@ import {warning} from '../../model/events'
 import {type Objection, rejected} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import {shown} from '../../project/locate'
-import {readText} from '../../system/files'
 import type {Change} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import {uncommittableCause} from '../commit/commit-task'
@@ -112,7 +111,7 @@ export class WorkerTree extends GitTree {
     const {run, git, home} = this.checkout
     for (const {path} of this.checkout.bookkeeping(changes).filter((change) => !this.keptEdits.has(change.path))) {
       this.keptEdits.add(path)
-      const copy = run.logs.keep(`undone/${path.slice(home.length)}`, readText(join(git.root, path)) ?? '')
+      const copy = run.logs.keepFile(`undone/${path.slice(home.length)}`, join(git.root, path))
       run.emit(
         warning(
           `${this.taskId} edited ${path}, which a parallel task cannot change. The edited copy is ${shown(copy)}`,

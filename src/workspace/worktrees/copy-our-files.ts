@@ -57,7 +57,7 @@ export function handBackRecords(worktree: Checkout): void {
   const {origin} = project
   if (!origin || brought === undefined || digestOfRecords(origin) === digestOfRecords(project)) return
   if (digestOfRecords(origin) !== brought) {
-    for (const name of records) logs.keep(`undone/${name}`, readText(join(origin.home, name)) ?? '')
+    for (const name of records) logs.keepFile(`undone/${name}`, join(origin.home, name))
     const kept = shown(join(logs.folder, 'undone'))
     emit(
       warning(
