@@ -57,7 +57,7 @@ function taskOf(box: Box): ImportedTask {
   return {
     id,
     title: title || oneLine(whole),
-    description: [title, `**${title}**`].includes(text) ? undefined : text,
+    description: [title, `**${title}**`].includes(text.replace(/\p{Zs}/gu, ' ')) ? undefined : text,
     status: box.isTicked ? 'completed' : 'pending',
     extra: extra.length > 0 ? Object.fromEntries(extra) : undefined,
   }
