@@ -4,6 +4,7 @@ import type {Changed} from '../workspace/tree/tree'
 import type {Check, Submission} from './check'
 import {committable, enoughPasses, someWork} from './completeness'
 import {gatesPass} from './gates/gates-pass'
+import {ignoredSource} from './ignored-source'
 import {protectedFiles, protectedFilesAfterGates} from './protected-files'
 import {review} from './review/review'
 import {tamperFlags} from './tamper-flags'
@@ -16,6 +17,7 @@ const checks: readonly Check[] = [
   someWork,
   gatesPass,
   protectedFilesAfterGates,
+  ignoredSource,
   enoughPasses,
   review,
 ]

@@ -18,9 +18,10 @@ export const protectedFiles: Check = {
 /** The gates run what the agent wrote, which may itself rewrite a protected file. */
 export const protectedFilesAfterGates: Check = {
   runs: 'when-done',
-  async examine({run, tree}) {
+  async examine({run, tree, work}) {
     if (run.config.protect.length === 0) return undefined
-    return undoProtected(run, tree, (await tree.inspect()).undoneOurFiles, 'After the gates ran: ')
+    const ours = [...work.undoneOurFiles, ...(await tree.inspect()).undoneOurFiles]
+    return undoProtected(run, tree, ours, 'After the gates ran: ')
   },
 }
 

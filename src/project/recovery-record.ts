@@ -107,7 +107,8 @@ export class RecoveryRecord {
   }
 
   clear(): void {
-    for (const name of ['unfinished.json', 'children.json']) rmSync(join(this.project.state, name), {force: true})
+    for (const name of ['kept', 'unfinished.json', 'children.json'])
+      rmSync(join(this.project.state, name), {force: true, recursive: true})
   }
 
   /** Returns what to call once the child and all that it started have gone. Not synced: no process outlives a power loss. */

@@ -43,13 +43,13 @@ async function inWorkspace(
   options: Options,
   prepare: (workspace: Workspace) => {loop: Loop; message: string},
 ): Promise<Loop> {
+  run.agents.for(run.mode)
   const undo: UndoSteps = []
   try {
     const workspace = await chooseWorkspace(run, options, undo)
     await requireChecksCanHold(run, workspace.project, options)
     const publisher = await connectPublisher(run, workspace, options)
     const {loop, message} = prepare(workspace)
-    run.agents.for(run.mode)
     if (options.review || options.audit) run.agents.for('review')
     await workspace.checkCanCommit(message)
     return {

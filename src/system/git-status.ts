@@ -19,11 +19,13 @@ export interface TreeStatus {
   /** Undefined when HEAD is detached. */
   branch?: string
   changes: Change[]
+  /** A folder that is ignored as a whole ends in a slash. */
+  ignored: string[]
 }
 
 export async function treeStatus(git: Git): Promise<TreeStatus> {
   const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '-z']
-  const records = await git.paths(['status', ...flags])
+  const records = await git.paths(['status', ...flags, '--ignored=matching'])
   const header = (name: string, none: string): string | undefined => {
     const value = records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3)
     return value === none ? undefined : value
@@ -31,7 +33,8 @@ export async function treeStatus(git: Git): Promise<TreeStatus> {
   return {
     head: header('branch.oid', '(initial)'),
     branch: header('branch.head', '(detached)'),
-    changes: records.filter((record) => !record.startsWith('#')).map(parseChange),
+    changes: records.filter((record) => !/^[#!]/.test(record)).map(parseChange),
+    ignored: records.flatMap((record) => (record.startsWith('! ') ? record.slice(2) : [])),
   }
 }
 

@@ -10,6 +10,8 @@ import {Git} from '../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../system/git-status'
 import {pathFrom} from '../system/platform/paths'
 import type {Repository} from '../system/repository'
+import {keptFolder} from './user-owned/kept-copies'
+import {UserOwned} from './user-owned/user-owned'
 
 export interface WorkspaceContext extends ExecContext {
   /** Those in the user's own checkout. */
@@ -49,6 +51,8 @@ export class Checkout {
   afterBookkeeping?: (holdsWork: boolean) => Promise<void>
   /** For all that runs in this tree. */
   readonly env: NodeJS.ProcessEnv
+  readonly userOwned: UserOwned
+  private latest?: {ignored: string[]; at: number}
 
   constructor(
     readonly run: ExecContext,
@@ -63,10 +67,19 @@ export class Checkout {
     this.initEdits = new Set(initEdits(this.project))
     this.git = new Git(repository.root, run.env)
     this.home = `${pathFrom(repository.root, this.project.home)}/`
+    const kept = keptFolder(run.project, repository.root)
+    this.userOwned = new UserOwned({git: this.git, repository, home: this.home, kept, emit: run.emit})
   }
 
-  status(): Promise<TreeStatus> {
-    return treeStatus(this.git)
+  async status(): Promise<TreeStatus> {
+    const status = await treeStatus(this.git)
+    this.latest = {ignored: status.ignored, at: performance.now()}
+    return status
+  }
+
+  /** What git ignores. Right after a status, and so between two tasks, that spares a process. */
+  async ignored(): Promise<string[]> {
+    return this.latest && performance.now() - this.latest.at < 100 ? this.latest.ignored : (await this.status()).ignored
   }
 
   work(changes: readonly Change[]): Change[] {

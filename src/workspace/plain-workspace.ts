@@ -45,7 +45,8 @@ export class PlainWorkspace implements Workspace {
         const found = latest
         latest = await this.fingerprint()
         const paths = (await checkpoint?.changedSince(checkpoint.base)) ?? []
-        return {isEmpty: latest === before, changed: latest !== found, paths, undoneOurFiles}
+        const added = (await checkpoint?.added(paths)) ?? []
+        return {isEmpty: latest === before, changed: latest !== found, paths, added, undoneOurFiles}
       },
       undo: async (source, unwanted) => checkpoint?.undo(source, unwanted) ?? [],
       land: async (landing) => {

@@ -87,6 +87,6 @@ export function hookAgainstOurFiles(output: string, work: readonly string[]): Re
 export function uncommittableCause(uncommittable: Uncommittable): Cause {
   return {
     kind: 'tree',
-    summary: `These must not be committed: ${describeUncommittable(uncommittable)}. Remove them or add them to .gitignore.`,
+    summary: `These must not be committed: ${describeUncommittable(uncommittable)}. Remove those that you made, or add them to .gitignore.`,
   }
 }

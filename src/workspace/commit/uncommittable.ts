@@ -20,6 +20,7 @@ export async function findUncommittable(checkout: Checkout, changes: readonly Ch
   const uncommittable: Uncommittable = new Map()
   for (const change of changes) {
     const {path, isNew, submodule} = change
+    const usersOwn = checkout.userOwned.describe(path, isNew)
     let what: string | undefined
     // Once it is staged, git would obey its config outside the sandbox.
     const isForeign = submodule && (checkout.run.sandbox || (isNew && !addsSubmodule))
@@ -27,6 +28,7 @@ export async function findUncommittable(checkout: Checkout, changes: readonly Ch
     else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
     // Its objects would go with the worktree.
     else if (submodule && !isNew && checkout.project.origin) what = 'a submodule moved inside a worktree'
+    else if (usersOwn && !(isNew && isAllowed(path))) what = usersOwn
     else what = (isNew && !isAllowed(path) && byName(path)) || (await byContent(checkout, change, isAllowed(path)))
     if (what) uncommittable.set(path, what)
   }

@@ -8,6 +8,7 @@ import type {Checkout} from '../checkout'
 import {findUncommittable, isSafeToKeep} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
 import type {Parking} from '../tree/tree'
+import {clearTheWay} from '../user-owned/in-the-way'
 import {restoreTree} from './restore'
 
 interface Snapshot {
@@ -99,6 +100,7 @@ export async function bringBack(checkout: Checkout, branch: string): Promise<boo
   if (!base) return false
   const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
   await noteMovingBetween(checkout, base, work)
+  await clearTheWay(checkout, await git.pathsBetween(base, work))
   if ((await git.attempt(['cherry-pick', '--no-commit', work])).ok) return true
   await git.ask(['cherry-pick', '--quit'])
   await restoreTree(checkout, {to: await checkout.head(), saved: work})

@@ -1,7 +1,9 @@
-import {rmSync} from 'node:fs'
+import {lstatSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {unlessMissing} from '../../system/files'
 import type {Checkout} from '../checkout'
 import {noteMoving} from '../dependencies'
+import {clearTheWay} from '../user-owned/in-the-way'
 import {removeEmptyParents, SetAsideStore} from './set-aside-store'
 
 interface Restoration {
@@ -26,11 +28,14 @@ export async function restoreTree(checkout: Checkout, {to, saved, withheld}: Res
       .filter((change) => change.isNew === isNew && !change.submodule)
       .map(({path}) => path)
 
+  const forced = await git.paths(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'])
+  const wasStaged = new Set(forced.filter((path) => !path.startsWith(checkout.home)))
   await git.run(['reset', '--quiet', '--mixed', to, '--'])
   // Tracked files first: their .gitignore decides what counts as untracked.
   const modified = await changedPaths(false)
   noteMoving(checkout, modified)
   for (const path of modified.filter((candidate) => withheld?.has(candidate))) setAside.put(path)
+  await clearTheWay(checkout, modified)
   if (modified.length > 0)
     await git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], {input: modified.join('\0')})
 
@@ -44,6 +49,13 @@ export async function restoreTree(checkout: Checkout, {to, saved, withheld}: Res
       else setAside.put(path)
       removeEmptyParents(checkout, path)
     }
+  }
+  // A file that was added with force is work, although git ignores it.
+  const added = saved ? await git.paths(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', to, saved]) : []
+  for (const path of added.filter((candidate) => wasStaged.has(candidate) && !withheld?.has(candidate))) {
+    if (!unlessMissing(() => lstatSync(join(git.root, path)))?.isFile()) continue
+    rmSync(join(git.root, path))
+    removeEmptyParents(checkout, path)
   }
   setAside.announce()
 }

@@ -1,4 +1,4 @@
-import {readdirSync, rmdirSync} from 'node:fs'
+import {cpSync, readdirSync, rmdirSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {warning} from '../../model/events'
 import {shellWord, someOf} from '../../model/text'
@@ -21,18 +21,24 @@ export class SetAsideStore {
 
   put(path: string): void {
     const from = join(this.checkout.git.root, path)
-    if (!stampOf(from)) return
-    this.folder ??= setAsideFolder(this.checkout.project, this.checkout.run.id)
-    move(from, join(this.folder, path))
-    this.names.add(brief(path))
+    if (stampOf(from)) move(from, this.placeFor(path))
   }
 
-  announce(): void {
+  /** For a copy of what once stood at that path. */
+  putCopy(path: string, copy: string): void {
+    cpSync(copy, this.placeFor(path), {preserveTimestamps: true})
+  }
+
+  private placeFor(path: string): string {
+    this.folder ??= setAsideFolder(this.checkout.project, this.checkout.run.id)
+    this.names.add(brief(path))
+    return join(this.folder, path)
+  }
+
+  announce(what = 'Set aside, outside any commit'): void {
     if (!this.folder) return
     const command = `cp -Rp ${shellWord(`${shown(this.folder)}/.`)} ${shellWord(shown(this.checkout.git.root))}`
-    this.checkout.run.emit(
-      warning(`Set aside, outside any commit: ${someOf([...this.names])}. To bring it back: ${command}`),
-    )
+    this.checkout.run.emit(warning(`${what}: ${someOf([...this.names])}. To bring it back: ${command}`))
   }
 }
 

@@ -29,3 +29,15 @@ export async function latestUserCommit(
   const followsAgent = since.slice(index).some(({byAgent}) => byAgent)
   return !followsAgent || (await git.isAncestor(base, commit)) ? commit : undefined
 }
+
+/** The commits that were made in this working tree, by the agent and by someone else. */
+export async function commitsInHeadLog(git: Git, nonce: string): Promise<{byAgent: Set<string>; byHand: string[]}> {
+  const log = (await git.ask(['log', '--walk-reflogs', '-n1000', '--format=%H %gs', 'HEAD', '--'])) ?? ''
+  const made = [...log.matchAll(/^(\w+) (.*)/gm)].filter(([line]) => !/: (updating HEAD|Fast-forward)$/.test(line))
+  const commitsOf = (isWanted: (subject: string) => boolean): string[] =>
+    made.flatMap(([, commit = '', subject = '']) => (isWanted(subject) ? commit : []))
+  return {
+    byAgent: new Set(commitsOf((subject) => subject.startsWith(`${reflogAction(nonce)}: `))),
+    byHand: commitsOf((subject) => madeByHand.test(subject)),
+  }
+}

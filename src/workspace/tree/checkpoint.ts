@@ -35,10 +35,17 @@ export class Checkpoint {
       .filter((path) => path && !path.startsWith(home) && !leftovers.has(path) && !absent.has(path))
   }
 
-  /** A git tree of the files as they are now. */
-  async snapshot(): Promise<string> {
+  /** The ones of `paths` that the checkpoint lacks. */
+  async added(paths: readonly string[]): Promise<string[]> {
+    if (paths.length === 0) return []
+    const old = new Set(await this.checkout.git.paths(['ls-tree', '-r', '-z', '--name-only', this.base]))
+    return paths.filter((path) => !old.has(path))
+  }
+
+  /** A git tree of the files as they are now, or of the checkpoint with only some of its changes. */
+  async snapshot(isWanted: (path: string) => boolean = () => true): Promise<string> {
     const {git} = this.checkout
-    const files = (await this.changedSince(this.base)).filter((path) => !path.endsWith('/'))
+    const files = (await this.changedSince(this.base)).filter((path) => !path.endsWith('/') && isWanted(path))
     await git.stage(files, this.ownIndex.env)
     return git.run(['write-tree'], this.ownIndex)
   }

@@ -15,7 +15,7 @@ import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
 import {bringBack, moveToBranch, retire} from '../park/parking'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
-import {commandToRestore, findMisplacedWork, stashes} from './misplaced-work'
+import {Ownership} from './ownership'
 import {restoreBranch, type Tip} from './restore-branch'
 import type {Changed, Landed, Landing, Parking, Tree, Work} from './tree'
 
@@ -27,12 +27,14 @@ export class GitTree implements Tree {
   readonly env: NodeJS.ProcessEnv
   readonly checkpoint: Checkpoint
   protected readonly branch: string
-  private earlierStashes: string[] = []
+  private readonly ownership: Ownership
+  private hasBegun = false
   protected refs = ''
   private fingerprint = ''
   protected mayHoldConflicts = false
   /** The agent went back in history, and its work would not merge with the checkpoint. */
   protected lostWork = false
+  private leftOutCommits = false
   /** Whether a hook has rewritten the work during this try. */
   protected isHooksWork = false
 
@@ -48,35 +50,43 @@ export class GitTree implements Tree {
     this.branch = parkedBranch(taskId)
     this.dir = checkout.project.dir
     this.checkpoint = new Checkpoint(checkout, tip)
+    this.ownership = new Ownership(checkout, this.checkpoint, tip, nonce)
   }
 
   async begin(mayHaveParkedWork: boolean): Promise<void> {
     const {checkout} = this
     requireInstalled(await installIfStale(checkout))
+    await this.ownership.noteCheckpoint()
+    this.hasBegun = true
     if (mayHaveParkedWork && (await checkout.git.resolve(`refs/heads/${this.branch}`))) {
       await this.resume()
-      this.fingerprint = checkout.fingerprint((await checkout.status()).changes)
+      const work = checkout.work((await checkout.status()).changes)
+      this.fingerprint = checkout.fingerprint(work)
+      await this.ownership.noteResumed(work.map(({path}) => path))
     } else this.mark('working')
-    this.earlierStashes = await stashes(checkout)
     this.refs = checkout.refsStamp(this.tip.branch)
   }
 
-  async inspect(): Promise<Work> {
-    const {checkout} = this
+  async inspect(after?: 'gates'): Promise<Work> {
+    const {checkout, ownership} = this
     // A worker is not where our files are, so an edit to those is the user's.
     const undoneOurFiles = this.worker ? [] : checkout.ourFiles.undoProtected(checkout.run.config.protect)
-    const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
-    let changes = await this.restoreGit()
-    if (refsMoved && (await this.takeBackMisplacedWork(checkout.work(changes).length === 0)))
-      changes = await this.restoreGit()
+    const changes = await this.takeBack()
     checkout.ourFiles.check()
 
     const work = checkout.work(changes)
     const before = this.fingerprint
     this.fingerprint = checkout.fingerprint(work)
     const paths = work.map(({path}) => path)
-    const fault = await this.whyUnfit(work)
-    return {isEmpty: work.length === 0, paths, changed: this.fingerprint !== before, undoneOurFiles, fault}
+    return {
+      isEmpty: work.length === 0,
+      paths,
+      added: work.flatMap(({path, isNew}) => (isNew ? path : [])),
+      ignoredSource: await ownership.ignoredSource(after === 'gates'),
+      changed: this.fingerprint !== before,
+      undoneOurFiles,
+      fault: ownership.takeFault() ?? (await this.whyUnfit(work)),
+    }
   }
 
   async undo(source: string, unwanted: (path: string) => boolean): Promise<string[]> {
@@ -100,13 +110,19 @@ export class GitTree implements Tree {
 
   protected async afterCommit(result: Landed | Changed | Objection): Promise<Landed | Changed | Objection> {
     if (result.kind === 'changed') this.isHooksWork = true
-    if (result.kind === 'landed' && this.parked?.restored) await retire(this.checkout, this.branch)
+    if (result.kind !== 'landed') return result
+    if (this.parked?.restored) await retire(this.checkout, this.branch)
+    await this.checkout.userOwned.hidden.markAgain()
     return result
   }
 
   async park(reason: string): Promise<Parking> {
-    const changes = await this.restoreGit()
+    const changes = await this.takeBack()
+    // After a crash, they may be the user's since.
+    if (this.hasBegun) await this.ownership.setAsideIgnoredSource()
     const moved = await this.moveWork(this.tip.base, changes, reason)
+    await this.ownership.putBackUsersThings()
+    await this.checkout.userOwned.hidden.markAgain()
     this.mark('idle')
     return {...moved, branch: moved.branch ?? this.parked?.branch}
   }
@@ -131,16 +147,35 @@ export class GitTree implements Tree {
     this.checkout.run.emit(info(`The work parked on ${branch} ${what}.`))
   }
 
+  /** Leaves the task's own work in the tree, all of it and nothing else, and lists the changes. */
+  private async takeBack(): Promise<Change[]> {
+    const {checkout, ownership} = this
+    const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
+    await ownership.revealEdits()
+    let changes = await this.restoreGit()
+    const foreign = await ownership.takeForeignPaths(checkout.work(changes).map(({path}) => path))
+    if (foreign.size > 0) {
+      await this.undo(this.tip.base, (path) => foreign.has(path))
+      await checkout.git.unstage([...foreign])
+      changes = await this.restoreGit()
+    }
+    const misplaced = await ownership.takeBackMisplacedWork(
+      checkout.work(changes).length === 0,
+      this.agentCommits,
+      refsMoved,
+    )
+    this.agentCommits.push(...misplaced)
+    const isPutBack = await ownership.putBackUsersThings()
+    return misplaced.length > 0 || isPutBack ? this.restoreGit() : changes
+  }
+
   /** Puts HEAD back on the checkpoint, with all of the agent's work as uncommitted changes, and lists those. */
   protected async restoreGit(): Promise<Change[]> {
     const {checkout, tip} = this
     const {base} = tip
-    const {head, changes, agentCommits, gaveUpOperation} = await restoreBranch(
-      checkout,
-      tip,
-      this.nonce,
-      this.refs !== checkout.refsStamp(tip.branch),
-    )
+    const restored = await restoreBranch(checkout, tip, this.nonce, this.refs !== checkout.refsStamp(tip.branch))
+    const {head, changes, agentCommits, gaveUpOperation, history} = restored
+    await this.ownership.noteRestored(restored)
     this.agentCommits.push(...agentCommits)
     this.mayHoldConflicts ||= gaveUpOperation || changes.some(({conflicted}) => conflicted)
     if (tip.base !== base || agentCommits.length > 0) this.mark('working')
@@ -149,12 +184,14 @@ export class GitTree implements Tree {
       return changes
     }
 
-    checkout.run.emit(warning(`The agent rewrote or left the history of ${tip.branch}, which has been put back.`))
+    if (!history?.foreign.length)
+      checkout.run.emit(warning(`The agent rewrote or left the history of ${tip.branch}, which has been put back.`))
     const {branch} = await this.moveWork(head, changes, 'The agent went back in history.')
     checkout.ourFiles.check({undoAll: true})
     if (branch) await this.resume()
     else this.mark('working')
     this.lostWork = branch !== undefined && !this.parked?.restored
+    this.leftOutCommits ||= Boolean(history?.foreign.length)
     return (await checkout.status()).changes
   }
 
@@ -172,30 +209,18 @@ export class GitTree implements Tree {
     })
   }
 
-  /** With nothing in the tree, a stash or a side branch is the task's work. Returns whether it took one back. */
-  private async takeBackMisplacedWork(treeIsEmpty: boolean): Promise<boolean> {
-    const {checkout} = this
-    const misplaced = await findMisplacedWork(checkout, this.tip.branch, this.nonce, [
-      ...this.earlierStashes,
-      ...this.agentCommits,
-    ])
-    this.agentCommits.push(...misplaced.map(({commit}) => commit))
-    const taken = treeIsEmpty ? misplaced.shift() : undefined
-    if (taken) {
-      const args = taken.branch ? ['merge', '--squash', '--ff', taken.commit] : ['stash', 'apply', taken.commit]
-      if (!(await checkout.git.attempt(args)).ok) misplaced.push(taken)
-    }
-    for (const found of misplaced) {
-      checkout.run.emit(warning(`The agent left work outside the tree. To bring it back: ${commandToRestore(found)}`))
-    }
-    return taken !== undefined
-  }
-
   private async whyUnfit(work: readonly Change[]): Promise<Cause | undefined> {
     const uncommittable = await findUncommittable(this.checkout, work)
     if (uncommittable.size > 0) return uncommittableCause(uncommittable)
     if (this.lostWork && work.length === 0) {
       return {kind: 'tree', summary: `The task's work is on ${this.branch}, and none of it is in the working tree.`}
+    }
+    if (this.leftOutCommits && work.length === 0) {
+      return {
+        kind: 'tree',
+        summary:
+          "Commits on another branch are not this task's work, and nothing else is in the working tree. Leave your work there, uncommitted.",
+      }
     }
     const hasMarkers = ({path, submodule}: Change): boolean =>
       !submodule && /^<{7} /m.test(readText(join(this.checkout.git.root, path)) ?? '')

@@ -1,57 +1,62 @@
-import {existsSync} from 'node:fs'
-import {join} from 'node:path'
-import type {Git} from '../../system/git'
 import type {Checkout} from '../checkout'
-import {reflogAction} from './authorship'
+import {commitTree} from '../park/parking'
+import {clearTheWay} from '../user-owned/in-the-way'
+import {branchOf, listStashes, pathsOfStash, type Stash} from '../user-owned/stashes'
+import {commitsInHeadLog} from './authorship'
+import {type Origins, readHistory} from './foreign-commits'
+import type {Tip} from './restore-branch'
 
 /** Work that an agent put somewhere other than the tree: in the stash, or on a branch that it then left. */
 export interface MisplacedWork {
   commit: string
-  /** Undefined for a stash. */
-  branch?: string
+  /** For the user. */
+  command: string
+  /** False if it did not fit. */
+  takeBack(): Promise<boolean>
 }
 
-export async function stashes({git, repository}: Checkout): Promise<string[]> {
-  if (!['logs/refs/stash', 'reftable'].some((path) => existsSync(join(repository.commonDir, path)))) return []
-  return lines(await git.ask(['stash', 'list', '--format=%H']))
-}
-
-/** `known` are the stashes from before, and the commits that are accounted for. */
+/** `known` are the stashes from before, and the commits that are accounted for. `strays` have left the stash list. */
 export async function findMisplacedWork(
   checkout: Checkout,
-  branch: string,
-  nonce: string,
+  tip: Tip,
+  origins: Origins,
   known: readonly string[],
+  strays: readonly Stash[],
 ): Promise<MisplacedWork[]> {
   const {git} = checkout
-  const isNew = (commit: string): boolean => !known.includes(commit)
-  const misplaced: MisplacedWork[] = []
-  for (const commit of (await stashes(checkout)).filter(isNew)) {
-    // All working trees share one stash, and an entry names the branch that it was made on.
-    if ((await git.run(['log', '-1', '--format=%s', commit])).includes(` ${branch}: `)) misplaced.push({commit})
+  const own = (await listStashes(git)).filter((stash) => branchOf(stash) === tip.branch)
+  const stashes = new Map([...own, ...strays].map((stash) => [stash.commit, stash]))
+  const misplaced = [...stashes.values()].map((stash) => stashedWork(checkout, stash))
+
+  const {byAgent} = await commitsInHeadLog(git, origins.nonce)
+  const tips = await git.ask(['for-each-ref', '--no-merged=HEAD', '--format=%(objectname)', 'refs/heads'])
+  for (const commit of new Set(tips?.split('\n'))) {
+    if (!byAgent.has(commit) || known.includes(commit)) continue
+    const {start, isMixed} = await readHistory(git, tip.base, commit, origins)
+    misplaced.push({
+      commit,
+      command: `git cherry-pick -n ${start.slice(0, 10)}..${commit.slice(0, 10)}`,
+      takeBack: async () => !isMixed && (await applyCommits(checkout, start, commit)),
+    })
   }
-  const made = await madeByAgent(git, nonce)
-  const tips = lines(
-    await git.ask(['for-each-ref', '--no-merged=HEAD', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads']),
-  )
-  for (const [commit = '', name] of tips.map((line) => line.split(' '))) {
-    if (made.has(commit) && isNew(commit)) misplaced.push({commit, branch: name})
+  return misplaced.filter(({commit}) => !known.includes(commit))
+}
+
+function stashedWork(checkout: Checkout, stash: Stash): MisplacedWork {
+  const {git} = checkout
+  return {
+    commit: stash.commit,
+    command: `git stash apply ${stash.commit.slice(0, 10)}`,
+    async takeBack() {
+      await clearTheWay(checkout, await pathsOfStash(git, stash))
+      return (await git.attempt(['stash', 'apply', stash.commit])).ok
+    },
   }
-  return misplaced
 }
 
-export function commandToRestore({commit, branch}: MisplacedWork): string {
-  return branch ? `git merge ${branch}` : `git stash apply ${commit.slice(0, 10)}`
-}
-
-async function madeByAgent(git: Git, nonce: string): Promise<Set<string>> {
-  const entries = lines(await git.ask(['log', '--walk-reflogs', '-n1000', '--format=%H %gs', 'HEAD', '--']))
-  const commits = entries.filter(
-    (entry) => entry.includes(` ${reflogAction(nonce)}: `) && !entry.endsWith(': updating HEAD'),
-  )
-  return new Set(commits.map((entry) => entry.slice(0, entry.indexOf(' '))))
-}
-
-function lines(output: string | undefined): string[] {
-  return output ? output.split('\n') : []
+async function applyCommits(checkout: Checkout, start: string, end: string): Promise<boolean> {
+  const {git} = checkout
+  await clearTheWay(checkout, await git.pathsBetween(start, end))
+  const asOne = await commitTree(checkout, `${end}^{tree}`, [start], 'Misplaced work')
+  return (await git.attempt(['cherry-pick', '--no-commit', asOne])).ok
 }

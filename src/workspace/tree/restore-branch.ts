@@ -4,6 +4,7 @@ import {gitLocks, removeStaleLocks} from '../../system/git-locks'
 import {type Change, unfinishedOperation} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import {latestUserCommit, reflogAction} from './authorship'
+import {type History, type Origins, readHistory} from './foreign-commits'
 
 /** The branch that a run builds on, and the commit that the next task starts from. */
 export interface Tip {
@@ -12,12 +13,16 @@ export interface Tip {
 }
 
 export interface RestoredBranch {
-  /** Where HEAD is now: the base, or an ancestor of it if the agent went back in history. */
+  /** Where HEAD is now: the base, or else the commit that the agent worked on top of. */
   head: string
   /** From `head`, with the agent's commits in them. */
   changes: Change[]
   agentCommits: string[]
   gaveUpOperation: boolean
+  /** The branch that HEAD had been moved to. */
+  leftFor?: string
+  /** Commits of another origin that HEAD had come to contain. */
+  history?: History
 }
 
 /** Takes git back from an agent, leaving the files as they are: HEAD is on the run's branch, with no commit of the agent's. */
@@ -41,8 +46,17 @@ export async function restoreBranch(
   const ref = `refs/heads/${tip.branch}`
   const agentCommits = [head, await git.resolve(ref)].filter((commit) => commit && commit !== tip.base) as string[]
   // Measured from the base, the tree of an agent that went back would seem to undo earlier tasks.
-  const common = (head && (await git.ask(['merge-base', tip.base, head]))) || tip.base
-  await git.run(['update-ref', '-m', reflogAction(nonce), ref, common])
+  const origins = originsIn(checkout, nonce)
+  const history = head
+    ? await readHistory(git, tip.base, head, {...origins, mayBeByHand: origins.mayBeByHand && Boolean(branch)})
+    : undefined
+  const start = history?.start ?? tip.base
+  await git.run(['update-ref', '-m', reflogAction(nonce), ref, start])
   if (branch !== tip.branch) await git.run(['symbolic-ref', 'HEAD', ref])
-  return {head: common, changes: (await checkout.status()).changes, agentCommits, gaveUpOperation}
+  const leftFor = branch === tip.branch ? undefined : branch
+  return {head: start, changes: (await checkout.status()).changes, agentCommits, gaveUpOperation, leftFor, history}
+}
+
+export function originsIn({userOwned, project}: Checkout, nonce: string): Origins {
+  return {nonce, tips: userOwned.refs.tips, mayBeByHand: !project.origin}
 }

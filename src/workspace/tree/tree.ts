@@ -12,8 +12,8 @@ export interface Tree {
   readonly parked?: ParkedWork
   /** Missing outside git. */
   readonly checkpoint?: Checkpoint
-  /** Takes the tree back from an agent, and says what is in it. */
-  inspect(): Promise<Work>
+  /** Takes the tree back from an agent or from the gates, and says what is in it. */
+  inspect(after?: 'gates'): Promise<Work>
   /** Makes the `unwanted` paths what they are in a git tree. Returns the ones that differed. */
   undo(source: string, unwanted: (path: string) => boolean): Promise<string[]>
   /** Commits the work exactly as it is, or else says that it had to be changed and needs checking again. */
@@ -28,6 +28,10 @@ export interface Work {
   isEmpty: boolean
   /** Where it is not, from the repository's root. Empty outside git. */
   paths: string[]
+  /** The ones of `paths` that are new. */
+  added: string[]
+  /** New files that look like source, but are no part of the work because git ignores them. */
+  ignoredSource?: string[]
   /** Whether it differs from what the last inspection found. */
   changed: boolean
   /** Protected files of ours whose edits were undone. */

@@ -9,6 +9,7 @@ import {uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
 import {commitTree, saveTree} from '../park/parking'
+import {clearTheWay} from '../user-owned/in-the-way'
 import type {Candidate, MergeQueue} from '../worktrees/merge-queue'
 import {updateSubmodules} from '../worktrees/worktrees'
 import {GitTree} from './git-tree'
@@ -76,6 +77,7 @@ export class WorkerTree extends GitTree {
     const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
     this.mark('unsettled', saved)
     await noteMovingBetween(checkout, tip.base, target)
+    await clearTheWay(checkout, await checkout.git.pathsBetween(tip.base, target))
     // Where the two touch different files, a checkout carries the work over in one step.
     let merge = await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
     if (!merge.ok) {

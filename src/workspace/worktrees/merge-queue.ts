@@ -6,6 +6,7 @@ import {commitTask, type Rewritten} from '../commit/commit-task'
 import {noteMoving} from '../dependencies'
 import type {Tip} from '../tree/restore-branch'
 import type {Landed, Landing} from '../tree/tree'
+import {clearTheWay} from '../user-owned/in-the-way'
 
 /** A worker's finished work: the tip's tree with `files` changed. */
 export interface Candidate {
@@ -51,6 +52,7 @@ export class MergeQueue {
       task: {id: taskId, nonce, resumed: false, agentCommits: []},
     })
     noteMoving(main, files)
+    await clearTheWay(main, files)
     const inTheWay = await this.switchTree(tip.base, tree)
     if (inTheWay) {
       main.saveState({...tip, phase: 'idle'})

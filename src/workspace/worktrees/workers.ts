@@ -43,7 +43,11 @@ export class Workers {
     const left = first ? await excludeChanges(first) : []
     if (left.length > 0)
       this.run.emit(warning(`The gates leave files behind, which no task will commit: ${names(left)}`))
-    for (const worker of this.idle) for (const path of first?.leftovers ?? []) worker.checkout.leftovers.add(path)
+    const outputFolders = (await first?.ignored())?.filter((path) => path.endsWith('/')) ?? []
+    for (const {checkout} of this.idle) {
+      for (const path of first?.leftovers ?? []) checkout.leftovers.add(path)
+      for (const path of outputFolders) checkout.userOwned.ignored.oldFolders.add(path)
+    }
   }
 
   async treeFor(taskId: string): Promise<WorkerTree> {

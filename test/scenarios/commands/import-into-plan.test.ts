@@ -5,7 +5,7 @@ it('a checkbox list that was built and archived is not imported a second time', 
   const project = plannedProject([]).write('todo.md', '- [x] Old\r\n- [ ] New\r\n').commit()
   expect((await project.cli('import todo.md')).exitCode).toBe(0)
   await project.cli('build')
-  expect(project.log().slice(2)).toEqual(['feat: new'])
+  expect(project.log().slice(2)).toEqual(['chore: update the plan', 'feat: new'])
   await project.cli('archive')
   expect((await project.cli('import todo.md')).stderr).toContain('was built and archived')
   expect(project.statuses()).toEqual([])

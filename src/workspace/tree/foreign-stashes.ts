@@ -1,0 +1,92 @@
+import {join} from 'node:path'
+import {stampOf} from '../../system/files'
+import type {Checkout} from '../checkout'
+import {
+  branchOf,
+  droppedStashes,
+  isWorkersStash,
+  listStashes,
+  pathsOfStash,
+  type Stash,
+  shareInChange,
+} from '../user-owned/stashes'
+import type {Checkpoint} from './checkpoint'
+
+/** Finds stashes of another origin in a task's work: the user's, or another worker's. A pop leaves no other trace. */
+export class ForeignStashes {
+  /** The tree's own entries that left the list and are not in the tree, as when another worker has popped them. */
+  strays: Stash[] = []
+  private readonly paths = new Map<string, string[]>()
+  private readonly harmless = new Set<string>()
+  private readonly began = Math.floor(Date.now() / 1000)
+  private activity: string
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly checkpoint: Checkpoint,
+    /** The tree's branch. */
+    private readonly branch: string,
+  ) {
+    this.activity = this.activityStamp()
+  }
+
+  /** Parked work may be the same as a stash that its agent left behind. */
+  async allow(work: readonly string[]): Promise<void> {
+    for (const stash of this.checkout.userOwned.refs.stashes)
+      if (await this.isIn(stash, work, 0.9)) this.harmless.add(stash.commit)
+  }
+
+  /** The paths that such stashes have changed. `lost` are the user's entries that have left the list. */
+  async pathsIn(work: readonly string[], lost: readonly Stash[]): Promise<string[]> {
+    const {stashes} = this.checkout.userOwned.refs
+    const found: Stash[] = []
+    // An entry that is still listed counts only if nearly all of it is there, since a task may write some of the same lines.
+    for (const stash of stashes) if (await this.isIn(stash, work, lost.includes(stash) ? 0 : 0.9)) found.push(stash)
+    const workers = await this.workersStashes()
+    for (const stash of workers)
+      if (branchOf(stash) !== this.branch && (await this.isIn(stash, work, 0.5))) found.push(stash)
+    const foreign = found.flatMap(({commit}) => this.paths.get(commit) ?? [])
+
+    this.strays = []
+    for (const stash of workers.filter((entry) => branchOf(entry) === this.branch)) {
+      const isAbsent = !(await this.pathsOf(stash)).some((path) => work.includes(path) && !foreign.includes(path))
+      const madeAt = Number(await this.checkout.git.run(['log', '-1', '--format=%ct', stash.commit]))
+      const isThisTasks =
+        madeAt >= this.began && (await this.checkout.git.resolve(`${stash.commit}^`)) === this.checkpoint.base
+      if (isAbsent && isThisTasks) this.strays.push(stash)
+    }
+    return foreign
+  }
+
+  private async isIn(stash: Stash, work: readonly string[], least: number): Promise<boolean> {
+    if (this.harmless.has(stash.commit)) return false
+    const paths = new Set(await this.pathsOf(stash))
+    if (!work.some((path) => paths.has(path))) return false
+    const tree = await this.checkpoint.snapshot((path) => paths.has(path))
+    return (await shareInChange(this.checkout.git, stash, this.checkpoint.base, tree)) > least
+  }
+
+  private async pathsOf(stash: Stash): Promise<string[]> {
+    const {git, home} = this.checkout
+    const known =
+      this.paths.get(stash.commit) ?? (await pathsOfStash(git, stash)).filter((path) => !path.startsWith(home))
+    this.paths.set(stash.commit, known)
+    return known
+  }
+
+  private async workersStashes(): Promise<Stash[]> {
+    const {git, run} = this.checkout
+    const activity = this.activityStamp()
+    if (!this.branch.startsWith('ralph/worker/') || activity === this.activity) return []
+    this.activity = activity
+    const all = [...(await listStashes(git)), ...(await droppedStashes(git))]
+    return all.filter((stash) => isWorkersStash(stash) && branchOf(stash)?.includes(run.id))
+  }
+
+  /** Differs once anyone has used the stash, even if the list is as it was. */
+  private activityStamp(): string {
+    return ['refs', 'reftable/tables.list']
+      .map((path) => stampOf(join(this.checkout.repository.commonDir, path)))
+      .join()
+  }
+}

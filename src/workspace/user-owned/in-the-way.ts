@@ -1,0 +1,36 @@
+import {lstatSync} from 'node:fs'
+import {join} from 'node:path'
+import {unlessMissing} from '../../system/files'
+import type {Checkout} from '../checkout'
+import {SetAsideStore} from '../park/set-aside-store'
+
+/** Git overwrites ignored files without a word, so call this before it writes `paths`. Those in the way are set aside. */
+export async function clearTheWay(checkout: Checkout, paths: readonly string[]): Promise<void> {
+  const {git, home} = checkout
+  const occupied = new Set(paths.flatMap((path) => (path.startsWith(home) ? [] : (obstacleTo(git.root, path) ?? []))))
+  if (occupied.size === 0) return
+  const setAside = new SetAsideStore(checkout)
+  const makeRoom = (path: string): void => {
+    setAside.put(path)
+    checkout.userOwned.ignored.giveUp(path)
+  }
+  for (const entry of (await checkout.status()).ignored) {
+    for (const path of occupied) {
+      if (`${entry}/`.startsWith(`${path}/`)) makeRoom(entry.replace(/\/$/, ''))
+      else if (entry.endsWith('/') && path.startsWith(entry)) makeRoom(path)
+    }
+  }
+  setAside.announce('Set aside, since a task has a file in its place')
+}
+
+/** The path itself if something is there, or a file that stands where it needs a folder. */
+function obstacleTo(root: string, path: string): string | undefined {
+  const parts = path.split('/')
+  for (let depth = 1; depth <= parts.length; depth += 1) {
+    const part = parts.slice(0, depth).join('/')
+    const stats = unlessMissing(() => lstatSync(join(root, part)))
+    if (!stats) return undefined
+    if (!stats.isDirectory()) return part
+  }
+  return path
+}

@@ -1,0 +1,119 @@
+import {join} from 'node:path'
+import * as z from 'zod'
+import {warning} from '../../model/events'
+import {shellWord} from '../../model/text'
+import {filesBelow, stampOf} from '../../system/files'
+import {reflogAction} from '../tree/authorship'
+import {readNote, writeNote} from './kept-copies'
+import type {Place} from './place'
+import {isWorkersStash, listStashes, type Stash} from './stashes'
+
+const noteSchema = z.object({
+  refs: z.record(z.string(), z.string()),
+  stashes: z.array(z.object({commit: z.string(), subject: z.string()})),
+})
+type Refs = z.infer<typeof noteSchema>
+
+/** The user's branches, tags and stash, as they stood at the checkpoint. */
+export class UsersRefs {
+  private noted: Refs
+  private stamp = ''
+
+  constructor(private readonly place: Place) {
+    this.noted = readNote(place.kept, 'refs', noteSchema) ?? {refs: {}, stashes: []}
+  }
+
+  get tips(): string[] {
+    return Object.values(this.noted.refs)
+  }
+
+  get stashes(): Stash[] {
+    return this.noted.stashes
+  }
+
+  /** `own` is the branch that tasks land on. */
+  async note(own: string): Promise<void> {
+    const stamp = this.stampBeside(own)
+    if (stamp === this.stamp) return
+    this.stamp = stamp
+    this.noted = await this.read(own)
+    writeNote(this.place.kept, 'refs', this.noted)
+  }
+
+  /** The stash entries that have left the list. */
+  async lostStashes(own: string): Promise<Stash[]> {
+    if (this.stashes.length === 0 || this.stamp === this.stampBeside(own)) return []
+    const listed = new Set((await listStashes(this.place.git)).map(({commit}) => commit))
+    return this.stashes.filter(({commit}) => !listed.has(commit))
+  }
+
+  /** `isShared` says that the user may be at work in the repository, and may have tidied up themselves. */
+  async putBack(own: string, nonce: string, isShared: boolean): Promise<void> {
+    if (this.stamp === this.stampBeside(own)) return
+    const {git, emit} = this.place
+    for (const {commit, subject} of (await this.lostStashes(own)).reverse()) {
+      await git.run(['stash', 'store', '--message', subject, commit])
+      emit(warning(`Your stash "${subject}" was popped or dropped during the task, and is back in \`git stash list\`.`))
+    }
+    const now = await this.read(own)
+    for (const [ref, before] of Object.entries(this.noted.refs)) {
+      const after = now.refs[ref]
+      if (after === before) continue
+      if (after) await this.takeBackMove(ref, before, after, nonce)
+      else if (isShared && (await git.ask(['branch', '--all', '--contains', before]))) delete this.noted.refs[ref]
+      else if ((await git.attempt(['update-ref', ref, before, ''])).ok)
+        emit(warning(`Your ${nameOf(ref)} was deleted during the task, and has been put back.`))
+      else await this.keepEarlierTip(ref, before)
+    }
+  }
+
+  private async takeBackMove(ref: string, before: string, after: string, nonce: string): Promise<void> {
+    const {git, emit} = this.place
+    const log = await git.ask(['log', '--walk-reflogs', '-n100', '--format=%H %gs', ref, '--'])
+    const entries = (log ?? '').split('\n')
+    const lastNotAgents = entries.findIndex((entry) => !entry.includes(` ${reflogAction(nonce)}`))
+    const wanted = lastNotAgents === 0 ? after : (entries[lastNotAgents]?.split(' ')[0] ?? before)
+    if (wanted !== after) {
+      await git.run(['update-ref', keptRef(after), after])
+      await git.run(['update-ref', ref, wanted, after])
+      emit(warning(`The agent moved your ${nameOf(ref)}, which has been put back.`))
+    }
+    if (wanted !== before && !(await git.isAncestor(before, wanted))) await this.keepEarlierTip(ref, before)
+    this.noted.refs[ref] = wanted
+  }
+
+  /** The user may have rebased it, so it stays where it is. */
+  private async keepEarlierTip(ref: string, commit: string): Promise<void> {
+    await this.place.git.run(['update-ref', keptRef(commit), commit])
+    delete this.noted.refs[ref]
+    const command = `git update-ref ${shellWord(ref)} ${commit.slice(0, 10)}`
+    this.place.emit(warning(`Your ${nameOf(ref)} was rewritten during the task. If that was not you: ${command}`))
+  }
+
+  private async read(own: string): Promise<Refs> {
+    const {git} = this.place
+    const listed = await git.run(['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads', 'refs/tags'])
+    const pairs = listed.split('\n').map((line) => line.split(' '))
+    const refs = pairs.filter(([ref]) => ref && ref !== `refs/heads/${own}` && !ref.startsWith('refs/heads/ralph/'))
+    const stashes = (await listStashes(git)).filter((stash) => !isWorkersStash(stash))
+    return {refs: Object.fromEntries(refs), stashes}
+  }
+
+  /** Only says when git is worth asking. */
+  private stampBeside(own: string): string {
+    const {commonDir} = this.place.repository
+    const loose = filesBelow(join(commonDir, 'refs/heads'), (path) => path === own || path === 'ralph')
+    const others = ['refs/tags', 'packed-refs', 'logs/refs/stash', 'reftable/tables.list']
+    return [...loose.map((path) => `refs/heads/${path}`), ...others]
+      .map((path) => stampOf(join(commonDir, path)))
+      .join()
+  }
+}
+
+function keptRef(commit: string): string {
+  return `refs/ralph/kept/${commit.slice(0, 10)}`
+}
+
+function nameOf(ref: string): string {
+  return ref.replace('refs/heads/', 'branch ').replace('refs/tags/', 'tag ')
+}

@@ -1,0 +1,150 @@
+import {describe, expect, it} from 'vitest'
+import {plannedProject} from '../../support/scratch'
+
+const blocked = '<TASK_BLOCKED reason="stuck">'
+const byHand = 'env -u GIT_REFLOG_ACTION git'
+const committed = (project, revision = 'main') => project.sh(`git ls-tree -r --name-only ${revision} | grep -v ^.ralph`)
+const setAside = (project, path) => project.sh(`cat .git/ralph-wiggum/project/set-aside/*/${path}`)
+const until = (file) => `until test -e "$STAND_IN/${file}"; do sleep 0.05; done`
+const ignoring = (tasks, config = {}) =>
+  plannedProject(tasks, config).write('.gitignore', 'notes.db\n.env\nlib/\n').write('notes.db', 'mine').commit('ignore')
+
+describe("the user's ignored files", () => {
+  it('are not parked, overwritten or committed when the agent rewrites .gitignore', async () => {
+    const project = ignoring(['a']).script({
+      a: [
+        {sh: 'echo out > .gitignore; git add -A', say: blocked},
+        {},
+        {sh: 'echo notes.db >> .gitignore; git rm -q --cached notes.db'},
+      ],
+    })
+    await project.cli('build')
+    project.write('notes.db', 'edited')
+    expect((await project.cli('build --retry')).exitCode).toBe(0)
+    expect(project.calls()[2].prompt).toContain("notes.db (the user's")
+    expect(project.sh('cat notes.db; git log --all --format= --name-only -- notes.db')).toBe('edited')
+  })
+
+  it('are set aside before parked work takes their place', async () => {
+    const project = ignoring(['a']).script({
+      a: [{sh: 'mkdir lib; echo task > lib/x; git add -f lib', say: blocked}, {say: blocked}],
+    })
+    await project.cli('build')
+    expect(project.has('lib')).toBe(false)
+    project.write('lib/x', 'mine').write('lib/y', 'mine too')
+    await project.cli('build --retry')
+    expect(project.sh('cat lib/x lib/y')).toBe('minemine too')
+  })
+
+  it.each([
+    ['a file', 'echo task > notes.db; git add -f notes.db'],
+    ['a folder', 'mkdir notes.db; echo task > notes.db/x; git add -f notes.db'],
+  ])('are set aside before a worker lands %s in their place', async (_, sh) => {
+    const project = ignoring(['a']).script({a: {sh}})
+    const {exitCode, stderr} = await project.cli('build --parallel 2')
+    expect([exitCode, setAside(project, 'notes.db')]).toEqual([0, 'mine'])
+    expect(stderr).toContain('in its place: notes.db')
+  })
+
+  it('come back after git clean, with their mode, unless they are build output', async () => {
+    const project = ignoring(['a']).write('.env', 'K=1', 0o600).write('lib/deep/x', 'x').write('lib/dist/out.js', '')
+    const {stderr} = await project.script({a: {sh: 'git clean -qfdx; touch a'}}).cli('build')
+    expect(stderr).toMatch(/Put back .*\.env, notes\.db, lib\/deep\/x\./)
+    expect(project.sh('cat .env; stat -c %a .env; ls lib; ls .git/ralph-wiggum/project | grep -c kept || :')).toBe(
+      'K=1600\ndeep\n0',
+    )
+  })
+
+  it('can still be had after the agent has overwritten them', async () => {
+    const project = ignoring(['a']).script({a: {sh: 'echo junk > notes.db; touch a'}})
+    const {stderr} = await project.cli('build')
+    project.sh(stderr.match(/To bring it back: (.*)/)[1])
+    expect(project.read('notes.db')).toBe('mine')
+  })
+
+  it('come back after a crash, and so does the stash', async () => {
+    const project = ignoring(['a']).script({
+      a: [{sh: 'git clean -qfdx -e .ralph-wiggum; git stash pop -q; touch ../working; sleep 300'}, {sh: 'touch a'}],
+    })
+    project.sh('echo idea >> README.md; git stash -q')
+    const build = project.cli('build')
+    await project.waitFor('../working')
+    build.kill('SIGKILL')
+    await build
+    expect((await project.cli('build')).exitCode).toBe(0)
+    expect(project.sh('cat notes.db README.md; git stash list | wc -l')).toBe('mine# Shop\n1')
+  })
+})
+
+describe("the user's stash", () => {
+  it.each([
+    ['build', 'git stash -q; git stash pop -q'],
+    ['build', 'git stash apply -q'],
+    ['build', 'git stash pop -q; echo more >> idea; git add -A; git commit -qm all'],
+    ['build --parallel 2', 'git stash pop -q'],
+  ])('survives `%s` with `%s`, which fails the try', async (command, sh) => {
+    const project = plannedProject(['a']).script({a: [{sh: `${sh}; touch a`}, {sh: 'true'}]})
+    project.sh('echo old > old; git stash -qu; echo idea | tee idea >> README.md; git stash -qum idea')
+    const before = project.git('stash', 'list', '--format=%H %gs')
+    expect((await project.cli(command)).exitCode).toBe(0)
+    expect(project.calls()[1].prompt).toContain("not this task's")
+    expect(project.git('stash', 'list', '--format=%H %gs')).toBe(before)
+    expect([committed(project), project.read('README.md')]).toEqual(['README.md\na', '# Shop\n'])
+  })
+
+  it('does not stop a task that changes the same file', async () => {
+    const project = plannedProject(['a']).script({a: {sh: 'echo task >> README.md; git stash -q; git stash pop -q'}})
+    project.sh('echo idea >> README.md; git stash -q')
+    await project.cli('build')
+    expect([project.calls().length, project.read('README.md')]).toEqual([1, '# Shop\ntask\n'])
+  })
+
+  it('is not a way for two workers to swap their work', async () => {
+    const mark = (name) => `touch "$STAND_IN/${name}"`
+    const project = plannedProject(['a', 'b'].map((id) => ({id, dependsOn: []}))).script({
+      a: [{sh: `echo a > a; git stash -qu; ${mark(1)}; ${until(2)}; git stash pop -q; ${mark(3)}`}, {sh: 'true'}],
+      b: [{sh: `${until(1)}; echo b > b; git stash -qu; ${mark(2)}; ${until(3)}; git stash pop -q`}, {sh: 'true'}],
+    })
+    expect((await project.cli('build --parallel 2')).exitCode).toBe(0)
+    for (const id of ['a', 'b'])
+      expect(project.sh(`git log --format= --name-only --grep="build ${id}" -- a b`)).toBe(id)
+  })
+})
+
+describe("the user's branches", () => {
+  const withWip = (turns) => {
+    const project = plannedProject(['a']).script({a: turns})
+    project.sh('git switch -qc wip; echo wip > wip; git add wip; git commit -qm wip; git tag v1; git switch -q main')
+    return project.commit('later')
+  }
+  const commit = 'touch a; git add a; git commit -qm a'
+
+  it.each([
+    ['checks one out', 'git checkout -q wip; touch a', 1],
+    ['commits on one', `git checkout -q wip; ${commit}`, 1],
+    ['commits on one and comes back', `git checkout -q wip; ${commit}; git checkout -q main`, 1],
+    ['resets to one', 'git reset -q --hard wip; touch a', 1],
+    ['merges one', `${commit}; git merge -q --no-edit wip`, 2],
+    ['deletes one, and a tag', 'git branch -qD wip; git tag -d v1; touch a', 1],
+  ])('stay as they were when the agent %s', async (_, sh, tries) => {
+    const project = withWip([{sh}, {sh: 'true'}])
+    const before = project.git('rev-parse', 'wip', 'v1')
+    const {exitCode, all} = await project.cli('build')
+    expect(exitCode, all).toBe(0)
+    expect([committed(project), project.calls().length]).toEqual(['README.md\na', tries])
+    expect(project.git('rev-parse', 'wip', 'v1')).toBe(before)
+  })
+
+  it('can be had back after one is forced elsewhere', async () => {
+    const project = withWip({sh: 'git branch -f wip main; touch a'})
+    project.sh((await project.cli('build')).stderr.match(/If that was not you: (.*)/)[1])
+    expect(project.log('wip')).toEqual(['start', 'wip'])
+  })
+
+  it('keep a commit made during the run, and the user is told that HEAD moved', async () => {
+    const project = withWip({sh: `touch a fix; ${byHand} switch -qc hotfix; git add fix; ${byHand} commit -qm hotfix`})
+    const {stderr} = await project.cli('build')
+    expect(stderr).toContain('HEAD had been moved to hotfix, and is back on main')
+    expect([committed(project), committed(project, 'hotfix')]).toEqual(['README.md\na', 'README.md\nfix'])
+  })
+})
