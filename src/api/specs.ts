@@ -3,7 +3,8 @@ import {Problem} from '../model/problem'
 import {specsInOrder} from '../model/schedule'
 import {cli} from '../model/text'
 import {carryOut, plannedMoves} from '../project/archive'
-import {type Project, shown, trustedFiles} from '../project/locate'
+import {landedPlan} from '../project/landed-plan'
+import {type Project, shown} from '../project/locate'
 import {takeEditLock} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
@@ -13,7 +14,7 @@ import type {ArchiveSummary, ListedSpec} from '../ui/spec-lines'
 
 /** The plan's specs in the order of work, then the files that it does not know. */
 export function listSpecs(project: Project): ListedSpec[] {
-  const {plan} = new PlanStore(trustedFiles(project))
+  const plan = landedPlan(project)
   requireUsableSpecs(project, plan)
   const files = new Map(listSpecFiles(project, plan).map((file) => [file.id, file]))
   const unknown = [...files.values()].filter((file) => !plan.specs.some(({id}) => id === file.id))

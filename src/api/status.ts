@@ -1,9 +1,9 @@
 import type {RunEvent} from '../model/events'
 import {loadConfig} from '../project/config'
 import {readJournal, runIds} from '../project/journal'
+import {landedPlan} from '../project/landed-plan'
 import {type Project, trustedFiles} from '../project/locate'
 import {liveHolder} from '../project/lock'
-import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
 import {parkedBranches, unmergedWork} from '../project/work-branches'
 import {RunView} from '../views/run-view'
@@ -13,7 +13,7 @@ export function readStatus(project: Project): ProjectStatus {
   const holder = liveHolder(project)
   const view = RunView.of(latestEvents(project))
   const trusted = trustedFiles(project)
-  const {plan} = new PlanStore(trusted)
+  const plan = landedPlan(project)
   return projectStatus({
     project: loadConfig(trusted).projectName,
     plan,

@@ -1,7 +1,7 @@
 import {readJournal, runIds} from '../project/journal'
-import {type Project, trustedFiles} from '../project/locate'
+import {landedPlan} from '../project/landed-plan'
+import type {Project} from '../project/locate'
 import {requireTask} from '../project/plan-editor'
-import {PlanStore} from '../project/plan-store'
 import type {TaskStatus} from '../views/status'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'
@@ -11,7 +11,7 @@ export function listTasks(project: Project): (TaskStatus & {spec: string})[] {
 }
 
 export function readTaskDetails(project: Project, taskId: string): TaskDetails {
-  const {spec, task} = requireTask(new PlanStore(trustedFiles(project)).plan, taskId)
+  const {spec, task} = requireTask(landedPlan(project), taskId)
   const status = listTasks(project).find(({id}) => id === taskId)
   if (!status) throw new Error(`The task ${taskId} has no status`)
   const events = runIds(project).flatMap((runId) => readJournal(project, runId))

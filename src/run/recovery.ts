@@ -12,6 +12,7 @@ import type {RecoveryRecord, Unfinished, Worktree} from '../project/recovery-rec
 import {RunLogs} from '../project/run-logs'
 import {listFolder} from '../system/files'
 import {gitLocks, removeStaleLocks} from '../system/git-locks'
+import {removeFolder} from '../system/odd-files'
 import type {Repository} from '../system/repository'
 import {usersCheckout} from '../workspace/checkout'
 import {recoverCheckout, recoverWorker, requireBranch} from '../workspace/recover'
@@ -115,6 +116,6 @@ function removeDrafts(project: Project, crashed: Unfinished): void {
   const prefixes = crashed.runs.flatMap(({id}) => [temporaryPrefix(id), `.${temporaryPrefix(id)}`])
   for (const folder of [tmpdir(), annexOf(project), ...rootsOf(project, crashed)]) {
     for (const name of listFolder(folder).filter((each) => prefixes.some((prefix) => each.startsWith(prefix))))
-      rmSync(join(folder, name), {recursive: true, force: true})
+      removeFolder(join(folder, name))
   }
 }

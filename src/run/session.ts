@@ -12,7 +12,7 @@ import type {ConfigInput} from '../model/config'
 import {type Listener, type Mode, warning} from '../model/events'
 import {asProblem, messageOf, Problem} from '../model/problem'
 import {type Ask, isPlanRequest} from '../model/requests'
-import {type ExitCode, exitCodeOf, exitCodes, type RunEnd} from '../model/run-end'
+import {type ExitCode, exitCodeOf, exitCodes, type RunEnd, stoppedByUser} from '../model/run-end'
 import {redactDeep, redactor} from '../model/text'
 import {checkInput} from '../project/check-input'
 import {loadConfig} from '../project/config'
@@ -176,6 +176,7 @@ class Session {
       return finish(await loop.go())
     } catch (error) {
       const problem = asProblem(error)
+      if (problem?.exitCode === exitCodes.stopped) return finish(stoppedByUser)
       const reason = problem?.exitCode === exitCodes.badInput ? 'refused' : 'error'
       const exitCode = finish({reason, message: messageOf(error), nextStep: problem?.nextStep})
       if (problem) return exitCode

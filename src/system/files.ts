@@ -2,6 +2,7 @@ import {lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, s
 import {dirname, join} from 'node:path'
 import type * as z from 'zod'
 import {codeOf, unlessFails} from '../model/problem'
+import {bytesOf} from './file-names'
 import {platform} from './platform/current'
 
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
@@ -50,10 +51,14 @@ export function isHalfWritten(file: string): boolean {
   return file.endsWith(halfWritten)
 }
 
-/** Changes whenever the file does. Empty for a missing file. */
+/** Changes whenever the file does. Empty for a missing file, and the error's code for one that is out of reach. */
 export function stampOf(file: string): string {
-  const stats = unlessMissing(() => lstatSync(file, {bigint: true, throwIfNoEntry: false}))
-  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : ''
+  try {
+    const stats = unlessMissing(() => lstatSync(bytesOf(file), {bigint: true, throwIfNoEntry: false}))
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : ''
+  } catch (error) {
+    return codeOf(error) ?? 'unreadable'
+  }
 }
 
 /** The regular files below `folder`, as paths from it. `skip` is asked about folders too. */

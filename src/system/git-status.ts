@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import type {Git} from './git'
+import {type Git, GitFailure} from './git'
 
 export interface Change {
   /** From the repository's root. A nested repository ends in a slash. */
@@ -11,6 +11,8 @@ export interface Change {
   unstaged: boolean
   conflicted: boolean
   submodule?: 'moved' | 'dirty'
+  /** Git could not look at it, so there may be any change in it. */
+  unreadable?: boolean
 }
 
 export interface TreeStatus {
@@ -25,7 +27,9 @@ export interface TreeStatus {
 
 export async function treeStatus(git: Git): Promise<TreeStatus> {
   const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '-z']
-  const records = await git.paths(['status', ...flags, '--ignored=matching'])
+  const {ok, stdout, stderr} = await git.attempt(['status', ...flags, '--ignored=matching'], {env: {LC_ALL: 'C'}})
+  if (!ok) throw new GitFailure(`git status failed: ${stderr}`)
+  const records = stdout.split('\0').filter(Boolean)
   const header = (name: string, none: string): string | undefined => {
     const value = records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3)
     return value === none ? undefined : value
@@ -33,9 +37,28 @@ export async function treeStatus(git: Git): Promise<TreeStatus> {
   return {
     head: header('branch.oid', '(initial)'),
     branch: header('branch.head', '(detached)'),
-    changes: records.filter((record) => !/^[#!]/.test(record)).map(parseChange),
+    changes: [...records.filter((record) => !/^[#!]/.test(record)).map(parseChange), ...unreadableIn(stderr)],
     ignored: records.flatMap((record) => (record.startsWith('! ') ? record.slice(2) : [])),
   }
+}
+
+/** Git only warns of what it cannot look at, and goes on as if nothing had changed there. */
+function unreadableIn(stderr: string): Change[] {
+  const warnings = [
+    /(?<=^warning: could not open directory ').*(?=': (Permission denied|File ?name too long)$)/gm,
+    // Git cuts a message short at 4 KiB, and so before its reason.
+    /(?<=^warning: could not open directory ').{1000,}\/(?=[^/':]*$)/gm,
+    /^(?!warning: |error: ).*(?=: Permission denied$)/gm,
+  ]
+  const paths = warnings.flatMap((warning) => stderr.match(warning) ?? [])
+  return [...new Set(paths)].map((path) => ({
+    path,
+    isNew: true,
+    staged: false,
+    unstaged: true,
+    conflicted: false,
+    unreadable: true,
+  }))
 }
 
 function parseChange(record: string): Change {

@@ -1,20 +1,38 @@
-import {spawn} from 'node:child_process'
+import {join} from 'node:path'
+import {formatDuration} from '../model/duration'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
-import {platform} from './platform/current'
+import {someOf} from '../model/text'
+import {foldersOf} from './file-names'
+import {obstacleTo, statsOf} from './odd-files'
+import {type GitLimits, type GitResult, spawnGit} from './spawn-git'
 
 interface Options {
   input?: string
   env?: NodeJS.ProcessEnv
+  /** A shorter limit, which the caller expects to be met: that is then a result, and no error. */
   timeout?: number
   /** False for the commands that refuse to take paths literally. */
   literal?: boolean
 }
 
-interface Result {
-  ok: boolean
-  stdout: string
-  stderr: string
+export class GitFailure extends Problem {
+  constructor(
+    message: string,
+    readonly cutShort?: GitResult['cutShort'],
+  ) {
+    const exitCode = cutShort === 'stopped' ? exitCodes.stopped : exitCodes.fault
+    super(message, 'Mend that, then run the command again.', exitCode)
+  }
+}
+
+interface Limited {
+  config: {limits: {gateTimeout: number}}
+  processLimits: Omit<GitLimits, 'timeoutMs'>
+}
+
+export function limitsOf({config, processLimits: {stop, hurry}}: Limited): GitLimits {
+  return {timeoutMs: config.limits.gateTimeout, stop, hurry}
 }
 
 const asArguments = (...settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting])
@@ -26,17 +44,22 @@ const plumbingSettings = asArguments('core.hooksPath=/dev/null', 'rerere.enabled
 
 /** Git without hooks, for looking and for moving work around. Commits on a branch go through `supervise`. */
 export class Git {
+  /** Set once a call has had to be ended, until `despiteFilters` has cleared up after it. */
+  private stalled = false
+  private filtersOff: string[] = []
   private hooks?: Promise<string>
+  private filterNames?: Promise<string[]>
 
   constructor(
     readonly root: string,
     readonly env: NodeJS.ProcessEnv,
+    private readonly limits: GitLimits = {timeoutMs: 120_000},
   ) {}
 
   async run(args: readonly string[], options?: Options): Promise<string> {
     const {ok, stdout, stderr} = await this.attempt(args, options)
     if (ok) return stdout
-    throw new Problem(`git ${args[0]} failed: ${stderr}`, 'Mend that, then run the command again.', exitCodes.fault)
+    throw new GitFailure(`git ${args[0]} failed: ${stderr}`)
   }
 
   /** The output, or undefined where git says no. */
@@ -45,9 +68,62 @@ export class Git {
     return ok ? stdout : undefined
   }
 
-  attempt(args: readonly string[], {env, literal = true, ...options}: Options = {}): Promise<Result> {
-    const all = [...gitSettings, ...plumbingSettings, ...(literal ? ['--literal-pathspecs'] : []), ...args]
-    return spawnGit(all, this.root, {...options, env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...env}})
+  /** Throws if git had to be ended, which must not be taken for a no. */
+  async attempt(args: readonly string[], {env, input, timeout, literal = true}: Options = {}): Promise<GitResult> {
+    const settings = [...gitSettings, ...plumbingSettings, ...this.filtersOff]
+    const all = [...settings, ...(literal ? ['--literal-pathspecs'] : []), ...args]
+    const timeoutMs = Math.min(this.limits.timeoutMs, timeout ?? Number.POSITIVE_INFINITY)
+    const call = {cwd: this.root, env: {...this.env, GIT_OPTIONAL_LOCKS: '0', ...env}, input}
+    const result = await spawnGit(all, call, {...this.limits, timeoutMs})
+    if (!result.cutShort) return result
+    const how = result.cutShort === 'timeout' ? `timed out after ${formatDuration(timeoutMs)}` : 'was stopped'
+    if (timeout) return {...result, stderr: `git ${args[0]} ${how}`}
+    this.stalled = true
+    const filters = args[0] === 'config' ? [] : await this.readFilters()
+    const hint = filters.length > 0 ? ` It may have waited for a filter in git's config: ${someOf(filters)}.` : ''
+    throw new GitFailure(`git ${args[0]} ${how}.${hint}`, result.cutShort)
+  }
+
+  /** The names of the clean filters in git's config. */
+  filters(): Promise<string[]> {
+    return this.filterNames ?? this.readFilters()
+  }
+
+  /** An agent may have set one up since they were last read. */
+  private readFilters(): Promise<string[]> {
+    this.filterNames = this.ask(['config', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process)$']).then(
+      (keys) => [...new Set(keys?.match(/(?<=^filter\.).*(?=\.\w+$)/gm))],
+    )
+    return this.filterNames
+  }
+
+  /**
+   * Does `work`, and if git fails or has stalled, does it without the clean filters. The files that need one then
+   * cannot be staged, since git would store as plain text what a filter was to encrypt.
+   */
+  async despiteFilters<Value>(work: () => Promise<Value>): Promise<Value> {
+    try {
+      if (!this.stalled) return await work()
+    } catch (error) {
+      if (!(error instanceof GitFailure) || (await this.readFilters()).length === 0) throw error
+    }
+    this.filtersOff = (await this.filters()).flatMap((name) =>
+      ['clean=', 'process=', 'required=false'].flatMap((setting) => ['-c', `filter.${name}.${setting}`]),
+    )
+    try {
+      return await work()
+    } finally {
+      this.filtersOff = []
+      this.stalled = false
+    }
+  }
+
+  /** The ones of these paths whose filter is off for now. */
+  async lackingFilter(paths: readonly string[]): Promise<string[]> {
+    if (this.filtersOff.length === 0 || paths.length === 0) return []
+    const filters = await this.filters()
+    const fields = (await this.run(['check-attr', '-z', '--stdin', 'filter'], {input: paths.join('\0')})).split('\0')
+    return paths.filter((_, index) => filters.includes(fields[index * 3 + 2] ?? ''))
   }
 
   resolve(revision: string): Promise<string | undefined> {
@@ -59,8 +135,25 @@ export class Git {
   }
 
   /** Makes the index hold these paths as the tree has them. */
-  stage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
-    return this.withPaths(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths, env)
+  async stage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
+    // Git refuses to look beyond a link, or at a file that has become a folder.
+    const folders = new Set(paths.flatMap(foldersOf))
+    const gone = new Set(
+      paths.filter(
+        (path) => obstacleTo(this.root, path) || (folders.has(path) && statsOf(join(this.root, path))?.isDirectory()),
+      ),
+    )
+    await this.withPaths(['update-index', '--force-remove', '-z', '--stdin'], [...gone], env)
+    const input = paths.filter((path) => !gone.has(path)).join('\0')
+    if (!input) return
+    const {ok, stderr} = await this.attempt(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+      input,
+      env,
+    })
+    if (!ok) throw new GitFailure(`git update-index failed: ${stderr}`)
+    // It passes over a name such as `.GIT`, and reports success.
+    const refused = stderr.match(/(?<=^Ignoring path ).*/gm)
+    if (refused) throw new GitFailure(`git refuses the name of ${someOf(refused)}.`)
   }
 
   unstage(paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
@@ -74,7 +167,9 @@ export class Git {
 
   /** Asked without our settings, one of which hides the hooks. */
   hooksFolder(): Promise<string> {
-    this.hooks ??= spawnGit(['rev-parse', '--git-path', 'hooks'], this.root, {env: this.env}).then(({stdout}) => stdout)
+    this.hooks ??= spawnGit(['rev-parse', '--git-path', 'hooks'], {cwd: this.root, env: this.env}, this.limits).then(
+      ({stdout}) => stdout,
+    )
     return this.hooks
   }
 
@@ -91,34 +186,4 @@ export class Git {
   private async withPaths(args: readonly string[], paths: readonly string[], env?: NodeJS.ProcessEnv): Promise<void> {
     if (paths.length > 0) await this.run(args, {input: paths.join('\0'), env})
   }
-}
-
-// Not execa, which doubles the cost of these calls, and a task makes many.
-function spawnGit(args: readonly string[], cwd: string, {input, env, timeout}: Options): Promise<Result> {
-  return new Promise((resolve) => {
-    // Apart, so that a Ctrl+C in the terminal does not cut a git command short.
-    const child = spawn('git', args, {
-      cwd,
-      env,
-      timeout,
-      ...platform.processes.apart,
-      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
-    })
-    const output = {stdout: '', stderr: ''}
-    for (const stream of ['stdout', 'stderr'] as const) {
-      child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
-        output[stream] += chunk
-      })
-    }
-    // Git may exit without having read it all, and then says why itself.
-    child.stdin?.on('error', () => {}).end(input)
-    child.on('error', (error) => resolve({ok: false, stdout: '', stderr: error.message}))
-    child.on('close', (code, signal) => {
-      resolve({
-        ok: code === 0,
-        stdout: output.stdout.replace(/\n$/, ''),
-        stderr: output.stderr.trim() || (signal ?? `exit code ${code}`),
-      })
-    })
-  })
 }

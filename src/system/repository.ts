@@ -15,7 +15,7 @@ export interface Repository {
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
 export function gitOutput(cwd: string, args: readonly string[]): string {
   const env = {...childEnvironment(), LC_ALL: 'C'}
-  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe', windowsHide: true})
+  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe', windowsHide: true, timeout: 120_000})
 }
 
 export function findRepository(folder: string): Repository | undefined {

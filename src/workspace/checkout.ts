@@ -6,7 +6,7 @@ import {OurFiles} from '../project/our-files'
 import type {RecoveryRecord, TreeState} from '../project/recovery-record'
 import type {ExecContext} from '../sandbox/exec-context'
 import {readRecord, readText, stampOf, writeWhole} from '../system/files'
-import {Git} from '../system/git'
+import {Git, limitsOf} from '../system/git'
 import {type Change, type TreeStatus, treeStatus} from '../system/git-status'
 import {pathFrom} from '../system/platform/paths'
 import type {Repository} from '../system/repository'
@@ -49,6 +49,8 @@ export class Checkout {
   isShared = false
   /** Hears of each commit of ours that is no task's, and whether it holds more than our files. */
   afterBookkeeping?: (holdsWork: boolean) => Promise<void>
+  /** A message that the commit-msg hook took when the run began. */
+  acceptedMessage?: string
   /** For all that runs in this tree. */
   readonly env: NodeJS.ProcessEnv
   readonly userOwned: UserOwned
@@ -65,7 +67,7 @@ export class Checkout {
     this.env = options.env ?? {}
     this.leftovers = new Set(readRecord(this.leftoversFile, z.array(z.string())))
     this.initEdits = new Set(initEdits(this.project))
-    this.git = new Git(repository.root, run.env)
+    this.git = new Git(repository.root, run.env, limitsOf(run))
     this.home = `${pathFrom(repository.root, this.project.home)}/`
     const kept = keptFolder(run.project, repository.root)
     this.userOwned = new UserOwned({git: this.git, repository, home: this.home, kept, emit: run.emit})

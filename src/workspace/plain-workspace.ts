@@ -3,7 +3,7 @@ import {info} from '../model/events'
 import {homeName, type Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
 import {filesBelow, stampOf} from '../system/files'
-import {Git} from '../system/git'
+import {Git, limitsOf} from '../system/git'
 import {treeStatus} from '../system/git-status'
 import {usersCheckout, type WorkspaceContext} from './checkout'
 import {findUncommittable} from './commit/uncommittable'
@@ -76,7 +76,7 @@ export class PlainWorkspace implements Workspace {
 
   private async fingerprint(): Promise<string> {
     const root = this.run.project.repository?.root
-    const status = root ? await treeStatus(new Git(root, this.run.env)) : undefined
+    const status = root ? await treeStatus(new Git(root, this.run.env, limitsOf(this.run))) : undefined
     const isNoise = (path: string): boolean => path.includes(homeName) || basename(path) === 'node_modules'
     const paths =
       status?.changes.map(({path}) => path).filter((path) => !isNoise(path)) ?? filesBelow(this.project.dir, isNoise)

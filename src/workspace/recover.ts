@@ -38,7 +38,7 @@ export async function recoverCheckout(checkout: Checkout, checkpoint: TreeState)
   const {project} = checkout
   if (task && phase !== 'idle')
     takeBackLanding({project, store: new PlanStore(project), progress: new Progress(project)}, task.id)
-  if (phase === 'unsettled') await rescue(checkout, checkpoint)
+  if (phase === 'unsettled') await checkout.git.despiteFilters(() => rescue(checkout, checkpoint))
   await parkWork(checkout, checkpoint)
 }
 

@@ -1,10 +1,11 @@
-import {cpSync, existsSync, mkdirSync, mkdtempSync, rmSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync, mkdtempSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {basename, join, relative} from 'node:path'
 import {type Project, pathOf, temporaryPrefix} from '../project/locate'
 import type {ExecContext} from '../sandbox/exec-context'
 import {stampOf} from '../system/files'
-import {Git} from '../system/git'
+import {Git, limitsOf} from '../system/git'
+import {removeFolder} from '../system/odd-files'
 import {canonical, isWithin} from '../system/platform/paths'
 
 /** A copy of a working tree that anything may be done to. */
@@ -20,11 +21,11 @@ export async function copyTree(run: ExecContext, from: string, wanted: (path: st
   const folder = canonical(mkdtempSync(join(run.sandbox?.annex ?? tmpdir(), temporaryPrefix(run.id))))
   const root = join(folder, basename(from))
   const twin = (path: string): string => join(root, relative(from, path))
-  const discard = (): void => rmSync(folder, {recursive: true, force: true})
+  const discard = (): void => removeFolder(folder)
   try {
-    const git = new Git(from, run.env)
+    const git = new Git(from, run.env, limitsOf(run))
     await git.run(['clone', '--quiet', '--shared', '--no-checkout', '--origin=origin', '--template=', '.', root])
-    const copy = new Git(root, run.env)
+    const copy = new Git(root, run.env, limitsOf(run))
     // With no remote, nothing can be pushed back.
     await copy.run(['config', '--remove-section', 'remote.origin'])
     await copy.run(['reset', '--quiet'])

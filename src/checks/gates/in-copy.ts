@@ -4,7 +4,7 @@ import {homeName} from '../../project/locate'
 import {placeOf} from '../../sandbox/access'
 import type {ExecContext} from '../../sandbox/exec-context'
 import {stampOf} from '../../system/files'
-import {Git} from '../../system/git'
+import {Git, limitsOf} from '../../system/git'
 import {isWithin} from '../../system/platform/paths'
 import {copyTree, type TreeCopy} from '../../workspace/tree-copy'
 import {type GateCall, type GateRun, runGate} from './run-gate'
@@ -20,7 +20,14 @@ export async function runGateInCopy(run: ExecContext, call: GateCall, ours: 'not
     await linkIgnored(run, call.dir, twin)
     const dir = twin(call.dir)
     if (ours === 'nothing')
-      await new Git(root, run.env).run(['rm', '-r', '--quiet', '--cached', '--ignore-unmatch', join(dir, homeName)])
+      await new Git(root, run.env, limitsOf(run)).run([
+        'rm',
+        '-r',
+        '--quiet',
+        '--cached',
+        '--ignore-unmatch',
+        join(dir, homeName),
+      ])
     const result = await runGate(run, {...call, dir})
     // Read now, since its files go with the copy.
     if (result.kind === 'failed') result.report()
@@ -39,7 +46,7 @@ export async function inCopyOfCommit<Result>(
 ): Promise<Result> {
   const {root, twin, discard} = await copyTree(run, placeOf(run, dir).tree, () => false)
   try {
-    await new Git(root, run.env).run(['reset', '--hard', '--quiet', commit])
+    await new Git(root, run.env, limitsOf(run)).run(['reset', '--hard', '--quiet', commit])
     await linkIgnored(run, dir, twin)
     mkdirSync(twin(dir), {recursive: true})
     return await use(twin(dir))
@@ -50,7 +57,7 @@ export async function inCopyOfCommit<Result>(
 
 async function linkIgnored(run: ExecContext, dir: string, twin: TreeCopy['twin']): Promise<void> {
   const {tree, home} = placeOf(run, dir)
-  const ignored = await new Git(tree, run.env).paths([
+  const ignored = await new Git(tree, run.env, limitsOf(run)).paths([
     'ls-files',
     '-z',
     '--others',

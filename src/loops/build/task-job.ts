@@ -51,15 +51,19 @@ export class TaskJob implements TriedJob {
   async tryOnce(turn: Turn): Promise<Outcome> {
     const {tools, tree} = this
     const {said, env, learnings, end} = await runAttempt(tools.run, this, turn)
-    const work = await tree.inspect()
-    keepLearnings(tools.project, learnings, tools.workspace.ourFiles.save)
-    const submission = this.submission(work, env, said.kind === 'claim' ? said : undefined)
+    let work: Work | undefined
     const finish = async (outcome: Outcome): Promise<Outcome> =>
-      end(this.countPass((await tools.unchecked?.excuse(outcome, tree.checkpoint?.base)) ?? outcome), work.changed)
+      end(
+        this.countPass((await tools.unchecked?.excuse(outcome, tree.checkpoint?.base)) ?? outcome),
+        work?.changed ?? true,
+      )
 
     // Landing may merge the work, or have a hook rewrite it. What comes of that is checked in its turn.
     let changed: Changed | undefined
     try {
+      work = await tree.inspect()
+      keepLearnings(tools.project, learnings, tools.workspace.ourFiles.save)
+      const submission = this.submission(work, env, said.kind === 'claim' ? said : undefined)
       for (;;) {
         const objection = await firstObjection(submission, changed)
         if (said.kind !== 'claim') return finish(withObjection(said, objection))
@@ -70,6 +74,10 @@ export class TaskJob implements TriedJob {
         changed = result
         submission.work = await tree.inspect()
       }
+    } catch (error) {
+      if (!tree.objectionTo) throw error
+      const objection = await tree.objectionTo(error)
+      return finish(said.kind === 'claim' ? objection : withObjection(said, objection))
     } finally {
       tree.endTry()
     }

@@ -17,7 +17,7 @@ import {digest, type Project} from '../../project/locate'
 import {commitMessage, type Trailers} from '../../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../../templates/prompts'
 import type {UserTemplate} from '../../templates/user-template'
-import type {Landed, Tree} from '../../workspace/tree/tree'
+import type {Landed, Tree, Work} from '../../workspace/tree/tree'
 import type {Workspace} from '../../workspace/workspace'
 
 export interface PromptOptions {
@@ -86,11 +86,20 @@ export class PromptJob implements TriedJob {
   async tryOnce(turn: Turn): Promise<Outcome> {
     const {run, gates, tree} = this
     const {said, env, end} = await runAttempt(run, this, turn)
-    const work = await tree.inspect()
-    const submission = {run, project: this.workspace.project, tree, work, env, gates, findings: {flags: []}}
-    const outcome = await this.checkAndCommit(said, submission).finally(() => tree.endTry())
+    let work: Work | undefined
+    let outcome: Outcome
+    try {
+      work = await tree.inspect()
+      const submission = {run, project: this.workspace.project, tree, work, env, gates, findings: {flags: []}}
+      outcome = await this.checkAndCommit(said, submission)
+    } catch (error) {
+      if (!tree.objectionTo) throw error
+      outcome = await tree.objectionTo(error)
+    } finally {
+      tree.endTry()
+    }
     if (ranItsCourse(outcome)) this.iterations += 1
-    return end(outcome, work.changed)
+    return end(outcome, work?.changed ?? true)
   }
 
   private async checkAndCommit(said: Claim | Objection, submission: Submission): Promise<Outcome> {
@@ -105,6 +114,7 @@ export class PromptJob implements TriedJob {
       message: (trailers) => this.message({...flagTrailers(findings.flags), ...trailers}, summary),
     })
     if (result.kind === 'changed') return this.checkAndCommit(said, {...submission, work: await tree.inspect()})
+    if (result.kind === 'interrupted') return result
     if (result.kind !== 'landed') return outcome.kind === 'verified' || outcome.kind === 'rejected' ? result : outcome
     // Never as checked: a loop commits red iterations, and its gates need not be the project's.
     if (base && result.commit) await this.workspace.watch?.noteLanding(base, result.commit)

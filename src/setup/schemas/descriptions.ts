@@ -51,7 +51,7 @@ export const configDescriptions: Descriptions = {
     attemptsPerTask: 'Tries before a task has failed',
     timeout: 'The time limit of one attempt',
     idleTimeout: 'How long an agent may print nothing',
-    gateTimeout: 'The time limit of one gate, or of a commit with its hooks',
+    gateTimeout: 'The time limit of one gate, of one git command, or of a commit with its hooks',
     hookTimeout: 'The time limit of one command in hooks',
     maxWait: 'The longest wait for a usage limit',
     maxIterations: 'End the run after this many attempts; 0 lifts the cap',

@@ -30,7 +30,7 @@ export async function commitBookkeeping(
     await checkout.afterBookkeeping?.(checkout.work(staged.wanted).length > 0)
     return undefined
   }
-  await checkout.git.run(['reset', '--quiet'])
+  await checkout.git.unstage(['.'])
   return result.kind === 'failed' ? `The commit ${result.how}: ${result.output}` : 'The commit was stopped.'
 }
 

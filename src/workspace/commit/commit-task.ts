@@ -2,20 +2,18 @@ import {ignoreAdvice} from '../../model/ignore-advice'
 import {type Cause, type Objection, rejected} from '../../model/outcome'
 import {endOnRefusal, Refusal} from '../../model/problem'
 import {lastLines} from '../../model/text'
+import {listLanding, nonceTrailer} from '../../project/landed-plan'
 import {homeName} from '../../project/locate'
 import type {Git} from '../../system/git'
 import type {Checkout} from '../checkout'
 import type {Tip} from '../tree/restore-branch'
 import type {Changed, Landed, Landing} from '../tree/tree'
 import {commitStaged, stageForCommit} from './commit'
+import {whyGitCannotCommit} from './commit-fault'
 import {describeUncommittable, findUncommittable, type Uncommittable} from './uncommittable'
 
-const nonceTrailer = 'Ralph-Nonce'
-
-export async function hasLanded(git: Git, {branch, base}: Tip, nonce: string): Promise<boolean> {
-  return Boolean(
-    await git.ask(['rev-list', `--grep=^${nonceTrailer}: ${nonce}$`, `${base}..refs/heads/${branch}`, '--']),
-  )
+export async function hasLanded(git: Git, tip: Tip, nonce: string): Promise<boolean> {
+  return Boolean(await git.ask(listLanding(tip, nonce)))
 }
 
 interface Commit {
@@ -34,6 +32,7 @@ export type Rewritten = Extract<Changed, {by: 'hook'}> & {source: string}
 /** Makes a task's one commit, with our files in it, and moves the tip. If none is made, our files are as they were. */
 export async function commitTask(checkout: Checkout, commit: Commit): Promise<Landed | Rewritten | Objection> {
   checkout.ourFiles.check()
+  if (!commit.only) await passThroughFilters(checkout)
   commit.landing.record?.()
   let result: Landed | Rewritten | Objection | undefined
   try {
@@ -42,6 +41,13 @@ export async function commitTask(checkout: Checkout, commit: Commit): Promise<La
   } finally {
     if (result?.kind !== 'landed') commit.landing.takeBack?.()
   }
+}
+
+/** A filter may take long or hang, and the plan must not call the task completed meanwhile. */
+async function passThroughFilters(checkout: Checkout): Promise<void> {
+  if ((await checkout.git.filters()).length === 0) return
+  const work = checkout.work((await checkout.status()).changes)
+  if ((await findUncommittable(checkout, work)).size === 0) await checkout.stage([], work)
 }
 
 async function commitRecorded(
@@ -75,7 +81,9 @@ async function commitRecorded(
     checkout.work(staged).map(({path}) => path),
   )
   if (refusal) return {kind: 'interrupted', end: endOnRefusal(refusal)}
-  return rejected('hook', `The commit ${result.how}, most likely in a git hook.`, result.output)
+  return (
+    (await whyGitCannotCommit(checkout)) ?? rejected('hook', `The commit ${result.how} in a git hook.`, result.output)
+  )
 }
 
 /** A hook that names our folder and none of the work would refuse every task alike. */

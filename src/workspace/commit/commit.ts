@@ -1,5 +1,3 @@
-import {Problem} from '../../model/problem'
-import {exitCodes} from '../../model/run-end'
 import {type CommandResult, withinGateTimeout} from '../../sandbox/run-command'
 import {gitSettings} from '../../system/git'
 import type {Change} from '../../system/git-status'
@@ -8,11 +6,7 @@ import type {Checkout} from '../checkout'
 import {installIfStale} from '../dependencies'
 import {findHook, runHook, runMessageHooks, runPreCommit, withoutHooks} from './git-hooks'
 
-/** A commit that fails for one of these is no fault of the task. */
-const machineFault =
-  /^(fatal|error): .*(No space left on device|Disk quota exceeded|Read-only file system|insufficient permission).*/m
-
-const hadNothingToCheck = /\bno (\w+ )?files (were )?(processed|found|match)|at least one target file/i
+export const hadNothingToCheck = /\bno (\w+ )?files (were )?(processed|found|match)|at least one target file/i
 
 /** A hook that mends and fails may uncover more for another to mend. */
 const mostHookRuns = 3
@@ -89,14 +83,10 @@ async function takeRewrites(
 /** Commits what `stageForCommit` has staged. The other hooks run, and it is signed if the user signs. */
 export async function commitStaged(checkout: Checkout, draft: string, stop?: AbortSignal): Promise<CommandResult> {
   const {run, git} = checkout
-  const commit = async (settings: readonly string[], stdin: string): Promise<CommandResult> => {
+  const commit = (settings: readonly string[], stdin: string): Promise<CommandResult> => {
     const args = [...gitSettings, ...settings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-']
     const launch = {command: 'git', args, cwd: git.root, env: run.env, stdin}
-    const result = await withinGateTimeout(run, (watch) => supervise(launch, watch), {stop})
-    const fault = result.kind === 'failed' && result.output.match(machineFault)?.[0]
-    if (fault)
-      throw new Problem(`git commit failed: ${fault}`, 'Mend that, then run the command again.', exitCodes.fault)
-    return result
+    return withinGateTimeout(run, (watch) => supervise(launch, watch), {stop})
   }
   if (!run.sandbox && !(await findHook(git, 'pre-commit'))) return commit([], draft)
 

@@ -16,7 +16,8 @@ export async function checkTree(checkout: Checkout, allowDirty: boolean): Promis
     throw new Problem('HEAD is detached, so commits would be on no branch.', 'Run `git switch -c NAME` first.')
   const untracked = new Set(changes.filter(({isNew, staged}) => isNew && !staged).map(({path}) => path))
   for (const path of checkout.leftovers) if (!untracked.has(path)) checkout.leftovers.delete(path)
-  const dirty = checkout.work(changes)
+  // What cannot be read is left where it is, like the user's secrets.
+  const dirty = checkout.work(changes).filter(({unreadable}) => !unreadable)
   if (dirty.length > 0 && !allowDirty) {
     // A plain stash would take a new spec or plan along. Git refuses to exclude a folder that it ignores.
     const sparingOurs = checkout.bookkeeping(changes).length > 0 ? ` -- :/ ${shellWord(`:/!${checkout.home}`)}` : ''
@@ -76,7 +77,9 @@ export async function checkSigning({git}: Checkout): Promise<void> {
   throw new Refusal(`Git cannot sign commits: ${signed.stderr}`, 'Unlock your signing key, or turn commit.gpgsign off.')
 }
 
-export async function checkMessageHook({git, run}: Checkout, message: string): Promise<void> {
+export async function checkMessageHook(checkout: Checkout, message: string): Promise<void> {
+  const {git, run} = checkout
+  checkout.acceptedMessage = message
   await refuseConfiguredHooks(run, git)
   const {result} = await runMessageHooks(run, git, ['commit-msg'], message)
   if (result.kind !== 'failed') return

@@ -1,9 +1,13 @@
-import {lstatSync, readFileSync} from 'node:fs'
-import {basename, join} from 'node:path'
+import {accessSync, constants, lstatSync, readFileSync} from 'node:fs'
+import {join} from 'node:path'
 import {globMatcher} from '../../model/globs'
+import {codeOf} from '../../model/problem'
+import {secretByName} from '../../model/secret-files'
 import {someOf} from '../../model/text'
+import {bytesOf, isUtf8Name} from '../../system/file-names'
 import {unlessMissing} from '../../system/files'
 import type {Change} from '../../system/git-status'
+import {obstacleTo, statsOf} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
 import {brief} from '../park/set-aside-store'
 
@@ -24,7 +28,9 @@ export async function findUncommittable(checkout: Checkout, changes: readonly Ch
     let what: string | undefined
     // Once it is staged, git would obey its config outside the sandbox.
     const isForeign = submodule && (checkout.run.sandbox || (isNew && !addsSubmodule))
-    if (path.endsWith('/') || isForeign) what = 'a nested git repository'
+    const oddity = whyOdd(checkout.git.root, change)
+    if (oddity) what = oddity
+    else if (path.endsWith('/') || isForeign) what = 'a nested git repository'
     else if (submodule === 'dirty') what = 'uncommitted changes inside a submodule'
     // Its objects would go with the worktree.
     else if (submodule && !isNew && checkout.project.origin) what = 'a submodule moved inside a worktree'
@@ -74,20 +80,34 @@ export async function isSafeToKeep(
 }
 
 function byName(path: string): string | undefined {
-  const name = basename(path)
-  if (/(^|\/)node_modules(\/|$)/.test(path)) return 'installed packages'
-  if (/^\.env(\.|$)/.test(name) && !/\.(example|sample|template|dist|defaults?)$/.test(name)) return 'a secrets file'
-  return /^id_(rsa|dsa|ecdsa|ed25519)$|\.(p12|pfx)$/.test(name) ? 'a private key' : undefined
+  return /(^|\/)node_modules(\/|$)/.test(path) ? 'installed packages' : secretByName(path)
+}
+
+/** What git could not store, or other systems could not check out. */
+function whyOdd(root: string, {path, isNew, unreadable}: Change): string | undefined {
+  if (isNew && !isUtf8Name(path)) return 'its name is not UTF-8'
+  // Git names only the start of such a path.
+  if (unreadable && path.length > 1000) return 'its path is too long'
+  if (obstacleTo(root, path)) return undefined
+  try {
+    const file = bytesOf(join(root, path))
+    const stats = unlessMissing(() => lstatSync(file))
+    if (stats?.isFile()) accessSync(file, constants.R_OK)
+    else if (stats && !stats.isDirectory() && !stats.isSymbolicLink()) return 'a fifo, socket or device'
+  } catch (error) {
+    return codeOf(error) === 'ENAMETOOLONG' ? 'its path is too long' : 'it cannot be read'
+  }
+  return unreadable ? 'it cannot be read' : undefined
 }
 
 async function byContent(checkout: Checkout, {path, isNew}: Change, isAllowed: boolean): Promise<string | undefined> {
   const file = join(checkout.git.root, path)
-  const stats = unlessMissing(() => lstatSync(file))
-  if (!stats?.isFile()) return undefined
+  const stats = statsOf(file)
+  if (!stats?.isFile() || obstacleTo(checkout.git.root, path)) return undefined
   if (stats.size > maxFileBytes)
     return isAllowed || (await isMeantToBeLarge(checkout, path)) ? undefined : 'over 50 MiB'
   if (stats.size > maxReadBytes) return undefined
-  const text = readFileSync(file, 'latin1')
+  const text = readFileSync(bytesOf(file), 'latin1')
   if (checkout.run.redact(text) !== text) return 'it holds the Telegram bot token'
   return isNew && !isAllowed && privateKey.test(text.slice(0, 4096)) ? 'a private key' : undefined
 }

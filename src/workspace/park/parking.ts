@@ -1,9 +1,12 @@
 import {randomUUID} from 'node:crypto'
 import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {cli} from '../../model/text'
 import {scratchFolder} from '../../project/locate'
 import type {ExecContext} from '../../sandbox/exec-context'
+import {GitFailure} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {unlockAll, unlockPaths} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
 import {findUncommittable, isSafeToKeep} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
@@ -41,9 +44,13 @@ export function recoveredBranch(run: ExecContext): string {
 
 /** Saves the tree's work on a branch, and only then takes it out of the tree. */
 export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...move}: Move): Promise<Parking> {
-  const all = checkout.work(move.changes)
+  const changes = await unlocked(checkout, move.changes)
+  const all = checkout.work(changes)
   const uncommittable = await findUncommittable(checkout, all)
+  for (const path of await checkout.git.lackingFilter(all.map(({path}) => path)))
+    uncommittable.set(path, 'its filter fails')
   const work = all.filter(({path}) => !uncommittable.has(path))
+  const onRefused = (path: string): void => void uncommittable.set(path, 'git refuses it')
   const alsoParents: string[] = []
   for (const commit of new Set(move.alsoParents))
     if (await isSafeToKeep(checkout, commit, from, uncommittable)) alsoParents.push(commit)
@@ -51,26 +58,66 @@ export async function moveToBranch(checkout: Checkout, {from, to, onSaved, ...mo
   const worthSaving =
     work.length > 0 ||
     (alsoParents.length > 0 && from === to && !(await checkout.git.resolve(`refs/heads/${move.branch}`)))
-  const saved = worthSaving ? await saveWork(checkout, {...move, base: from, work, alsoParents}) : undefined
+  const saved = worthSaving
+    ? await saveWork(checkout, {...move, base: from, changes, work, alsoParents}, onRefused)
+    : undefined
   onSaved?.()
   if (all.length > 0 || from !== to)
     await restoreTree(checkout, {to, saved: saved ?? from, withheld: new Set(uncommittable.keys())})
   return {
     branch: saved && move.branch,
-    files: work.map(({path}) => path),
+    files: work.flatMap(({path}) => (uncommittable.has(path) ? [] : path)),
     stranded: all.filter(({submodule, isNew}) => submodule && !isNew).map(({path}) => path),
   }
 }
 
+/** Makes the work readable and movable. Returns the changes, with those that a locked folder was hiding. */
+async function unlocked(checkout: Checkout, changes: readonly Change[]): Promise<readonly Change[]> {
+  const {root} = checkout.git
+  const work = checkout.work(changes)
+  unlockPaths(
+    root,
+    work.map(({path}) => path),
+  )
+  const hidden = work.filter(({unreadable}) => unreadable)
+  for (const {path} of hidden) unlockAll(join(root, path))
+  return hidden.length > 0 ? (await checkout.status()).changes : changes
+}
+
+/** Git gives up on all paths for one that it cannot take, so that one is found by halving. */
+async function stageWhatGitTakes(
+  checkout: Checkout,
+  work: readonly Change[],
+  env: NodeJS.ProcessEnv,
+  onRefused: (path: string) => void,
+): Promise<void> {
+  try {
+    await checkout.stage([], work, env)
+  } catch (error) {
+    if (!(error instanceof GitFailure) || error.cutShort) throw error
+    const half = Math.floor(work.length / 2)
+    if (half === 0) for (const {path} of work) onRefused(path)
+    else
+      for (const part of [work.slice(0, half), work.slice(half)])
+        await stageWhatGitTakes(checkout, part, env, onRefused)
+  }
+}
+
 /** Saves work on a branch without touching the tree or the index. */
-async function saveWork(checkout: Checkout, snapshot: Snapshot): Promise<string> {
+async function saveWork(checkout: Checkout, snapshot: Snapshot, onRefused: (path: string) => void): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
   const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.project), `index-${randomUUID()}`)}
   mkdirSync(scratchFolder(checkout.project), {recursive: true})
   try {
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
-    await checkout.stage(snapshot.changes, snapshot.work, env)
+    const work = new Set(snapshot.work)
+    await checkout.stage(
+      snapshot.changes.filter((change) => !work.has(change)),
+      [],
+      env,
+    )
+    await stageWhatGitTakes(checkout, snapshot.work, env, onRefused)
     return await saveTree(checkout, await git.run(['write-tree'], {env}), snapshot)
   } finally {
     rmSync(env.GIT_INDEX_FILE, {force: true})
@@ -100,7 +147,9 @@ export async function bringBack(checkout: Checkout, branch: string): Promise<boo
   if (!base) return false
   const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
   await noteMovingBetween(checkout, base, work)
-  await clearTheWay(checkout, await git.pathsBetween(base, work))
+  const paths = await git.pathsBetween(base, work)
+  unlockPaths(git.root, paths)
+  await clearTheWay(checkout, paths)
   if ((await git.attempt(['cherry-pick', '--no-commit', work])).ok) return true
   await git.ask(['cherry-pick', '--quit'])
   await restoreTree(checkout, {to: await checkout.head(), saved: work})
@@ -115,13 +164,14 @@ export async function retire({git}: Checkout, branch: string): Promise<void> {
   await git.ask(['branch', '--delete', '--force', branch])
 }
 
-export function commitTree(
+/** Work has to be saved even if git no longer knows who the user is. */
+export async function commitTree(
   {git}: Checkout,
   tree: string,
   parents: readonly string[],
   message: string,
 ): Promise<string> {
-  return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], {
-    input: message,
-  })
+  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree]
+  const env = {GIT_AUTHOR_NAME: cli, GIT_AUTHOR_EMAIL: '', GIT_COMMITTER_NAME: cli, GIT_COMMITTER_EMAIL: ''}
+  return (await git.ask(args, {input: message})) ?? git.run(args, {input: message, env})
 }

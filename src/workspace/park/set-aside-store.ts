@@ -1,15 +1,20 @@
-import {cpSync, readdirSync, rmdirSync} from 'node:fs'
+import {cpSync, rmdirSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {warning} from '../../model/events'
-import {shellWord, someOf} from '../../model/text'
+import {cut, shellWord, someOf} from '../../model/text'
 import {shown} from '../../project/locate'
 import {move, setAsideFolder} from '../../project/set-aside'
-import {stampOf, unlessMissing} from '../../system/files'
+import {bytesOf, foldersOf, spelledOut} from '../../system/file-names'
+import {stampOf} from '../../system/files'
+import {obstacleTo, unlockPaths} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
+
+/** Beyond this, a path may be too long for the system once it is below another folder. */
+const mostPathBytes = 2000
 
 /** A path as people would name it: a whole node_modules as one. */
 export function brief(path: string): string {
-  return path.replace(/(^|\/)(node_modules\/).*/s, '$1$2')
+  return cut(spelledOut(path).replace(/(^|\/)(node_modules\/).*/s, '$1$2'), 300)
 }
 
 /** A folder in the state folder for files that can neither stay in the tree nor enter a commit. */
@@ -19,8 +24,13 @@ export class SetAsideStore {
 
   constructor(private readonly checkout: Checkout) {}
 
-  put(path: string): void {
-    const from = join(this.checkout.git.root, path)
+  put(wanted: string): void {
+    const {root} = this.checkout.git
+    const path = [...foldersOf(wanted), wanted].findLast((each) => bytesOf(each).length <= mostPathBytes) ?? wanted
+    const from = join(root, path)
+    // What a linked folder leads to may be anywhere.
+    if (obstacleTo(root, path)) return
+    unlockPaths(root, [path])
     if (stampOf(from)) move(from, this.placeFor(path))
   }
 
@@ -45,7 +55,12 @@ export class SetAsideStore {
 export function removeEmptyParents({git}: Checkout, path: string): void {
   for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
     const absolute = join(git.root, folder)
-    if (absolute === process.cwd() || unlessMissing(() => readdirSync(absolute))?.length !== 0) return
-    rmdirSync(absolute)
+    if (absolute === process.cwd()) return
+    try {
+      rmdirSync(bytesOf(absolute))
+    } catch {
+      // It holds something, or is not ours to remove.
+      return
+    }
   }
 }

@@ -7,9 +7,11 @@ import {cut, oneLine, someOf} from '../../model/text'
 import type {TreeState} from '../../project/recovery-record'
 import {readText} from '../../system/files'
 import type {Change} from '../../system/git-status'
+import {statsOf} from '../../system/odd-files'
 import type {ParkedWork} from '../../templates/prompts'
 import type {Checkout} from '../checkout'
-import {commitTask, uncommittableCause} from '../commit/commit-task'
+import {objectionTo, whyHooksRefuseAllBut} from '../commit/commit-fault'
+import {commitTask, hasLanded, uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
 import {bringBack, moveToBranch, retire} from '../park/parking'
@@ -31,6 +33,7 @@ export class GitTree implements Tree {
   private hasBegun = false
   protected refs = ''
   private fingerprint = ''
+  private phase?: TreeState['phase']
   protected mayHoldConflicts = false
   /** The agent went back in history, and its work would not merge with the checkpoint. */
   protected lostWork = false
@@ -101,7 +104,18 @@ export class GitTree implements Tree {
   async land(landing: Landing): Promise<Landed | Changed | Objection> {
     const {checkout, tip, nonce, isHooksWork} = this
     if (this.refs !== checkout.refsStamp(tip.branch)) await this.restoreGit()
-    return this.afterCommit(await commitTask(checkout, {tip, nonce, landing, isHooksWork}))
+    const result = await this.afterCommit(await commitTask(checkout, {tip, nonce, landing, isHooksWork}))
+    if (result.kind !== 'rejected' || result.cause.kind !== 'hook') return result
+    const parking = {branch: this.branch, base: tip.base}
+    const fault = await whyHooksRefuseAllBut(checkout, parking, (phase) => this.mark(phase))
+    this.fingerprint = checkout.fingerprint((await checkout.status()).changes)
+    return fault ?? result
+  }
+
+  async objectionTo(error: unknown): Promise<Objection> {
+    // Otherwise the tree may hold only a part of the work, which is for recovery to sort out.
+    if (this.phase !== 'working' || (await hasLanded(this.checkout.git, this.tip, this.nonce))) throw error
+    return objectionTo(this.checkout, error)
   }
 
   endTry(): void {
@@ -117,12 +131,15 @@ export class GitTree implements Tree {
   }
 
   async park(reason: string): Promise<Parking> {
-    const changes = await this.takeBack()
-    // After a crash, they may be the user's since.
-    if (this.hasBegun) await this.ownership.setAsideIgnoredSource()
-    const moved = await this.moveWork(this.tip.base, changes, reason)
-    await this.ownership.putBackUsersThings()
-    await this.checkout.userOwned.hidden.markAgain()
+    const moved = await this.checkout.git.despiteFilters(async () => {
+      const changes = await this.takeBack()
+      // After a crash, they may be the user's since.
+      if (this.hasBegun) await this.ownership.setAsideIgnoredSource()
+      const parking = await this.moveWork(this.tip.base, changes, reason)
+      await this.ownership.putBackUsersThings()
+      await this.checkout.userOwned.hidden.markAgain()
+      return parking
+    })
     this.mark('idle')
     return {...moved, branch: moved.branch ?? this.parked?.branch}
   }
@@ -222,8 +239,9 @@ export class GitTree implements Tree {
           "Commits on another branch are not this task's work, and nothing else is in the working tree. Leave your work there, uncommitted.",
       }
     }
-    const hasMarkers = ({path, submodule}: Change): boolean =>
-      !submodule && /^<{7} /m.test(readText(join(this.checkout.git.root, path)) ?? '')
+    const hasMarkers = ({path}: Change): boolean =>
+      statsOf(join(this.checkout.git.root, path))?.isFile() === true &&
+      /^<{7} /m.test(readText(join(this.checkout.git.root, path)) ?? '')
     const conflicts = this.mayHoldConflicts ? work.filter(hasMarkers).map(({path}) => path) : []
     return conflicts.length > 0
       ? {kind: 'tree', summary: `A merge was left half done, with conflict markers in ${someOf(conflicts)}.`}
@@ -238,5 +256,6 @@ export class GitTree implements Tree {
       agentCommits: this.agentCommits,
     }
     this.checkout.saveState({...this.tip, phase, saved, task})
+    this.phase = phase
   }
 }

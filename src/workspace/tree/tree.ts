@@ -18,6 +18,8 @@ export interface Tree {
   undo(source: string, unwanted: (path: string) => boolean): Promise<string[]>
   /** Commits the work exactly as it is, or else says that it had to be changed and needs checking again. */
   land(landing: Landing): Promise<Landed | Changed | Objection>
+  /** What an error during a try means for the task. Throws it on if it is not about the work. */
+  objectionTo?(error: unknown): Promise<Objection>
   /** Ends a try, and with it any turn in the merge queue. */
   endTry(): void
   park(reason: string): Promise<Parking>

@@ -1,9 +1,12 @@
 import {join} from 'node:path'
 import {warning} from '../../model/events'
 import {type Objection, rejected} from '../../model/outcome'
+import {Problem} from '../../model/problem'
 import {someOf} from '../../model/text'
 import {shown} from '../../project/locate'
+import {GitFailure} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {unlockPaths} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
 import {uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
@@ -11,7 +14,7 @@ import {noteMovingBetween} from '../dependencies'
 import {commitTree, saveTree} from '../park/parking'
 import {clearTheWay} from '../user-owned/in-the-way'
 import type {Candidate, MergeQueue} from '../worktrees/merge-queue'
-import {updateSubmodules} from '../worktrees/worktrees'
+import {resetWorktree, updateSubmodules} from '../worktrees/worktrees'
 import {GitTree} from './git-tree'
 import type {Tip} from './restore-branch'
 import type {Changed, Landed, Landing, Parking} from './tree'
@@ -21,6 +24,11 @@ export interface Worker {
   checkout: Checkout
   /** Its own branch, at the commit that its task began from. */
   tip: Tip
+}
+
+/** The run's checkout may hold a part of the work, so no other task can land there. */
+function asRunsFault(error: unknown): never {
+  throw error instanceof GitFailure ? new Problem(error.message, error.nextStep, error.exitCode) : error
 }
 
 /** A task in a worker's worktree. It lands through the merge queue, on the tip as it is by then. */
@@ -51,7 +59,7 @@ export class WorkerTree extends GitTree {
     const target = await this.queue.currentTip()
     if (target !== this.tip.base) return this.moveOnto(target, saved ?? (await this.snapshot(candidate)))
 
-    const result = await this.queue.commit(candidate, landing, this.isHooksWork)
+    const result = await this.queue.commit(candidate, landing, this.isHooksWork).catch(asRunsFault)
     // Hooks run in the run's checkout, and the checks here.
     if (result.kind === 'changed') await this.checkout.git.restore(result.source, result.paths)
     await this.afterCommit(result)
@@ -81,7 +89,7 @@ export class WorkerTree extends GitTree {
     // Where the two touch different files, a checkout carries the work over in one step.
     let merge = await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
     if (!merge.ok) {
-      await checkout.git.run(['reset', '--hard', '--quiet', target])
+      await resetWorktree(checkout, target)
       merge = await checkout.git.attempt(['cherry-pick', '--no-commit', saved])
     }
     await updateSubmodules(checkout)
@@ -129,6 +137,11 @@ export class WorkerTree extends GitTree {
     this.keepEditsToOurFiles(changes)
     const uncommittable = await findUncommittable(checkout, work)
     if (uncommittable.size > 0) return {kind: 'rejected', cause: uncommittableCause(uncommittable)}
+    // A read-only folder would keep git from merging this work with others.
+    unlockPaths(
+      checkout.git.root,
+      work.map(({path}) => path),
+    )
     await checkout.stage(changes, work)
     return {taskId, nonce, tree: await checkout.git.run(['write-tree']), files: work.map(({path}) => path)}
   }

@@ -1,13 +1,12 @@
-import {lstatSync} from 'node:fs'
 import {join} from 'node:path'
-import {unlessMissing} from '../../system/files'
+import {obstacleTo, statsOf} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
 import {SetAsideStore} from '../park/set-aside-store'
 
 /** Git overwrites ignored files without a word, so call this before it writes `paths`. Those in the way are set aside. */
 export async function clearTheWay(checkout: Checkout, paths: readonly string[]): Promise<void> {
   const {git, home} = checkout
-  const occupied = new Set(paths.flatMap((path) => (path.startsWith(home) ? [] : (obstacleTo(git.root, path) ?? []))))
+  const occupied = new Set(paths.flatMap((path) => (path.startsWith(home) ? [] : (occupantOf(git.root, path) ?? []))))
   if (occupied.size === 0) return
   const setAside = new SetAsideStore(checkout)
   const makeRoom = (path: string): void => {
@@ -24,13 +23,6 @@ export async function clearTheWay(checkout: Checkout, paths: readonly string[]):
 }
 
 /** The path itself if something is there, or a file that stands where it needs a folder. */
-function obstacleTo(root: string, path: string): string | undefined {
-  const parts = path.split('/')
-  for (let depth = 1; depth <= parts.length; depth += 1) {
-    const part = parts.slice(0, depth).join('/')
-    const stats = unlessMissing(() => lstatSync(join(root, part)))
-    if (!stats) return undefined
-    if (!stats.isDirectory()) return part
-  }
-  return path
+function occupantOf(root: string, path: string): string | undefined {
+  return obstacleTo(root, path) ?? (statsOf(join(root, path)) && path)
 }

@@ -2,6 +2,7 @@ import type {Objection} from '../../model/outcome'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import type {Checkout} from '../checkout'
+import {whyHooksRefuseAll} from '../commit/commit-fault'
 import {commitTask, type Rewritten} from '../commit/commit-task'
 import {noteMoving} from '../dependencies'
 import type {Tip} from '../tree/restore-branch'
@@ -71,12 +72,13 @@ export class MergeQueue {
     const wasStaged = result.kind !== 'rejected' || result.cause.kind === 'hook'
     const changes = wasStaged ? main.work((await main.status()).changes) : []
     const staged = changes.flatMap((change) => (change.staged ? change.path : []))
-    await main.git.run(['reset', '--quiet'])
+    await main.git.unstage(['.'])
     await main.git.stage([...new Set([...files, ...staged])])
     noteMoving(main, files)
     await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
     main.saveState({...tip, phase: 'idle'})
-    return result
+    const isHooks = result.kind === 'rejected' && result.cause.kind === 'hook'
+    return (isHooks && (await whyHooksRefuseAll(main))) || result
   }
 
   /** No agent works in this checkout, so whatever has moved its branch was the user. */

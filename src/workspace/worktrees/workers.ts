@@ -13,6 +13,7 @@ import {
   keepWorktree,
   openWorker,
   removeWorktree,
+  resetWorktree,
   updateSubmodules,
 } from './worktrees'
 
@@ -57,7 +58,7 @@ export class Workers {
     const {base} = this.tip
     if (tip.base !== base) {
       await noteMovingBetween(checkout, tip.base, base)
-      await checkout.git.run(['reset', '--hard', '--quiet', base])
+      await resetWorktree(checkout, base)
       await updateSubmodules(checkout)
     }
     tip.base = base

@@ -1,11 +1,12 @@
-import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
 import {warning} from '../../model/events'
 import {Refusal} from '../../model/problem'
 import {userStateFolder} from '../../project/locate'
 import type {TreeState, Worktree} from '../../project/recovery-record'
-import {Git} from '../../system/git'
+import {Git, limitsOf} from '../../system/git'
 import type {Change} from '../../system/git-status'
+import {removeFolder, unlockAll} from '../../system/odd-files'
 import {canonical, isWithin} from '../../system/platform/paths'
 import type {Repository} from '../../system/repository'
 import {Checkout, type WorkspaceContext} from '../checkout'
@@ -22,7 +23,7 @@ export async function addWorktree(
   const root = join(canonical(folder), `ralph-${run.id}-${name}`)
   run.recovery.enter({...place, root, ready: false})
   const target = from ? ['--no-track', '-B', place.branch, root, from] : [root, place.branch]
-  await new Git(run.project.dir, run.env).run(['worktree', 'add', '--quiet', '--no-checkout', ...target])
+  await new Git(run.project.dir, run.env, limitsOf(run)).run(['worktree', 'add', '--quiet', '--no-checkout', ...target])
   return root
 }
 
@@ -52,7 +53,7 @@ export async function fillWorktree(checkout: Checkout): Promise<void> {
   await updateSubmodules(checkout)
   // A hooks folder such as husky's is untracked, and git silently runs no hook where it is missing.
   const originRoot = origin.repository?.root ?? origin.dir
-  const hooks = resolve(originRoot, await new Git(originRoot, run.env).hooksFolder())
+  const hooks = resolve(originRoot, await new Git(originRoot, run.env, limitsOf(run)).hooksFolder())
   const within = relative(originRoot, hooks)
   const lacksHooks = isWithin(originRoot, hooks) && !isWithin(join(originRoot, '.git'), hooks) && existsSync(hooks)
   if (lacksHooks) cpSync(hooks, join(git.root, within), {recursive: true, force: false})
@@ -71,6 +72,14 @@ export async function excludeChanges(checkout: Checkout): Promise<Change[]> {
   checkout.excludeFromWork(work.filter(({isNew}) => isNew).map(({path}) => path))
   if (work.some(({isNew}) => !isNew)) await checkout.git.run(['reset', '--hard', '--quiet'])
   return work.filter(({isNew}) => isNew)
+}
+
+/** An earlier task may have left a folder read-only. */
+export async function resetWorktree({git}: Checkout, to: string): Promise<void> {
+  const args = ['reset', '--hard', '--quiet', to]
+  if ((await git.attempt(args)).ok) return
+  unlockAll(git.root)
+  await git.run(args)
 }
 
 export async function updateSubmodules({git}: Checkout): Promise<void> {
@@ -97,9 +106,8 @@ export async function removeWorktree(
   {root, branch, role}: Omit<Worktree, 'ready'>,
 ): Promise<void> {
   run.recovery.update(root, {ready: false})
-  const git = new Git(main.root, run.env)
-  for (const folder of [worktreeRepository(main, root).gitDir, root])
-    rmSync(folder, {recursive: true, force: true, maxRetries: 3})
+  const git = new Git(main.root, run.env, limitsOf(run))
+  for (const folder of [worktreeRepository(main, root).gitDir, root]) removeFolder(folder)
   if (role === 'worker') await git.ask(['update-ref', '-d', `refs/heads/${branch}`])
   run.recovery.leave(root)
 }

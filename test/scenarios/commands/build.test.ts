@@ -109,7 +109,7 @@ describe('a failed try', () => {
   it("quotes a commit hook's output, and records nothing until the hook passes", async () => {
     const project = plannedProject(['a']).write(
       '.git/hooks/pre-commit',
-      '#!/bin/sh\ntest -e ok || { echo lint says no; exit 1; }',
+      '#!/bin/sh\ntest -e ok || test ! -e a.txt || { echo lint says no; exit 1; }',
       0o755,
     )
     project.script({a: [{sh: 'touch a.txt'}, {sh: `cp ${planFile} ../seen.json; touch ok`}]})
