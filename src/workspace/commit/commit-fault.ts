@@ -20,7 +20,7 @@ const machineCodes = ['ENOSPC', 'EDQUOT', 'EROFS', 'EIO', 'EMFILE', 'ENFILE', 'E
 
 /** No task could land, so the run ends and no try is spent. */
 function noCommit(why: string, output: string): Objection {
-  const message = `No commit can be made, even without the task's work: ${why}:\n${lastLines(output, 6)}`.trim()
+  const message = `No commit can be made, even without the task's work: ${why}:\n${output}`.trim()
   const nextStep = 'Mend that, then run the command again. The task carries on from its parked work.'
   return {kind: 'interrupted', end: {reason: 'error', message, nextStep}}
 }
@@ -43,7 +43,7 @@ export async function whyGitCannotCommit({git}: Checkout): Promise<Objection | u
   for (const {why, args, input} of steps) {
     const {ok, stderr, cutShort} = await git.attempt(args, {input, timeout: 120_000})
     if (cutShort === 'stopped') return {kind: 'interrupted'}
-    if (!ok) return noCommit(why, stderr)
+    if (!ok) return noCommit(why, cut(stderr, 1000))
   }
   return undefined
 }
@@ -74,7 +74,7 @@ export async function whyHooksRefuseAll(checkout: Checkout): Promise<Objection |
   if (result.kind === 'stopped') return {kind: 'interrupted'}
   // A hook that mends other files and fails for it would pass the next time.
   return result.kind === 'failed' && rewritten.length === 0
-    ? noCommit(`a git hook ${result.how}`, result.output)
+    ? noCommit(`a git hook ${result.how}`, lastLines(result.output, 6))
     : undefined
 }
 
