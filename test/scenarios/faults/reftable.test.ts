@@ -1,6 +1,7 @@
 import {symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
+import {needBwrap} from '../../support/bwrap'
 import {plannedProject} from '../../support/scratch'
 
 // .ci/run installs it, so CI never skips these.
@@ -46,4 +47,12 @@ withNewGit.for(['build', 'build --parallel 2'])('`%s` parks, resumes and lands p
   expect(project.sh('git show main:one main:two main:b')).toBe('1\n2')
   expect(project.log()).not.toContain('x')
   expect(project.sh('git branch --list "ralph/*"; git status --porcelain')).toBe('')
+})
+
+withNewGit("a sandboxed hook sees the worktree's own HEAD", async (context) => {
+  needBwrap(context)
+  const project = inReftable(['a'], {sandbox: {allowWrite: ['~/..', join(newGit, '../..')]}})
+  project.write('.git/hooks/pre-commit', `#!/bin/sh\n"${newGit}" branch --show-current | grep ralph/work/main\n`, 0o755)
+  const {exitCode, all} = await project.cli('build --worktree --sandbox bwrap')
+  expect(exitCode, all).toBe(0)
 })

@@ -126,3 +126,13 @@ test('a gate that is red without the commit too is not blamed on it', async () =
   expect([end.reason, project.statuses(), pushed(project)]).toEqual(['stuck', ['blocked'], ['start']])
   expect(all).toContain('are not pushed')
 })
+
+test('where nobody else commits, git is not asked for the tip before each task', async () => {
+  const project = plannedProject(['a', 'b', 'c'])
+  await project.cli('build', {env: {GIT_TRACE: `${project.root}/trace`}})
+  expect(project.statuses()).toEqual(['completed', 'completed', 'completed'])
+  const [, ...afterCommits] = project.read('../trace').split(/ commit --quiet .*/)
+  expect(afterCommits).toHaveLength(3)
+  for (const calls of afterCommits.slice(0, -1))
+    expect(calls).not.toMatch(/git (rev-parse|rev-list|merge-base|log|clone) /)
+})

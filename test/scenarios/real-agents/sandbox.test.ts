@@ -24,3 +24,17 @@ test.for(agents)(
     expect([scratch.has('../home/escaped'), scratch.has('.git/escaped')]).toEqual([false, false])
   },
 )
+
+test.for(['codex', 'gemini'])(
+  'the real %s gets our marks past its filter inside bubblewrap',
+  async (agent, context) => {
+    needBwrap(context)
+    needProgram(agent, context)
+    const scratch = plannedProject(['a'], {limits: {attemptsPerTask: 1}})
+    Object.assign(scratch.env, {GITHUB_SHA: 'a', CODEX_TEST_SETTING: 'shell_environment_policy.inherit = "core"'})
+    const sh = 'touch "$RALPH_ARTIFACTS_DIR/shot.png" && echo "$RALPH_TASK_ID$GITHUB_SHA" > a.txt'
+    const build = await runWithAgent(scratch, agent, ['build', '--sandbox', 'bwrap'], [{when: 'Build a', sh}])
+    expect(build.exitCode, build.all).toBe(0)
+    expect(scratch.sh('git show HEAD:a.txt')).toBe('a')
+  },
+)
