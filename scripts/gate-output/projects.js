@@ -71,6 +71,11 @@ func TestTotal(t *testing.T) {
 `
 const goTax = (body, imports = '') =>
   `package tax\nimport "testing"\n${imports}\nfunc TestDue(t *testing.T) { ${body} }\n`
+const clippy = 'cargo clippy --all-targets -- -D warnings'
+const rustLints = `#[cfg(test)]
+pub fn zero() -> u8 { return 0; }
+pub fn one() -> u8 { let unused = 0; return 1; }
+`
 const rustLib = `/// \`\`\`
 /// assert_eq!(shop::one(), 2);
 /// \`\`\`
@@ -175,6 +180,17 @@ export const projects = {
       bail: ['cargo test'],
       unloaded: ['cargo test', {'tests/tax.rs': '#[test] fn is_due() { missing() }\n'}],
       abort: ['cargo test --no-fail-fast', {'tests/tax.rs': '#[test] fn is_due() { std::process::abort() }\n'}],
+    },
+  },
+  clippy: {
+    files: {'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n', 'src/lib.rs': rustLints},
+    cases: {
+      old: [clippy],
+      moved: [clippy.replace(' -- ', ' -q --color=always -- '), {'src/lib.rs': `${'\n'.repeat(12)}${rustLints}`}],
+      twice: [clippy, {'src/lib.rs': `${rustLints}pub fn two() -> u8 { return 2; }\n`}],
+      unloaded: [clippy, {'src/lib.rs': `${rustLints}pub fn two() { missing() }\n`}],
+      syntax: [clippy, {'src/lib.rs': `${rustLints}pub fn (\n`}],
+      tests: ['cargo test', {'src/lib.rs': `#![deny(warnings)]\n${rustLints}`}],
     },
   },
   tsc: {

@@ -1,5 +1,6 @@
 import type {Tool} from './tool'
 import {cargoTest} from './tools/cargo-test'
+import {clippy} from './tools/clippy'
 import {eslint} from './tools/eslint'
 import {goTest} from './tools/go-test'
 import {jest} from './tools/jest'
@@ -10,4 +11,16 @@ import {pytest} from './tools/pytest'
 import {tsc} from './tools/tsc'
 import {vitest} from './tools/vitest'
 
-export const tools: readonly Tool[] = [nodeTest, vitest, jest, pytest, goTest, cargoTest, tsc, eslint, mypy, junit]
+export const tools: readonly Tool[] = [
+  nodeTest,
+  vitest,
+  jest,
+  pytest,
+  goTest,
+  cargoTest,
+  clippy,
+  tsc,
+  eslint,
+  mypy,
+  junit,
+]

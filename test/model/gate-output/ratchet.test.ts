@@ -13,7 +13,7 @@ const withPassing = (tests: number) =>
   )
 
 describe('compareWithBaseline', () => {
-  test.each([...nodes, 'vitest', 'jest', 'pytest', 'go', 'cargo', 'tsc', 'eslint', 'mypy'])(
+  test.each([...nodes, 'vitest', 'jest', 'pytest', 'go', 'cargo', 'clippy', 'tsc', 'eslint', 'mypy'])(
     'the old failures of %s are known',
     (project) => {
       expect(compareWithBaseline(reportOf(`${project}/old`), reportOf(`${project}/moved`))).toEqual({kind: 'known'})
@@ -44,6 +44,9 @@ describe('compareWithBaseline', () => {
     ['go/exit', [crashed('example.com/shop/cart')]],
     ['cargo/unloaded', ['could not compile `shop`']],
     ['cargo/abort', [crashed('--test tax')]],
+    ['clippy/twice', ['src/lib.rs: unneeded `return` statement']],
+    ['clippy/unloaded', ['could not compile `shop`']],
+    ['clippy/syntax', ['could not compile `shop`']],
     ['tsc/twice', ["src/cart.ts: TS2322: Type 'string' is not assignable to type 'number'."]],
     ['tsc/syntax', reportOf('tsc/syntax').failures],
     ['eslint/syntax', ['src/tax.js: Parsing error: Unexpected token =']],
@@ -104,6 +107,7 @@ test.each([
   ['pytest/bail', '`-x`'],
   ['cargo/bail', '`--no-fail-fast`'],
   ['cargo/abort', 'crashed'],
+  ['clippy/old', 'may not have been checked'],
   ['go/panic', 'crashed'],
   ['workspace/pnpm-bail', '`--no-bail`'],
   ['workspace/pnpm-serial-bail', '`--no-bail`'],
@@ -126,7 +130,7 @@ describe('whyNoBaseline', () => {
       'Install the dependencies',
     ]),
     ['vitest/junit-unloaded', 'Install the dependencies'],
-    ['cargo/unloaded', 'could not compile'],
+    ...['cargo/unloaded', 'clippy/unloaded', 'clippy/syntax', 'clippy/tests'].map((one) => [one, 'could not compile']),
     ['tsc/syntax', 'syntax'],
     ['mypy/syntax', 'syntax'],
   ])('%s checked nothing', (name, words) => {

@@ -12,6 +12,7 @@ const node = [
   'test/tax.test.mjs > is due',
 ]
 const cart = ['cart.test.js > cart > holds 2', 'cart.test.js > cart > rounds', 'tax.test.js > is due']
+const needlessReturn = 'src/lib.rs: unneeded `return` statement'
 const old: [project: string, tool: string, failures: string[]][] = [
   ['node20-tap', 'node:test', node],
   ['node20-spec', 'node:test', node],
@@ -97,6 +98,7 @@ test.each([
   ['pytest/parallel', reportOf('pytest/old').failures],
   ['go/folder', reportOf('go/old').failures],
   ['eslint/warnings', ["src/cart.js: Unexpected 'debugger' statement (no-debugger)"]],
+  ['clippy/old', [needlessReturn, needlessReturn, 'src/lib.rs: unused variable: `unused`']],
   ['workspace/npm', ['a: tax.test.js > is due', 'b: tax.test.js > is due']],
   ['workspace/pnpm-serial', ['a: tax.test.js > is due', 'b: tax.test.js > is due']],
   ['workspace/pnpm', ['packages/a test: tax.test.js > is due', 'packages/b test: tax.test.js > is due']],
@@ -168,6 +170,7 @@ describe('output is not recognised', () => {
     ['pytest/old', /^=+ 2 failed/m],
     ['go/old', /^ok/m],
     ['cargo/old', /^test result: FAILED. 0 passed/m],
+    ['clippy/old', /^error: could not compile/m],
     ['tsc/moved', /^Found/m],
     ['eslint/old', /^✖/m],
     ['mypy/old', /^Found/m],
@@ -186,6 +189,7 @@ describe('output is not recognised', () => {
     ['jest/old', 'Suites: 2 failed', 'Suites: 3 failed'],
     ['pytest/old', '2 failed', '3 failed'],
     ['cargo/old', '1 failed', '2 failed'],
+    ['clippy/old', '3 previous', '4 previous'],
     ['tsc/moved', 'Found 2', 'Found 3'],
     ['eslint/old', '2 errors', '3 errors'],
     ['mypy/old', 'Found 2', 'Found 3'],

@@ -1,11 +1,12 @@
 import {outsideTests, program, type Reading, type Tool, tally} from '../tool'
+import {onlyLintsFailed} from './clippy'
 
 export const cargoTest: Tool = {
   name: 'cargo test',
   command: program('cargo (?:\\+\\S+ )?(?:test|t)'),
   read(lines: readonly string[]): Reading | 'unreadable' | undefined {
     const uncompiled = lines.flatMap((line) => /^error: (could not compile `[^`]+`)/.exec(line)?.[1] ?? [])
-    if (uncompiled.length > 0) {
+    if (uncompiled.length > 0 && !onlyLintsFailed(lines)) {
       return {
         failures: [...new Set(uncompiled)],
         ran: 0,
