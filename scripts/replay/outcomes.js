@@ -29,7 +29,9 @@ export function unrunnable({gates, checks}) {
   const missing = checks.start.filter(({exitCode}) => [undefined, 126, 127].includes(exitCode))
   return [
     ...(gates.length === 0 ? ['init found no gates.'] : []),
-    ...missing.map(({command}) => `\`${command}\` cannot run on the start commit.`),
+    ...missing.map(
+      ({command}) => `\`${command}\` cannot run on the start commit. Put its program on the PATH, or give --setup.`,
+    ),
   ]
 }
 
@@ -43,7 +45,6 @@ export function problemsOf(report) {
     ? [...worsened(checks.last, checks.result), ...worsened(checks.result, checks.last)]
     : worsened(checks.start, checks.result)
   return [
-    ...unrunnable(report),
     ...missed.map(({id}) => `${id} adds no failure, and did not land at the first try.`),
     ...(extraTries > 0 ? [`Tries paid for work that is not in the plan: ${extraTries}.`] : []),
     ...[...new Set(changed)].map((command) => `\`${command}\` does not say what it said before.`),

@@ -25,7 +25,8 @@ export async function replay(scratch, options) {
   const check = checker(scratch, [...new Set([...gates, ...options.check])], setup)
   const checks = {start: await check(start)}
   const facts = {source: options.source, start, last, flags: options.flags, setup, gates, checks}
-  if (options['checks-only']) return {...facts, problems: unrunnable(facts)}
+  const problems = unrunnable(facts)
+  if (options['checks-only'] || problems.length > 0) return {...facts, problems}
 
   console.error(`Building ${planned.length} tasks`)
   const git = (...args) => scratch.git(dir, ...args)

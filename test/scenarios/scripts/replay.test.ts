@@ -66,6 +66,13 @@ test('a replay fails, and keeps its folder, if a sound commit does not land or a
   expect(existsSync(join(all.match(/folder stays: (.*)/)[1], 'logs/build.log'))).toBe(true)
 })
 
+test('a replay stops at a check whose program is missing, and blames no commit', async () => {
+  const {exitCode, all} = await replay(repository({One: {'src/one.js': 'one\n'}}), '--commits=1', '--check=no-linter')
+  expect(exitCode, all).toBe(1)
+  expect(all).toContain('`no-linter` cannot run on the start commit.')
+  expect(all).not.toMatch(/Building|did not land/)
+})
+
 test.each([
   [['a'], ['a'], []],
   [['a', 'b'], ['b'], []],
