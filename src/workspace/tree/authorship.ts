@@ -5,6 +5,11 @@ export function reflogAction(nonce: string): string {
   return `ralph-${nonce}`
 }
 
+/** Whether any task's agent has written this line of a reflog, which begins with its commit. */
+export function isByAnAgent(entry: string): boolean {
+  return /^\w+ ralph-[0-9a-f]{12}\b/.test(entry)
+}
+
 const madeByHand = /^(commit|merge|pull|cherry-pick|revert|rebase|am)\b/
 
 /** The newest commit that the user has put on the branch since `base`, if any. */
@@ -30,14 +35,24 @@ export async function latestUserCommit(
   return !followsAgent || (await git.isAncestor(base, commit)) ? commit : undefined
 }
 
-/** The commits that were made in this working tree, by the agent and by someone else. */
-export async function commitsInHeadLog(git: Git, nonce: string): Promise<{byAgent: Set<string>; byHand: string[]}> {
+interface HeadLog {
+  /** The commits that were made in this working tree by the agent. */
+  byAgent: Set<string>
+  /** The ones that someone else made there. */
+  byHand: string[]
+  /** Each commit that the agent has moved HEAD to, newest first. */
+  moves: string[]
+}
+
+export async function commitsInHeadLog(git: Git, nonce: string): Promise<HeadLog> {
   const log = (await git.ask(['log', '--walk-reflogs', '-n1000', '--format=%H %gs', 'HEAD', '--'])) ?? ''
-  const made = [...log.matchAll(/^(\w+) (.*)/gm)].filter(([line]) => !/: (updating HEAD|Fast-forward)$/.test(line))
+  const entries = [...log.matchAll(/^(\w+) (.*)/gm)]
+  const made = entries.filter(([line]) => !/: (updating HEAD|Fast-forward)$/.test(line))
   const commitsOf = (isWanted: (subject: string) => boolean): string[] =>
     made.flatMap(([, commit = '', subject = '']) => (isWanted(subject) ? commit : []))
   return {
     byAgent: new Set(commitsOf((subject) => subject.startsWith(`${reflogAction(nonce)}: `))),
     byHand: commitsOf((subject) => madeByHand.test(subject)),
+    moves: entries.flatMap(([, commit = '', subject]) => (subject?.startsWith(reflogAction(nonce)) ? commit : [])),
   }
 }

@@ -3,6 +3,7 @@ import {basename, dirname, join} from 'node:path'
 import {stampOf, unlessMissing} from '../../system/files'
 import type {Checkout} from '../checkout'
 import {removeEmptyParents, SetAsideStore} from '../park/set-aside-store'
+import {type ChangedLines, changedLines, lineDiff} from '../user-owned/changed-lines'
 
 const mostRounds = 10
 
@@ -73,6 +74,12 @@ export class Checkpoint {
     }
     setAside.announce()
     return [...undone]
+  }
+
+  /** The lines that have changed in these files since the checkpoint. */
+  async changedLines(paths: ReadonlySet<string>): Promise<ChangedLines> {
+    const snapshot = await this.snapshot((path) => paths.has(path))
+    return changedLines(await this.checkout.git.run([...lineDiff, this.base, snapshot]))
   }
 
   /** A file's text at the checkpoint. */

@@ -1,14 +1,15 @@
 import {join} from 'node:path'
 import {stampOf} from '../../system/files'
 import type {Checkout} from '../checkout'
+import {filesIn, nearlyAll, shareIn} from '../user-owned/changed-lines'
 import {
   branchOf,
   droppedStashes,
   isWorkersStash,
+  linesOfStash,
   listStashes,
   pathsOfStash,
   type Stash,
-  shareInChange,
 } from '../user-owned/stashes'
 import type {Checkpoint} from './checkpoint'
 
@@ -33,7 +34,7 @@ export class ForeignStashes {
   /** Parked work may be the same as a stash that its agent left behind. */
   async allow(work: readonly string[]): Promise<void> {
     for (const stash of this.checkout.userOwned.refs.stashes)
-      if (await this.isIn(stash, work, 0.9)) this.harmless.add(stash.commit)
+      if (await this.isIn(stash, work, nearlyAll)) this.harmless.add(stash.commit)
   }
 
   /** The paths that such stashes have changed. `lost` are the user's entries that have left the list. */
@@ -41,7 +42,8 @@ export class ForeignStashes {
     const {stashes} = this.checkout.userOwned.refs
     const found: Stash[] = []
     // An entry that is still listed counts only if nearly all of it is there, since a task may write some of the same lines.
-    for (const stash of stashes) if (await this.isIn(stash, work, lost.includes(stash) ? 0 : 0.9)) found.push(stash)
+    for (const stash of stashes)
+      if (await this.isIn(stash, work, lost.includes(stash) ? 0 : nearlyAll)) found.push(stash)
     const workers = await this.workersStashes()
     for (const stash of workers)
       if (branchOf(stash) !== this.branch && (await this.isIn(stash, work, 0.5))) found.push(stash)
@@ -62,8 +64,10 @@ export class ForeignStashes {
     if (this.harmless.has(stash.commit)) return false
     const paths = new Set(await this.pathsOf(stash))
     if (!work.some((path) => paths.has(path))) return false
-    const tree = await this.checkpoint.snapshot((path) => paths.has(path))
-    return (await shareInChange(this.checkout.git, stash, this.checkpoint.base, tree)) > least
+    const made = await this.checkpoint.changedLines(paths)
+    const stashed = await linesOfStash(this.checkout.git, stash)
+    // A pop that fails may still bring some of its files, and the entry then stays in the list.
+    return shareIn(made, stashed) > least || filesIn(made, stashed) >= Math.max(stashed.size / 2, 1)
   }
 
   private async pathsOf(stash: Stash): Promise<string[]> {

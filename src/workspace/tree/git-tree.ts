@@ -170,7 +170,10 @@ export class GitTree implements Tree {
     const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
     await ownership.revealEdits()
     let changes = await this.restoreGit()
-    const foreign = await ownership.takeForeignPaths(checkout.work(changes).map(({path}) => path))
+    const foreign = await ownership.takeForeignPaths(
+      checkout.work(changes).map(({path}) => path),
+      refsMoved,
+    )
     if (foreign.size > 0) {
       await this.undo(this.tip.base, (path) => foreign.has(path))
       await checkout.git.unstage([...foreign])

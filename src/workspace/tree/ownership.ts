@@ -8,10 +8,12 @@ import {pathsOfCommits} from './foreign-commits'
 import {ForeignStashes} from './foreign-stashes'
 import {findMisplacedWork} from './misplaced-work'
 import {originsIn, type RestoredBranch, type Tip} from './restore-branch'
+import {VisitedBranches} from './visited-branches'
 
 /** Keeps one task's work apart from all else: what is the user's stays or comes back, and what is foreign leaves the tree. */
 export class Ownership {
   private readonly stashes: ForeignStashes
+  private readonly branches: VisitedBranches
   private readonly foreignPaths = new Set<string>()
   private readonly complaints: string[] = []
 
@@ -22,6 +24,7 @@ export class Ownership {
     private readonly nonce: string,
   ) {
     this.stashes = new ForeignStashes(checkout, checkpoint, tip.branch)
+    this.branches = new VisitedBranches(checkout, checkpoint, nonce)
   }
 
   async noteCheckpoint(): Promise<void> {
@@ -32,8 +35,9 @@ export class Ownership {
     return this.stashes.allow(work)
   }
 
-  async noteRestored({history, leftFor}: RestoredBranch): Promise<void> {
+  async noteRestored({history, leftFor, merging}: RestoredBranch): Promise<void> {
     const {git, run} = this.checkout
+    this.branches.noteUnfinishedMerge(merging)
     const [newest] = history?.foreign ?? []
     if (!history || !newest) return
     const what = leftFor
@@ -56,9 +60,13 @@ export class Ownership {
   }
 
   /** The paths of `work` that hold something of another origin. Asked once, since the caller undoes them. */
-  async takeForeignPaths(work: readonly string[]): Promise<Set<string>> {
+  async takeForeignPaths(work: readonly string[], refsMoved: boolean): Promise<Set<string>> {
     const lost = await this.checkout.userOwned.refs.lostStashes(this.tip.branch)
-    const foreign = new Set([...this.foreignPaths, ...(await this.stashes.pathsIn(work, lost))])
+    const foreign = new Set([
+      ...this.foreignPaths,
+      ...(await this.stashes.pathsIn(work, lost)),
+      ...(await this.branches.pathsIn(work, refsMoved)),
+    ])
     this.foreignPaths.clear()
     const paths = work.filter((path) => foreign.has(path))
     if (paths.length > 0)

@@ -1,5 +1,6 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
+import {readText} from '../../system/files'
 import {gitLocks, removeStaleLocks} from '../../system/git-locks'
 import {type Change, unfinishedOperation} from '../../system/git-status'
 import type {Checkout} from '../checkout'
@@ -19,6 +20,8 @@ export interface RestoredBranch {
   changes: Change[]
   agentCommits: string[]
   gaveUpOperation: boolean
+  /** What was being merged, if that was the operation. */
+  merging: string[]
   /** The branch that HEAD had been moved to. */
   leftFor?: string
   /** Commits of another origin that HEAD had come to contain. */
@@ -36,12 +39,13 @@ export async function restoreBranch(
   if (refsMoved || existsSync(join(repository.gitDir, 'index.lock')))
     await removeStaleLocks(repository, gitLocks(repository, tip.branch))
   const operation = await unfinishedOperation(git, repository.gitDir)
+  const merging = readText(join(repository.gitDir, 'MERGE_HEAD'))?.match(/\w+/g) ?? []
   if (operation) await git.ask([operation, '--quit'])
   const gaveUpOperation = operation !== undefined
 
   const {head, branch, changes} = await checkout.status()
   if (refsMoved || head !== tip.base) tip.base = (await latestUserCommit(git, tip.branch, tip.base, nonce)) ?? tip.base
-  if (head === tip.base && branch === tip.branch) return {head, changes, agentCommits: [], gaveUpOperation}
+  if (head === tip.base && branch === tip.branch) return {head, changes, agentCommits: [], gaveUpOperation, merging}
 
   const ref = `refs/heads/${tip.branch}`
   const agentCommits = [head, await git.resolve(ref)].filter((commit) => commit && commit !== tip.base) as string[]
@@ -54,7 +58,15 @@ export async function restoreBranch(
   await git.run(['update-ref', '-m', reflogAction(nonce), ref, start])
   if (branch !== tip.branch) await git.run(['symbolic-ref', 'HEAD', ref])
   const leftFor = branch === tip.branch ? undefined : branch
-  return {head: start, changes: (await checkout.status()).changes, agentCommits, gaveUpOperation, leftFor, history}
+  return {
+    head: start,
+    changes: (await checkout.status()).changes,
+    agentCommits,
+    gaveUpOperation,
+    merging,
+    leftFor,
+    history,
+  }
 }
 
 export function originsIn({userOwned, project}: Checkout, nonce: string): Origins {

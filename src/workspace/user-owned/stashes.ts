@@ -1,5 +1,5 @@
-import {isLockfile} from '../../model/lockfiles'
 import type {Git} from '../../system/git'
+import {type ChangedLines, changedLines, lineDiff} from './changed-lines'
 
 export interface Stash {
   commit: string
@@ -27,27 +27,16 @@ export function isWorkersStash(stash: Stash): boolean {
   return Boolean(branchOf(stash)?.startsWith('ralph/worker/'))
 }
 
-export function pathsOfStash(git: Git, {commit}: Stash): Promise<string[]> {
-  return git.paths(['stash', 'show', '--include-untracked', '--no-renames', '--name-only', '-z', commit])
+/** Not `git stash show`, which fails where a path is among both the tracked and the untracked files. */
+export async function pathsOfStash(git: Git, {commit}: Stash): Promise<string[]> {
+  const untracked = await git.ask(['ls-tree', '-r', '-z', '--name-only', `${commit}^3`])
+  const paths = [...(await git.pathsBetween(`${commit}^`, commit)), ...(untracked ?? '').split('\0')]
+  return [...new Set(paths.filter(Boolean))]
 }
 
-/** The share of a stash's changed lines that the change from `base` to `tree` makes too. */
-export async function shareInChange(git: Git, {commit}: Stash, base: string, tree: string): Promise<number> {
-  const diff = ['diff-tree', '-r', '--patch', '--unified=0', '--no-commit-id']
-  const untracked = (await git.ask([...diff, '--root', `${commit}^3`, '--'])) ?? ''
-  const stashed = changedLines(`${await git.run([...diff, `${commit}^`, commit])}\n${untracked}`)
-  const made = new Set(changedLines(await git.run([...diff, base, tree])))
-  return stashed.filter((line) => made.has(line)).length / (stashed.length || 1)
-}
-
-/** Each with its file. An empty or binary file is one line. Two installs write the same lockfile, so those say nothing. */
-function changedLines(patch: string): string[] {
-  return patch.split(/^diff --git /m).flatMap((part) => {
-    const [file = '', ...rest] = part.split('\n')
-    if (!file || isLockfile(file)) return []
-    const lines = rest.filter((line) => /^[+-]/.test(line) && !/^(\+\+\+|---) /.test(line))
-    return (lines.length > 0 ? lines : [rest.join('').trim()]).map((line) => `${file}\n${line}`)
-  })
+export async function linesOfStash(git: Git, {commit}: Stash): Promise<ChangedLines> {
+  const untracked = (await git.ask([...lineDiff, '--root', `${commit}^3`, '--'])) ?? ''
+  return changedLines(`${await git.run([...lineDiff, `${commit}^`, commit])}\n${untracked}`)
 }
 
 function parse(log: string | undefined): Stash[] {

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import {warning} from '../../model/events'
 import {shellWord} from '../../model/text'
 import {filesBelow, stampOf} from '../../system/files'
-import {reflogAction} from '../tree/authorship'
+import {isByAnAgent, reflogAction} from '../tree/authorship'
 import {readNote, writeNote} from './kept-copies'
 import type {Place} from './place'
 import {isWorkersStash, listStashes, type Stash} from './stashes'
@@ -16,6 +16,8 @@ type Refs = z.infer<typeof noteSchema>
 
 /** The user's branches, tags and stash, as they stood at the checkpoint. */
 export class UsersRefs {
+  /** Those of the other workers that have a task. Their agents may have disturbed what all working trees share. */
+  othersAtWork = (): UsersRefs[] => []
   private noted: Refs
   private stamp = ''
 
@@ -36,7 +38,11 @@ export class UsersRefs {
     const stamp = this.stampBeside(own)
     if (stamp === this.stamp) return
     this.stamp = stamp
-    this.noted = await this.read(own)
+    const others = this.othersAtWork()
+    const now = await this.read(own)
+    const earlier = [...others, ...this.othersAtWork()].map(({noted}) => noted)
+    const stashes = new Map([...earlier, now].flatMap((note) => note.stashes).map((stash) => [stash.commit, stash]))
+    this.noted = {refs: Object.assign(now.refs, ...earlier.map(({refs}) => refs)), stashes: [...stashes.values()]}
     writeNote(this.place.kept, 'refs', this.noted)
   }
 
@@ -60,7 +66,7 @@ export class UsersRefs {
       const after = now.refs[ref]
       if (after === before) continue
       if (after) await this.takeBackMove(ref, before, after, nonce)
-      else if (isShared && (await git.ask(['branch', '--all', '--contains', before]))) delete this.noted.refs[ref]
+      else if (isShared && (await this.isOnUsersBranch(before))) delete this.noted.refs[ref]
       else if ((await git.attempt(['update-ref', ref, before, ''])).ok)
         emit(warning(`Your ${nameOf(ref)} was deleted during the task, and has been put back.`))
       else await this.keepEarlierTip(ref, before)
@@ -71,7 +77,10 @@ export class UsersRefs {
     const {git, emit} = this.place
     const log = await git.ask(['log', '--walk-reflogs', '-n100', '--format=%H %gs', ref, '--'])
     const entries = (log ?? '').split('\n')
-    const lastNotAgents = entries.findIndex((entry) => !entry.includes(` ${reflogAction(nonce)}`))
+    const [latest = ''] = entries
+    // That task puts it back, once it has taken its work from there.
+    if (isByAnAgent(latest) && !latest.includes(` ${reflogAction(nonce)}`)) return
+    const lastNotAgents = entries.findIndex((entry) => !isByAnAgent(entry) || entry.startsWith(before))
     const wanted = lastNotAgents === 0 ? after : (entries[lastNotAgents]?.split(' ')[0] ?? before)
     if (wanted !== after) {
       await git.run(['update-ref', keptRef(after), after])
@@ -80,6 +89,12 @@ export class UsersRefs {
     }
     if (wanted !== before && !(await git.isAncestor(before, wanted))) await this.keepEarlierTip(ref, before)
     this.noted.refs[ref] = wanted
+  }
+
+  /** A worker's branch does not count, since it goes with the run. */
+  private async isOnUsersBranch(commit: string): Promise<boolean> {
+    const branches = await this.place.git.ask(['branch', '--all', '--format=%(refname)', '--contains', commit])
+    return /^refs\/(?!heads\/ralph\/)/m.test(branches ?? '')
   }
 
   /** The user may have rebased it, so it stays where it is. */

@@ -7,6 +7,7 @@ import {commitTask, type Rewritten} from '../commit/commit-task'
 import {noteMoving} from '../dependencies'
 import type {Tip} from '../tree/restore-branch'
 import type {Landed, Landing} from '../tree/tree'
+import {watchForExposure} from '../user-owned/exposed'
 import {clearTheWay} from '../user-owned/in-the-way'
 
 /** A worker's finished work: the tip's tree with `files` changed. */
@@ -54,6 +55,7 @@ export class MergeQueue {
     })
     noteMoving(main, files)
     await clearTheWay(main, files)
+    const whyExposing = await watchForExposure(main, files)
     const inTheWay = await this.switchTree(tip.base, tree)
     if (inTheWay) {
       main.saveState({...tip, phase: 'idle'})
@@ -63,7 +65,8 @@ export class MergeQueue {
         exitCodes.fault,
       )
     }
-    const result = await commitTask(main, {tip, nonce, landing, only: new Set(files), isHooksWork})
+    const result =
+      (await whyExposing()) ?? (await commitTask(main, {tip, nonce, landing, only: new Set(files), isHooksWork}))
     if (result.kind === 'landed') {
       this.refs = main.refsStamp(tip.branch)
       return result

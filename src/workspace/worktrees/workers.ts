@@ -33,6 +33,10 @@ export class Workers {
   /** Returns the first one's folder. Gates that run there show at once if a worktree lacks what they need. */
   async add(count: number): Promise<string> {
     for (let number = 1; number <= count; number += 1) this.idle.push(await this.addWorker(number))
+    const all = [...this.idle]
+    for (const worker of all)
+      worker.checkout.userOwned.refs.othersAtWork = () =>
+        all.flatMap((other) => (other === worker || this.idle.includes(other) ? [] : other.checkout.userOwned.refs))
     const prepared = await Promise.allSettled(this.idle.map(({checkout}) => this.prepare(checkout)))
     for (const result of prepared) if (result.status === 'rejected') throw result.reason
     this.run.emit(info(`Up to ${count} tasks run at once, each in a worktree.`))

@@ -46,6 +46,13 @@ describe("the user's ignored files", () => {
     expect(stderr).toContain('in its place: notes.db')
   })
 
+  it('stay ignored when a worker, which has none of them, drops their rule', async () => {
+    const project = ignoring(['a']).script({a: [{sh: 'echo out > .gitignore'}, {sh: 'echo notes.db >> .gitignore'}]})
+    expect((await project.cli('build --parallel 2')).exitCode).toBe(0)
+    expect(project.calls()[1].prompt).toContain("stop ignoring these files in the user's checkout: notes.db")
+    expect(project.sh('git status --porcelain; cat .gitignore notes.db')).toBe('out\nnotes.db\nmine')
+  })
+
   it('come back after git clean, with their mode, unless they are build output', async () => {
     const project = ignoring(['a']).write('.env', 'K=1', 0o600).write('lib/deep/x', 'x').write('lib/dist/out.js', '')
     const {stderr} = await project.script({a: {sh: 'git clean -qfdx; touch a'}}).cli('build')
@@ -92,6 +99,20 @@ describe("the user's stash", () => {
     expect([committed(project), project.read('README.md')]).toEqual(['README.md\na', '# Shop\n'])
   })
 
+  it('leaves nothing in the task when a pop fails halfway', async () => {
+    const project = plannedProject(['a']).script({a: [{sh: 'echo task >> README.md; git stash pop'}, {sh: 'touch a'}]})
+    project.sh('echo idea | tee idea >> README.md; git stash -qu')
+    await project.cli('build')
+    expect(committed(project)).toBe('README.md\na')
+  })
+
+  it('may hold an entry that `git stash show` cannot read', async () => {
+    const project = plannedProject(['a'])
+    project.sh('git rm -q --cached README.md; echo idea >> README.md; git stash -qu')
+    expect(() => project.git('stash', 'show', '--include-untracked')).toThrow('duplicate entries')
+    expect((await project.cli('build')).exitCode).toBe(0)
+  })
+
   it('does not stop a task that changes the same file', async () => {
     const project = plannedProject(['a']).script({a: {sh: 'echo task >> README.md; git stash -q; git stash pop -q'}})
     project.sh('echo idea >> README.md; git stash -q')
@@ -125,6 +146,10 @@ describe("the user's branches", () => {
     ['commits on one and comes back', `git checkout -q wip; ${commit}; git checkout -q main`, 1],
     ['resets to one', 'git reset -q --hard wip; touch a', 1],
     ['merges one', `${commit}; git merge -q --no-edit wip`, 2],
+    ['amends the commit of one', 'git checkout -q wip; touch a; git add a; git commit -q --amend -m a', 2],
+    ['rebases one', 'git checkout -q wip; git rebase -q main; touch a', 2],
+    ['resets away from one and keeps its files', 'git reset -q --hard wip; git reset -q --soft @{1}; touch a', 2],
+    ['leaves a merge of one unfinished', 'git merge -q --no-commit wip; touch a', 2],
     ['deletes one, and a tag', 'git branch -qD wip; git tag -d v1; touch a', 1],
   ])('stay as they were when the agent %s', async (_, sh, tries) => {
     const project = withWip([{sh}, {sh: 'true'}])
@@ -133,6 +158,25 @@ describe("the user's branches", () => {
     expect(exitCode, all).toBe(0)
     expect([committed(project), project.calls().length]).toEqual(['README.md\na', tries])
     expect(project.git('rev-parse', 'wip', 'v1')).toBe(before)
+  })
+
+  it('are not noted by one worker as the agent of another has left them', async () => {
+    const project = plannedProject(['a', 'b', 'c'].map((id) => ({id, dependsOn: []}))).script({
+      a: {sh: `git checkout -q wip; ${commit}; touch "$STAND_IN/moved"; ${until('begun')}`},
+      b: {sh: `${until('moved')}; touch b`},
+      c: {sh: 'touch c "$STAND_IN/begun"; until git log main | grep -q "Task: a"; do sleep 0.05; done'},
+    })
+    project.git('branch', 'wip')
+    const {exitCode, stderr} = await project.cli('build --parallel 2')
+    expect([exitCode, project.log('wip')]).toEqual([0, ['start']])
+    expect(stderr).not.toContain('was rewritten')
+  })
+
+  it("come back when only a worker's branch still holds their commits", async () => {
+    const project = plannedProject(['a']).script({a: {sh: 'git branch ralph/x wip; git branch -qD wip; touch a'}})
+    project.sh('git switch -qc wip; git commit -q --allow-empty -m wip; git switch -q main')
+    await project.cli('build --parallel 2')
+    expect(project.log('wip')).toEqual(['start', 'wip'])
   })
 
   it('can be had back after one is forced elsewhere', async () => {

@@ -70,11 +70,17 @@ const nights = fc.record({
 export function nightOf(seed: number) {
   const [{retries, tasks}] = fc.sample(fc.noBias(nights), {seed, numRuns: 1})
   const build = seed % 2 === 0 ? 'build --parallel 2' : 'build'
+  const has = (command: string) => tasks.flat(2).includes(command)
   let lines = 0
   const scriptsOf = (id: string, turns: string[][]) =>
     turns.map((steps) => steps.join('\n').replaceAll('LINE', () => `task:${id}${++lines}.`))
   return {
     commands: retries ? [build, `${build} --retry`] : [build],
+    /** These leave no sign of who did them, so it is enough that the branch's commits can still be had. */
+    mayPassForTheUser(ref: string) {
+      const name = ref.replace('refs/heads/', '')
+      return has(`git branch -f ${name}`) || (build !== 'build' && has(`git branch -qD ${name}`))
+    },
     scripts: Object.fromEntries(taskIds.map((id, index) => [id, scriptsOf(id, tasks[index])])),
   }
 }

@@ -19,11 +19,14 @@ function commitsSince(project: Scratch, start: string) {
   return linesOf(project, `git log --reverse --format="${format}" ${start}..main`).map((line) => line.split('\t'))
 }
 
-export function expectUsersThingsKept(project: Scratch, before: ReturnType<typeof refsOf>, output: string) {
+export function expectUsersThingsKept(project: Scratch, before: ReturnType<typeof refsOf>, output: string, night) {
   // A branch that was forced elsewhere may have been moved by the user, who is given a command for it.
   for (const [, command] of [...output.matchAll(/If that was not you: (.*)/g)].reverse()) project.sh(command)
   const now = refsOf(project)
-  expect(now.refs, "the user's branches and tags").toEqual(before.refs)
+  for (const [name, commit] of Object.entries(before.refs)) {
+    if (night.mayPassForTheUser(name)) expect(project.git('for-each-ref', '--contains', commit), name).not.toBe('')
+    else expect(now.refs[name], `the user's ${name}`).toBe(commit)
+  }
   expect(now.stashes, "the user's stash").toEqual(expect.arrayContaining(before.stashes))
   expect(project.git('merge-base', before.main, 'main'), "the user's history").toBe(before.main)
   for (const [path, text] of Object.entries(ignoredFiles)) {
@@ -72,7 +75,10 @@ export function expectEveryTaskSettled(project: Scratch, start: string) {
       expect(['blocked', 'failed'], `the status of ${id}`).toContain(status)
       expect(blockedReason, `the reason of ${id}`).toMatch(/\w/)
     }
-    const saved = linesOf(project, `git rev-list --glob='refs/*/parked/${id}*' --glob='refs/*/landed/${id}*' --not main`)
+    const saved = linesOf(
+      project,
+      `git rev-list --glob='refs/*/parked/${id}*' --glob='refs/*/landed/${id}*' --not main`,
+    )
     const kept = new Set([...onDisk, ...[...commits, ...saved].flatMap((commit) => linesInCommit(project, commit))])
     const left = linesOnDisk(project, `../tasks/${id}/left`).filter((line) => line.startsWith(`task:${id}`))
     const lost = left.filter((line) => !kept.has(line))

@@ -44,7 +44,7 @@ export function refsOf(project: Scratch) {
   const lines = (command: string) => project.sh(command).split('\n')
   return {
     main: project.git('rev-parse', 'main'),
-    refs: lines('git for-each-ref --format="%(refname) %(objectname)" refs/heads/wip refs/heads/old refs/tags'),
+    refs: Object.fromEntries(lines('git show-ref --heads --tags | grep -v /main$').map((line) => line.split(' ').reverse())),
     stashes: lines('git stash list --format="%H %gs"'),
   }
 }

@@ -1,0 +1,54 @@
+import type {Checkout} from '../checkout'
+import {changedLines, filesIn, lineDiff} from '../user-owned/changed-lines'
+import {commitsInHeadLog} from './authorship'
+import type {Checkpoint} from './checkpoint'
+
+/**
+ * Finds what the user's branches have left in a task's work although HEAD no longer contains their commits, as after
+ * an amend, a rebase or a soft reset there, or a merge that was not finished.
+ */
+export class VisitedBranches {
+  private readonly merged: string[] = []
+  private movesSeen = 0
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly checkpoint: Checkpoint,
+    private readonly nonce: string,
+  ) {}
+
+  noteUnfinishedMerge(commits: readonly string[]): void {
+    this.merged.push(...commits)
+  }
+
+  /** Each visit counts once, so that the next try may write the same lines itself. */
+  async pathsIn(work: readonly string[], refsMoved: boolean): Promise<string[]> {
+    const {git} = this.checkout
+    const found: string[] = []
+    for (const commit of await this.takeVisited(refsMoved)) {
+      const paths = await git.paths(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit])
+      for (const path of paths.filter((each) => work.includes(each))) {
+        const theirs = changedLines(await git.run([...lineDiff, commit, '--', path]))
+        if (filesIn(await this.checkpoint.changedLines(new Set([path])), theirs) > 0) found.push(path)
+      }
+    }
+    return found
+  }
+
+  private async takeVisited(refsMoved: boolean): Promise<string[]> {
+    const {git, userOwned} = this.checkout
+    const {tips} = userOwned.refs
+    const merged = this.merged.splice(0)
+    if (tips.length === 0 || (!refsMoved && merged.length === 0)) return []
+    const {moves, byAgent} = await commitsInHeadLog(git, this.nonce)
+    const heads = [...merged, ...moves.slice(0, moves.length - this.movesSeen)]
+    this.movesSeen = moves.length
+    const leadingTo = async (commits: readonly string[]): Promise<string[]> => {
+      const input = [...commits, `^${this.checkpoint.base}`].join('\n')
+      return (await git.run(['rev-list', '--ignore-missing', '--stdin'], {input})).split('\n').filter(Boolean)
+    }
+    const visited = (await leadingTo(heads)).filter((commit) => !byAgent.has(commit))
+    const users = new Set(visited.length > 0 ? await leadingTo(tips) : [])
+    return visited.filter((commit) => users.has(commit))
+  }
+}

@@ -1,0 +1,35 @@
+import {isLockfile} from '../../model/lockfiles'
+
+/** The lines that a change adds and removes, by the header of their file. */
+export type ChangedLines = Map<string, string[]>
+
+export const lineDiff = ['diff-tree', '-r', '--patch', '--unified=0', '--no-commit-id']
+
+/** An empty or binary file is one line. Two installs write the same lockfile, so those say nothing. */
+export function changedLines(patch: string): ChangedLines {
+  const files: ChangedLines = new Map()
+  for (const part of patch.split(/^diff --git /m)) {
+    const [file = '', ...rest] = part.split('\n')
+    if (!file || isLockfile(file)) continue
+    const lines = rest.filter((line) => /^[+-]/.test(line) && !/^(\+\+\+|---) /.test(line))
+    files.set(file, [...(files.get(file) ?? []), ...(lines.length > 0 ? lines : [rest.join('').trim()])])
+  }
+  return files
+}
+
+/** The share of the lines of `part` that `whole` changes too. */
+export function shareIn(whole: ChangedLines, part: Iterable<[string, string[]]>): number {
+  const found = [...part].flatMap(([file, lines]) => {
+    const made = new Set(whole.get(file))
+    return lines.map((line) => made.has(line))
+  })
+  return found.filter(Boolean).length / (found.length || 1)
+}
+
+/** A task may write some of the same lines by chance, but not this share of them. */
+export const nearlyAll = 0.9
+
+/** How many files of `part` are nearly all in `whole`. */
+export function filesIn(whole: ChangedLines, part: ChangedLines): number {
+  return [...part].filter((file) => shareIn(whole, [file]) > nearlyAll).length
+}
