@@ -44,7 +44,9 @@ export function refsOf(project: Scratch) {
   const lines = (command: string) => project.sh(command).split('\n')
   return {
     main: project.git('rev-parse', 'main'),
-    refs: Object.fromEntries(lines('git show-ref --heads --tags | grep -v /main$').map((line) => line.split(' ').reverse())),
+    refs: Object.fromEntries(
+      lines('git show-ref --heads --tags | grep -v /main$').map((line) => line.split(' ').reverse()),
+    ),
     stashes: lines('git stash list --format="%H %gs"'),
   }
 }
