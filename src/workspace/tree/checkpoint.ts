@@ -7,6 +7,12 @@ import {type ChangedLines, changedLines, lineDiff} from '../user-owned/changed-l
 
 const mostRounds = 10
 
+export interface ChangedFiles {
+  paths: readonly string[]
+  /** The commit from which they differ. It is not the checkpoint where the agent has moved HEAD. */
+  from: string
+}
+
 /**
  * Compares a working tree with a task's checkpoint, or with a snapshot, and takes changes back. It keeps an index of
  * its own, so nothing that an agent has done to git's can hide a change. Our files and ignored files are not work.
@@ -76,10 +82,11 @@ export class Checkpoint {
     return [...undone]
   }
 
-  /** The lines that have changed in these files since the checkpoint. */
-  async changedLines(paths: ReadonlySet<string>): Promise<ChangedLines> {
-    const snapshot = await this.snapshot((path) => paths.has(path))
-    return changedLines(await this.checkout.git.run([...lineDiff, this.base, snapshot]))
+  /** The lines that have changed in these files. */
+  async changedLines({paths, from}: ChangedFiles): Promise<ChangedLines> {
+    const wanted = new Set(paths)
+    const snapshot = await this.snapshot((path) => wanted.has(path))
+    return changedLines(await this.checkout.git.run([...lineDiff, from, snapshot]))
   }
 
   /** A file's text at the checkpoint. */

@@ -11,7 +11,7 @@ import {
   pathsOfStash,
   type Stash,
 } from '../user-owned/stashes'
-import type {Checkpoint} from './checkpoint'
+import type {ChangedFiles, Checkpoint} from './checkpoint'
 
 /** Finds stashes of another origin in a task's work: the user's, or another worker's. A pop leaves no other trace. */
 export class ForeignStashes {
@@ -32,13 +32,13 @@ export class ForeignStashes {
   }
 
   /** Parked work may be the same as a stash that its agent left behind. */
-  async allow(work: readonly string[]): Promise<void> {
+  async allow(work: ChangedFiles): Promise<void> {
     for (const stash of this.checkout.userOwned.refs.stashes)
       if (await this.isIn(stash, work, nearlyAll)) this.harmless.add(stash.commit)
   }
 
   /** The paths that such stashes have changed. `lost` are the user's entries that have left the list. */
-  async pathsIn(work: readonly string[], lost: readonly Stash[]): Promise<string[]> {
+  async pathsIn(work: ChangedFiles, lost: readonly Stash[]): Promise<string[]> {
     const {stashes} = this.checkout.userOwned.refs
     const found: Stash[] = []
     // An entry that is still listed counts only if nearly all of it is there, since a task may write some of the same lines.
@@ -51,7 +51,7 @@ export class ForeignStashes {
 
     this.strays = []
     for (const stash of workers.filter((entry) => branchOf(entry) === this.branch)) {
-      const isAbsent = !(await this.pathsOf(stash)).some((path) => work.includes(path) && !foreign.includes(path))
+      const isAbsent = !(await this.pathsOf(stash)).some((path) => work.paths.includes(path) && !foreign.includes(path))
       const madeAt = Number(await this.checkout.git.run(['log', '-1', '--format=%ct', stash.commit]))
       const isThisTasks =
         madeAt >= this.began && (await this.checkout.git.resolve(`${stash.commit}^`)) === this.checkpoint.base
@@ -60,11 +60,12 @@ export class ForeignStashes {
     return foreign
   }
 
-  private async isIn(stash: Stash, work: readonly string[], least: number): Promise<boolean> {
+  private async isIn(stash: Stash, work: ChangedFiles, least: number): Promise<boolean> {
     if (this.harmless.has(stash.commit)) return false
-    const paths = new Set(await this.pathsOf(stash))
-    if (!work.some((path) => paths.has(path))) return false
-    const made = await this.checkpoint.changedLines(paths)
+    const paths = await this.pathsOf(stash)
+    const inStash = new Set(paths)
+    if (!work.paths.some((path) => inStash.has(path))) return false
+    const made = await this.checkpoint.changedLines({paths, from: work.from})
     const stashed = await linesOfStash(this.checkout.git, stash)
     // A pop that fails may still bring some of its files, and the entry then stays in the list.
     return shareIn(made, stashed) > least || filesIn(made, stashed) >= Math.max(stashed.size / 2, 1)

@@ -18,7 +18,7 @@ import {bringBack, moveToBranch, retire} from '../park/parking'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
 import {Ownership} from './ownership'
-import {restoreBranch, type Tip} from './restore-branch'
+import {type RestoredBranch, restoreBranch, type Tip} from './restore-branch'
 import type {Changed, Landed, Landing, Parking, Tree, Work} from './tree'
 
 /** A task in a checkout of the run's own branch, where it lands by a plain commit. */
@@ -169,16 +169,9 @@ export class GitTree implements Tree {
     const {checkout, ownership} = this
     const refsMoved = this.refs !== checkout.refsStamp(this.tip.branch)
     await ownership.revealEdits()
-    let changes = await this.restoreGit()
-    const foreign = await ownership.takeForeignPaths(
-      checkout.work(changes).map(({path}) => path),
-      refsMoved,
-    )
-    if (foreign.size > 0) {
-      await this.undo(this.tip.base, (path) => foreign.has(path))
-      await checkout.git.unstage([...foreign])
-      changes = await this.restoreGit()
-    }
+    const restored = await this.restoreHead()
+    // First, since work that began on another commit is parked on its way to the checkpoint.
+    const changes = await this.moveToCheckpoint({...restored, changes: await this.undoForeign(restored, refsMoved)})
     const misplaced = await ownership.takeBackMisplacedWork(
       checkout.work(changes).length === 0,
       this.agentCommits,
@@ -189,16 +182,35 @@ export class GitTree implements Tree {
     return misplaced.length > 0 || isPutBack ? this.restoreGit() : changes
   }
 
+  private async undoForeign({head, changes}: RestoredBranch, refsMoved: boolean): Promise<Change[]> {
+    const {checkout} = this
+    const paths = checkout.work(changes).map(({path}) => path)
+    const foreign = await this.ownership.takeForeignPaths({paths, from: head}, refsMoved)
+    if (foreign.size === 0) return changes
+    await this.undo(head, (path) => foreign.has(path))
+    await checkout.git.unstage([...foreign])
+    return (await checkout.status()).changes
+  }
+
   /** Puts HEAD back on the checkpoint, with all of the agent's work as uncommitted changes, and lists those. */
   protected async restoreGit(): Promise<Change[]> {
+    return this.moveToCheckpoint(await this.restoreHead())
+  }
+
+  private async restoreHead(): Promise<RestoredBranch> {
     const {checkout, tip} = this
     const {base} = tip
     const restored = await restoreBranch(checkout, tip, this.nonce, this.refs !== checkout.refsStamp(tip.branch))
-    const {head, changes, agentCommits, gaveUpOperation, history} = restored
+    const {changes, agentCommits, gaveUpOperation} = restored
     await this.ownership.noteRestored(restored)
     this.agentCommits.push(...agentCommits)
     this.mayHoldConflicts ||= gaveUpOperation || changes.some(({conflicted}) => conflicted)
     if (tip.base !== base || agentCommits.length > 0) this.mark('working')
+    return restored
+  }
+
+  private async moveToCheckpoint({head, changes, history}: RestoredBranch): Promise<Change[]> {
+    const {checkout, tip} = this
     if (head === tip.base) {
       this.refs = checkout.refsStamp(tip.branch)
       return changes

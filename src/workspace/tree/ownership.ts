@@ -3,7 +3,7 @@ import type {Cause} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import type {Checkout} from '../checkout'
 import {SetAsideStore} from '../park/set-aside-store'
-import type {Checkpoint} from './checkpoint'
+import type {ChangedFiles, Checkpoint} from './checkpoint'
 import {pathsOfCommits} from './foreign-commits'
 import {ForeignStashes} from './foreign-stashes'
 import {findMisplacedWork} from './misplaced-work'
@@ -32,7 +32,7 @@ export class Ownership {
   }
 
   noteResumed(work: readonly string[]): Promise<void> {
-    return this.stashes.allow(work)
+    return this.stashes.allow({paths: work, from: this.tip.base})
   }
 
   async noteRestored({history, leftFor, merging}: RestoredBranch): Promise<void> {
@@ -60,7 +60,7 @@ export class Ownership {
   }
 
   /** The paths of `work` that hold something of another origin. Asked once, since the caller undoes them. */
-  async takeForeignPaths(work: readonly string[], refsMoved: boolean): Promise<Set<string>> {
+  async takeForeignPaths(work: ChangedFiles, refsMoved: boolean): Promise<Set<string>> {
     const lost = await this.checkout.userOwned.refs.lostStashes(this.tip.branch)
     const foreign = new Set([
       ...this.foreignPaths,
@@ -68,7 +68,7 @@ export class Ownership {
       ...(await this.branches.pathsIn(work, refsMoved)),
     ])
     this.foreignPaths.clear()
-    const paths = work.filter((path) => foreign.has(path))
+    const paths = work.paths.filter((path) => foreign.has(path))
     if (paths.length > 0)
       this.complaints.push(
         `The tree held work from a stash or a branch that is not this task's, so these files were put back as they were: ${someOf(paths)}. Make your own changes again, without \`git stash\` or other branches.`,

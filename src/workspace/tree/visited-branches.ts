@@ -1,7 +1,7 @@
 import type {Checkout} from '../checkout'
 import {changedLines, filesIn, lineDiff} from '../user-owned/changed-lines'
 import {commitsInHeadLog} from './authorship'
-import type {Checkpoint} from './checkpoint'
+import type {ChangedFiles, Checkpoint} from './checkpoint'
 
 /**
  * Finds what the user's branches have left in a task's work although HEAD no longer contains their commits, as after
@@ -22,20 +22,20 @@ export class VisitedBranches {
   }
 
   /** Each visit counts once, so that the next try may write the same lines itself. */
-  async pathsIn(work: readonly string[], refsMoved: boolean): Promise<string[]> {
+  async pathsIn(work: ChangedFiles, refsMoved: boolean): Promise<string[]> {
     const {git} = this.checkout
     const found: string[] = []
-    for (const commit of await this.takeVisited(refsMoved)) {
+    for (const commit of await this.takeVisited(work.from, refsMoved)) {
       const paths = await git.paths(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit])
-      for (const path of paths.filter((each) => work.includes(each))) {
+      for (const path of paths.filter((each) => work.paths.includes(each))) {
         const theirs = changedLines(await git.run([...lineDiff, commit, '--', path]))
-        if (filesIn(await this.checkpoint.changedLines(new Set([path])), theirs) > 0) found.push(path)
+        if (filesIn(await this.checkpoint.changedLines({...work, paths: [path]}), theirs) > 0) found.push(path)
       }
     }
     return found
   }
 
-  private async takeVisited(refsMoved: boolean): Promise<string[]> {
+  private async takeVisited(head: string, refsMoved: boolean): Promise<string[]> {
     const {git, userOwned} = this.checkout
     const {tips} = userOwned.refs
     const merged = this.merged.splice(0)
@@ -44,7 +44,7 @@ export class VisitedBranches {
     const heads = [...merged, ...moves.slice(0, moves.length - this.movesSeen)]
     this.movesSeen = moves.length
     const leadingTo = async (commits: readonly string[]): Promise<string[]> => {
-      const input = [...commits, `^${this.checkpoint.base}`].join('\n')
+      const input = [...commits, `^${this.checkpoint.base}`, `^${head}`].join('\n')
       return (await git.run(['rev-list', '--ignore-missing', '--stdin'], {input})).split('\n').filter(Boolean)
     }
     const visited = (await leadingTo(heads)).filter((commit) => !byAgent.has(commit))

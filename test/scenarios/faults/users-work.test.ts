@@ -106,6 +106,18 @@ describe("the user's stash", () => {
     expect(committed(project)).toBe('README.md\na')
   })
 
+  it('is not parked with the work of an agent that went back in history', async () => {
+    const project = plannedProject(['a'])
+      .commit('later')
+      .script({
+        a: [{sh: 'git checkout -q HEAD~1; git stash pop -q', say: blocked}, {sh: 'touch a'}],
+      })
+    project.sh('echo idea > idea; git stash -qu')
+    await project.cli('build')
+    await project.cli('build --retry')
+    expect(committed(project)).toBe('README.md\na')
+  })
+
   it('may hold an entry that `git stash show` cannot read', async () => {
     const project = plannedProject(['a'])
     project.sh('git rm -q --cached README.md; echo idea >> README.md; git stash -qu')
