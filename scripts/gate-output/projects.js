@@ -71,6 +71,7 @@ func TestTotal(t *testing.T) {
 `
 const goTax = (body, imports = '') =>
   `package tax\nimport "testing"\n${imports}\nfunc TestDue(t *testing.T) { ${body} }\n`
+const goLints = 'package cart\nimport "os"\nfunc Empty() { os.Remove("a") }\nfunc spare() {}\n'
 const clippy = 'cargo clippy --all-targets -- -D warnings'
 const rustLints = `#[cfg(test)]
 pub fn zero() -> u8 { return 0; }
@@ -166,6 +167,15 @@ export const projects = {
       panic: ['go test ./...', {'tax/tax_test.go': goTax('panic("no")')}],
       exit: ['go test ./...', {'cart/z_test.go': goTax('os.Exit(1)', 'import "os"').replace('tax', 'cart')}],
       unloaded: ['go test ./cart', {'cart/cart_test.go': 'package cart\nimport _ "example.com/missing"\n'}],
+    },
+  },
+  golangci: {
+    files: {'go.mod': 'module example.com/shop\ngo 1.21\n', 'cart/cart.go': goLints},
+    cases: {
+      old: ['golangci-lint run'],
+      moved: ['golangci-lint run --color=always', {'cart/cart.go': `\n\n${goLints}`}],
+      twice: ['golangci-lint run', {'cart/cart.go': `${goLints}func Drop() { os.Remove("b") }\n`}],
+      unloaded: ['golangci-lint run', {'cart/cart.go': `${goLints}func Drop() { missing() }\n`}],
     },
   },
   cargo: {

@@ -53,6 +53,12 @@ function whyLinksHide(links: readonly Link[], report: GateReport, stream: string
     )
   if (earlier) return hides(earlier, last)
   const line = last.words.join(' ')
+  const lacking = failing
+    .flatMap(({flagsToShowAll = []}) => flagsToShowAll)
+    .filter((flag) => !line.replaceAll(' 0', '=0').includes(flag))
+  if (lacking.length > 0) {
+    return `${quoted(last)} shows only some of its failures, so an old one may hide a new one. Run the tool with \`${lacking.join(' ')}\`.`
+  }
   if (isLastTheTool && !/^g?make /.test(line)) return undefined
   if (runsSteps.test(line) || runsScript.test(line) || runsWorkspaces(last.words)) {
     return `${quoted(last)} may stop at the first step that fails, and its steps cannot be seen. Use the commands that it runs as the gates.`

@@ -13,6 +13,8 @@ export interface Tool {
   name: string
   /** Matches a command that runs the tool. */
   command: RegExp
+  /** Without these, it leaves out some failures and does not say so. */
+  flagsToShowAll?: readonly string[]
   /** `undefined` if the tool is not in these lines, and `unreadable` if it is but they do not add up. */
   read(lines: readonly string[]): Reading | 'unreadable' | undefined
 }

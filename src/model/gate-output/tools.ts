@@ -3,6 +3,7 @@ import {cargoTest} from './tools/cargo-test'
 import {clippy} from './tools/clippy'
 import {eslint} from './tools/eslint'
 import {goTest} from './tools/go-test'
+import {golangciLint} from './tools/golangci-lint'
 import {jest} from './tools/jest'
 import {junit} from './tools/junit'
 import {mypy} from './tools/mypy'
@@ -17,6 +18,7 @@ export const tools: readonly Tool[] = [
   jest,
   pytest,
   goTest,
+  golangciLint,
   cargoTest,
   clippy,
   tsc,

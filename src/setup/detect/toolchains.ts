@@ -1,3 +1,4 @@
+import {golangciLint} from '../../model/gate-output/tools/golangci-lint'
 import {type Ecosystem, when} from './ecosystem'
 import {type Folder, tableAt} from './folder'
 
@@ -62,7 +63,8 @@ export const toolchains: Ecosystem[] = [
     name: 'go',
     marker: /^go\.(mod|work)$/,
     tools: [
-      ['lint', /^(go vet|golangci-lint run|staticcheck)/],
+      ['lint', /^(go vet|staticcheck)/],
+      ['lint', /^golangci-lint run/, (_, call) => withGolangciFlags(call)],
       ['test', /^go test/, (folder) => `go test ${goPackages(folder)}`],
     ],
     usual: (folder) => [`go vet ${goPackages(folder)}`, 'go test'],
@@ -201,3 +203,9 @@ export const toolchains: Ecosystem[] = [
     usual: () => ['ctest'],
   },
 ]
+
+/** By default it also gives up when another task's gate is running it. */
+function withGolangciFlags(call: string): string {
+  const flags = [...(golangciLint.flagsToShowAll ?? []), '--allow-serial-runners']
+  return [call, ...flags.filter((flag) => !call.includes(flag.replace('=0', '')))].join(' ')
+}

@@ -13,7 +13,7 @@ const withPassing = (tests: number) =>
   )
 
 describe('compareWithBaseline', () => {
-  test.each([...nodes, 'vitest', 'jest', 'pytest', 'go', 'cargo', 'clippy', 'tsc', 'eslint', 'mypy'])(
+  test.each([...nodes, 'vitest', 'jest', 'pytest', 'go', 'golangci', 'cargo', 'clippy', 'tsc', 'eslint', 'mypy'])(
     'the old failures of %s are known',
     (project) => {
       expect(compareWithBaseline(reportOf(`${project}/old`), reportOf(`${project}/moved`))).toEqual({kind: 'known'})
@@ -43,6 +43,8 @@ describe('compareWithBaseline', () => {
     ['go/panic', ['example.com/shop/tax > TestDue', crashed('example.com/shop/tax')]],
     ['go/exit', [crashed('example.com/shop/cart')]],
     ['cargo/unloaded', ['could not compile `shop`']],
+    ['golangci/twice', ['cart.go: Error return value of `os.Remove` is not checked (errcheck)']],
+    ['golangci/unloaded', ['the code does not compile']],
     ['cargo/abort', [crashed('--test tax')]],
     ['clippy/twice', ['src/lib.rs: unneeded `return` statement']],
     ['clippy/unloaded', ['could not compile `shop`']],
@@ -130,11 +132,20 @@ describe('whyNoBaseline', () => {
       'Install the dependencies',
     ]),
     ['vitest/junit-unloaded', 'Install the dependencies'],
-    ...['cargo/unloaded', 'clippy/unloaded', 'clippy/syntax', 'clippy/tests'].map((one) => [one, 'could not compile']),
+    ...['golangci/unloaded', 'cargo/unloaded', 'clippy/unloaded', 'clippy/syntax', 'clippy/tests'].map((one) => [
+      one,
+      'could not compile',
+    ]),
     ['tsc/syntax', 'syntax'],
     ['mypy/syntax', 'syntax'],
   ])('%s checked nothing', (name, words) => {
     expect(whyNoBaseline('check', reportOf(name), {})).toContain(words)
+  })
+
+  test('golangci-lint has to show all its issues', () => {
+    const why = (flags: string) => whyNoBaseline(`golangci-lint run ${flags}`, reportOf('golangci/old'), {})
+    expect(why('')).toContain('`--max-same-issues=0 --max-issues-per-linter=0`')
+    expect(why('--max-same-issues 0 --max-issues-per-linter=0')).toBeUndefined()
   })
 
   const scripts = {

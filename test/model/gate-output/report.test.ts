@@ -30,6 +30,11 @@ const old: [project: string, tool: string, failures: string[]][] = [
     ],
   ],
   ['go', 'go test', ['example.com/shop/cart > TestTotal', 'example.com/shop/cart > TestTotal/rounds_up']],
+  [
+    'golangci',
+    'golangci-lint',
+    ['cart.go: Error return value of `os.Remove` is not checked (errcheck)', 'cart.go: func spare is unused (unused)'],
+  ],
   ['cargo', 'cargo test', ['--doc > src/lib.rs - one', '--lib > tests::rounds', '--test tax > is_due']],
   [
     'tsc',
@@ -188,6 +193,7 @@ describe('output is not recognised', () => {
     ['jest/old', '3 failed', '4 failed'],
     ['jest/old', 'Suites: 2 failed', 'Suites: 3 failed'],
     ['pytest/old', '2 failed', '3 failed'],
+    ['golangci/old', '2 issues', '3 issues'],
     ['cargo/old', '1 failed', '2 failed'],
     ['clippy/old', '3 previous', '4 previous'],
     ['tsc/moved', 'Found 2', 'Found 3'],

@@ -129,7 +129,11 @@ test.each([
   [
     'CI that runs no tests',
     {'go.mod': '', ...ci({uses: 'golangci/golangci-lint-action@v6'})},
-    ['golangci-lint run', 'go vet ./...', 'go test ./...'],
+    [
+      'golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 --allow-serial-runners',
+      'go vet ./...',
+      'go test ./...',
+    ],
   ],
   [
     'CI steps that may fail, rewrite or run elsewhere',
