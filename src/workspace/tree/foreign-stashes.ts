@@ -1,16 +1,17 @@
 import {join} from 'node:path'
 import {stampOf} from '../../system/files'
 import type {Checkout} from '../checkout'
-import {filesIn, nearlyAll, shareIn} from '../user-owned/changed-lines'
+import {filesIn, nearlyAll, shareIn, versionsOf} from '../user-owned/changed-lines'
 import {
   branchOf,
   droppedStashes,
-  isWorkersStash,
+  isOfSameRun,
   linesOfStash,
   listStashes,
   pathsOfStash,
   type Stash,
 } from '../user-owned/stashes'
+import {commitsInHeadLog} from './authorship'
 import type {ChangedFiles, Checkpoint} from './checkpoint'
 
 /** Finds stashes of another origin in a task's work: the user's, or another worker's. A pop leaves no other trace. */
@@ -27,6 +28,7 @@ export class ForeignStashes {
     private readonly checkpoint: Checkpoint,
     /** The tree's branch. */
     private readonly branch: string,
+    private readonly nonce: string,
   ) {
     this.activity = this.activityStamp()
   }
@@ -52,19 +54,15 @@ export class ForeignStashes {
     this.strays = []
     for (const stash of workers.filter((entry) => branchOf(entry) === this.branch)) {
       const isAbsent = !(await this.pathsOf(stash)).some((path) => work.paths.includes(path) && !foreign.includes(path))
-      const madeAt = Number(await this.checkout.git.run(['log', '-1', '--format=%ct', stash.commit]))
-      const isThisTasks =
-        madeAt >= this.began && (await this.checkout.git.resolve(`${stash.commit}^`)) === this.checkpoint.base
-      if (isAbsent && isThisTasks) this.strays.push(stash)
+      if (isAbsent && (await this.parentIfNew(stash)) === this.checkpoint.base) this.strays.push(stash)
     }
     return foreign
   }
 
   private async isIn(stash: Stash, work: ChangedFiles, least: number): Promise<boolean> {
     if (this.harmless.has(stash.commit)) return false
-    const paths = await this.pathsOf(stash)
-    const inStash = new Set(paths)
-    if (!work.paths.some((path) => inStash.has(path))) return false
+    const paths = versionsOf(await this.pathsOf(stash), work.paths)
+    if (paths.length === 0) return false
     const made = await this.checkpoint.changedLines({paths, from: work.from})
     const stashed = await linesOfStash(this.checkout.git, stash)
     // A pop that fails may still bring some of its files, and the entry then stays in the list.
@@ -80,12 +78,25 @@ export class ForeignStashes {
   }
 
   private async workersStashes(): Promise<Stash[]> {
-    const {git, run} = this.checkout
+    const {git} = this.checkout
     const activity = this.activityStamp()
     if (!this.branch.startsWith('ralph/worker/') || activity === this.activity) return []
     this.activity = activity
     const all = [...(await listStashes(git)), ...(await droppedStashes(git))]
-    return all.filter((stash) => isWorkersStash(stash) && branchOf(stash)?.includes(run.id))
+    const {moves} = await commitsInHeadLog(git, this.nonce)
+    const found = all.filter((stash) => isOfSameRun(stash, this.branch))
+    // An entry from another branch names no worker. Stashing leaves its parent in the log of that tree's HEAD.
+    for (const stash of all.filter((entry) => !isOfSameRun(entry, this.branch))) {
+      const parent = await this.parentIfNew(stash)
+      if (parent && !moves.includes(parent)) found.push(stash)
+    }
+    return found
+  }
+
+  /** The commit that an entry was made on, if that was during this task. */
+  private async parentIfNew({commit}: Stash): Promise<string | undefined> {
+    const [madeAt, parent] = (await this.checkout.git.run(['log', '-1', '--format=%ct %P', commit])).split(' ')
+    return Number(madeAt) >= this.began ? parent : undefined
   }
 
   /** Differs once anyone has used the stash, even if the list is as it was. */

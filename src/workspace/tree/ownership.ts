@@ -3,6 +3,7 @@ import type {Cause} from '../../model/outcome'
 import {someOf} from '../../model/text'
 import type {Checkout} from '../checkout'
 import {SetAsideStore} from '../park/set-aside-store'
+import {versionsOf} from '../user-owned/changed-lines'
 import type {ChangedFiles, Checkpoint} from './checkpoint'
 import {pathsOfCommits} from './foreign-commits'
 import {ForeignStashes} from './foreign-stashes'
@@ -23,7 +24,7 @@ export class Ownership {
     private readonly tip: Tip,
     private readonly nonce: string,
   ) {
-    this.stashes = new ForeignStashes(checkout, checkpoint, tip.branch)
+    this.stashes = new ForeignStashes(checkout, checkpoint, tip.branch, nonce)
     this.branches = new VisitedBranches(checkout, checkpoint, nonce)
   }
 
@@ -68,7 +69,7 @@ export class Ownership {
       ...(await this.branches.pathsIn(work, refsMoved)),
     ])
     this.foreignPaths.clear()
-    const paths = work.paths.filter((path) => foreign.has(path))
+    const paths = versionsOf(foreign, work.paths)
     if (paths.length > 0)
       this.complaints.push(
         `The tree held work from a stash or a branch that is not this task's, so these files were put back as they were: ${someOf(paths)}. Make your own changes again, without \`git stash\` or other branches.`,

@@ -1,5 +1,5 @@
 import type {Checkout} from '../checkout'
-import {changedLines, filesIn, lineDiff} from '../user-owned/changed-lines'
+import {changedLines, filesIn, lineDiff, versionsOf} from '../user-owned/changed-lines'
 import {commitsInHeadLog} from './authorship'
 import type {ChangedFiles, Checkpoint} from './checkpoint'
 
@@ -27,9 +27,11 @@ export class VisitedBranches {
     const found: string[] = []
     for (const commit of await this.takeVisited(work.from, refsMoved)) {
       const paths = await git.paths(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit])
-      for (const path of paths.filter((each) => work.paths.includes(each))) {
+      for (const path of paths) {
+        const versions = versionsOf([path], work.paths)
+        if (versions.length === 0) continue
         const theirs = changedLines(await git.run([...lineDiff, commit, '--', path]))
-        if (filesIn(await this.checkpoint.changedLines({...work, paths: [path]}), theirs) > 0) found.push(path)
+        if (filesIn(await this.checkpoint.changedLines({...work, paths: versions}), theirs) > 0) found.push(path)
       }
     }
     return found

@@ -1,15 +1,22 @@
 import {isLockfile} from '../../model/lockfiles'
 
-/** The lines that a change adds and removes, by the header of their file. */
+/** The lines that a change adds and removes, by file. */
 export type ChangedLines = Map<string, string[]>
 
 export const lineDiff = ['diff-tree', '-r', '--patch', '--unified=0', '--no-commit-id']
+
+/** Where a file meets a folder or a link in a merge, git keeps it as `name~label`. That counts as the file. */
+export function versionsOf(paths: Iterable<string>, among: readonly string[]): string[] {
+  const names = new Set(paths)
+  return among.filter((path) => names.has(path) || names.has(path.replace(/~[^~/]+$/, '')))
+}
 
 /** An empty or binary file is one line. Two installs write the same lockfile, so those say nothing. */
 export function changedLines(patch: string): ChangedLines {
   const files: ChangedLines = new Map()
   for (const part of patch.split(/^diff --git /m)) {
-    const [file = '', ...rest] = part.split('\n')
+    const [header = '', ...rest] = part.split('\n')
+    const file = header.match(/^"?a\/(.+?)(~|"? "?b\/)/)?.[1]
     if (!file || isLockfile(file)) continue
     const lines = rest.filter((line) => /^[+-]/.test(line) && !/^(\+\+\+|---) /.test(line))
     files.set(file, [...(files.get(file) ?? []), ...(lines.length > 0 ? lines : [rest.join('').trim()])])

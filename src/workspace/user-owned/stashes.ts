@@ -14,7 +14,7 @@ export async function listStashes(git: Git): Promise<Stash[]> {
 export async function droppedStashes(git: Git): Promise<Stash[]> {
   const commits = (await git.ask(['prune', '--dry-run']))?.match(/^\w+(?= commit$)/gm)
   if (!commits) return []
-  const log = ['log', '--no-walk', '--stdin', '--merges', '--format=%H %s']
+  const log = ['log', '--no-walk', '--stdin', '--merges', '--grep=^WIP on ', '--grep=^On ', '--format=%H %s']
   return parse(await git.ask(log, {input: commits.join('\n')}))
 }
 
@@ -23,8 +23,10 @@ export function branchOf({subject}: Stash): string | undefined {
   return subject.match(/^(?:WIP on|On) (\S+): /)?.[1]
 }
 
-export function isWorkersStash(stash: Stash): boolean {
-  return Boolean(branchOf(stash)?.startsWith('ralph/worker/'))
+/** Whether it was made on the branch of a worker in the same run as the worker on `own`, that one included. */
+export function isOfSameRun(stash: Stash, own: string): boolean {
+  const prefix = own.match(/^ralph\/worker\/.*-/)?.[0]
+  return Boolean(prefix && branchOf(stash)?.startsWith(prefix))
 }
 
 /** Not `git stash show`, which fails where a path is among both the tracked and the untracked files. */

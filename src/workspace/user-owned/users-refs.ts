@@ -6,7 +6,7 @@ import {filesBelow, stampOf} from '../../system/files'
 import {isByAnAgent, reflogAction} from '../tree/authorship'
 import {readNote, writeNote} from './kept-copies'
 import type {Place} from './place'
-import {isWorkersStash, listStashes, type Stash} from './stashes'
+import {branchOf, isOfSameRun, listStashes, type Stash} from './stashes'
 
 const noteSchema = z.object({
   refs: z.record(z.string(), z.string()),
@@ -110,7 +110,8 @@ export class UsersRefs {
     const listed = await git.run(['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads', 'refs/tags'])
     const pairs = listed.split('\n').map((line) => line.split(' '))
     const refs = pairs.filter(([ref]) => ref && ref !== `refs/heads/${own}` && !ref.startsWith('refs/heads/ralph/'))
-    const stashes = (await listStashes(git)).filter((stash) => !isWorkersStash(stash))
+    // Another worker may be about to pop its own. What an earlier task has left is as foreign as the user's.
+    const stashes = (await listStashes(git)).filter((stash) => branchOf(stash) === own || !isOfSameRun(stash, own))
     return {refs: Object.fromEntries(refs), stashes}
   }
 

@@ -118,6 +118,14 @@ describe("the user's stash", () => {
     expect(committed(project)).toBe('README.md\na')
   })
 
+  it('is found under the name that git gives it when a link stands in its place', async () => {
+    const project = plannedProject(['a']).script({a: [{sh: 'git stash pop', say: blocked}, {sh: 'touch a'}]})
+    project.sh('echo idea >> README.md; git stash -q; ln -sf nowhere README.md; git commit -qam link')
+    await project.cli('build')
+    await project.cli('build --retry')
+    expect(committed(project)).toBe('README.md\na')
+  })
+
   it('may hold an entry that `git stash show` cannot read', async () => {
     const project = plannedProject(['a'])
     project.sh('git rm -q --cached README.md; echo idea >> README.md; git stash -qu')
@@ -130,6 +138,29 @@ describe("the user's stash", () => {
     project.sh('echo idea >> README.md; git stash -q')
     await project.cli('build')
     expect([project.calls().length, project.read('README.md')]).toEqual([1, '# Shop\ntask\n'])
+  })
+
+  it.each([
+    ['pops it', 'git stash pop -q'],
+    ['leaves an empty tree', 'git reset -q --hard'],
+  ])("does not hand a task's leftover entry to a later one in that worker, which %s", async (_, sh) => {
+    const project = plannedProject(['a', 'b', 'c'].map((id) => ({id, dependsOn: []}))).script({
+      a: {sh: 'echo a > left; git stash -qu; touch a'},
+      b: {sh: `${until('over')}; touch b`},
+      c: [{sh: `${sh}; touch "$STAND_IN/over"`}, {sh: 'touch c'}],
+    })
+    await project.cli('build --parallel 2')
+    expect(project.statuses()).toEqual(['completed', 'completed', 'completed'])
+    expect(committed(project)).not.toContain('left')
+  })
+
+  it('does not hand one worker what another stashed on a branch of its own', async () => {
+    const project = plannedProject(['a', 'b'].map((id) => ({id, dependsOn: []}))).script({
+      a: {sh: `${until(1)}; git switch -qc side; echo a > left; git stash -qu; touch a "$STAND_IN/2"`},
+      b: [{sh: `touch "$STAND_IN/1"; ${until(2)}; git stash pop -q; touch b`}, {sh: 'true'}],
+    })
+    await project.cli('build --parallel 2')
+    expect(committed(project)).toBe('README.md\na\nb')
   })
 
   it('is not a way for two workers to swap their work', async () => {
