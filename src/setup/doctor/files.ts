@@ -38,7 +38,8 @@ export function checkConfig({project, loaded}: DoctorContext): Result[] {
 }
 
 export function checkPlan(context: DoctorContext): Result[] {
-  const slips = checkInput(trustedFiles(context.project), 'build')
+  // A config that cannot be read has its own finding.
+  const slips = context.loaded ? checkInput(trustedFiles(context.project), 'build') : []
   return [...checkNextTask(context), ...slips.map((text) => warning(text, 'Correct the key, or rename it.'))]
 }
 

@@ -1,7 +1,8 @@
 import {sampleCommitMessage} from '../../loops/build/task-commit'
 import {nextTask} from '../../model/schedule'
 import {shown} from '../../project/locate'
-import {findProgram, versionOf} from '../../system/programs'
+import {findProgram} from '../../system/platform/find-program'
+import {versionOf} from '../../system/programs'
 import {Checkout} from '../../workspace/checkout'
 import {
   checkIdentity,
