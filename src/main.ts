@@ -9,6 +9,8 @@ const placeholderShell = 'unknown-shell'
 const readerLeft: readonly string[] = ['EPIPE', 'ECONNRESET', 'ENOTCONN', 'EOF']
 
 export async function main(entryUrl: string): Promise<void> {
+  // An agent may stop its dev server by ending every process named `node`.
+  process.title = [cli, ...process.argv.slice(2, 3).filter((word) => /^[a-z]+$/.test(word))].join(' ')
   outliveOutput()
   outliveTerminal()
   // Most schemas are used too seldom to repay compiling them. zod reads this as it loads, before any is made.

@@ -145,6 +145,20 @@ describe('caps and the breaker', () => {
   })
 })
 
+const ownPids = ['--pid', '--fork', '--mount-proc']
+const hasOwnPids = execaSync('unshare', [...ownPids, 'true'], {reject: false}).exitCode === 0
+
+// In a namespace, where there is no other process of that name to end.
+it.runIf(hasOwnPids)('outlives an agent that ends every process named node', async () => {
+  const namedNode = 'grep -lxE "node|MainThread" /proc/[0-9]*/comm; grep -lzE "^([^ ]*/)?node$" /proc/[0-9]*/cmdline'
+  const script = `for pid in $({ ${namedNode}; } | cut -d/ -f3); do kill -9 $pid; done; touch a.txt; echo "<TASK_DONE>"`
+  const project = plannedProject(['a'], {customAgents: {sweeper: {command: 'sh', args: ['-c', script]}}})
+  const build = `"${process.execPath}" "${inject('bin')}" build --agent sweeper; exit $?`
+  const options = {cwd: project.dir, env: project.env, extendEnv: false, all: true, reject: false}
+  const {exitCode, all} = await execa('unshare', [...ownPids, 'sh', '-c', build], options)
+  expect([exitCode, project.statuses()], all).toEqual([0, ['completed']])
+})
+
 const canMount = execaSync('unshare', ['-m', 'true'], {reject: false}).exitCode === 0
 
 describe.runIf(canMount)('a failing disk', () => {
