@@ -7,12 +7,11 @@ export const committable: Check = {
   examine: async ({work}) => work.fault && {kind: 'rejected', cause: work.fault},
 }
 
+export const showsNoWork = rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
+
 export const someWork: Check = {
   runs: 'once-when-done',
-  examine: async ({work, claim, placed}) =>
-    placed && work.isEmpty && !claim?.usedTools
-      ? rejected('no-change', 'The agent said done, but changed nothing and shows no work.')
-      : undefined,
+  examine: async ({work, claim, placed}) => (placed && work.isEmpty && !claim?.usedTools ? showsNoWork : undefined),
 }
 
 export const enoughPasses: Check = {

@@ -4,6 +4,7 @@ import type {RunContext} from '../../attempt/run-context'
 import type {TriedJob} from '../../attempt/tries'
 import type {Submission} from '../../checks/check'
 import {firstObjection} from '../../checks/checks'
+import {showsNoWork} from '../../checks/completeness'
 import type {Gates} from '../../checks/gates/gates'
 import {protectedFilesAfterGates} from '../../checks/protected-files'
 import {flagTrailers} from '../../checks/tamper-flags'
@@ -14,11 +15,13 @@ import {type Objection, type Outcome, ranItsCourse, rejected} from '../../model/
 import {cut, oneLine} from '../../model/text'
 import {lastUsableText} from '../../project/documents'
 import {digest, type Project} from '../../project/locate'
+import {Git, limitsOf} from '../../system/git'
 import {commitMessage, type Trailers} from '../../templates/commit-message'
 import {loopPrompt, type ParkedWork} from '../../templates/prompts'
 import type {UserTemplate} from '../../templates/user-template'
 import type {Landed, Tree, Work} from '../../workspace/tree/tree'
 import type {Workspace} from '../../workspace/workspace'
+import {nestedRepositoriesStamp} from './nested-repositories'
 
 export interface PromptOptions {
   request: string
@@ -62,6 +65,8 @@ export class PromptJob implements TriedJob {
   readonly files = new Set<string>()
   lastCommit?: string
   private iterations = 1
+  /** Whether any iteration has changed something, or has at least looked before it said done. */
+  private hasWorked = false
 
   constructor(
     private readonly run: RunContext,
@@ -85,11 +90,15 @@ export class PromptJob implements TriedJob {
 
   async tryOnce(turn: Turn): Promise<Outcome> {
     const {run, gates, tree} = this
+    const git = new Git(this.dir, run.env, limitsOf(run))
+    const nestedBefore = await nestedRepositoriesStamp(git)
     const {said, env, end} = await runAttempt(run, this, turn)
+    const changedNested = nestedBefore !== (await nestedRepositoriesStamp(git))
     let work: Work | undefined
     let outcome: Outcome
     try {
       work = await tree.inspect()
+      this.hasWorked ||= changedNested || !work.isEmpty || (said.kind === 'claim' ? said.usedTools : false)
       const submission = {run, project: this.workspace.project, tree, work, env, gates, findings: {flags: []}}
       outcome = await this.checkAndCommit(said, submission)
     } catch (error) {
@@ -99,7 +108,7 @@ export class PromptJob implements TriedJob {
       tree.endTry()
     }
     if (ranItsCourse(outcome)) this.iterations += 1
-    return end(outcome, work?.changed ?? true)
+    return end(outcome, changedNested || (work?.changed ?? true))
   }
 
   private async checkAndCommit(said: Claim | Objection, submission: Submission): Promise<Outcome> {
@@ -128,6 +137,7 @@ export class PromptJob implements TriedJob {
       return said.kind === 'rejected' && said.cause.kind === 'no-signal'
         ? rejected('unfinished', 'Not done yet.')
         : said
+    if (!this.hasWorked && this.gates.commands.length === 0) return showsNoWork
     if (this.iterations < minIterations)
       return rejected('unfinished', `Done, it says, but ${minIterations} iterations are the least.`)
     const objection = await firstObjection({...submission, claim: said})

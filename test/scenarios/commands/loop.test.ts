@@ -31,6 +31,27 @@ describe('loop', () => {
     expect((await project.cli('init -y')).exitCode).toBe(0)
   })
 
+  it('takes no bare word for it where there are no gates, until some iteration has worked', async () => {
+    const done = {say: '<promise>COMPLETE</promise>'}
+    const project = bare().script({'*': [done, step('More to do.'), done]})
+    const result = await project.cli(['loop', 'Go'])
+    expect([result.exitCode, project.calls().length], result.all).toEqual([0, 3])
+    expect(project.calls()[1].prompt).toContain('changed nothing and shows no work')
+  })
+
+  it.each([
+    ['api', 'git -C api commit -q --allow-empty -m more', 0],
+    ['repos/acme/api', 'echo more >> repos/acme/api/file', 0],
+    ['api', 'git -C api status', 4],
+  ])('counts work in the ignored repository %s as progress: %s', async (folder, sh, exitCode) => {
+    const project = bare().write('.gitignore', '/api\n/repos\n').commit()
+    project.sh(`git clone -q -c user.name=A -c user.email=a@example.com . ${folder}`)
+    const goOn = {sh, say: 'More to do.'}
+    project.script({'*': [goOn, goOn, goOn, goOn, goOn, {say: '<promise>COMPLETE</promise>'}]})
+    const result = await project.cli(['loop', 'Go'])
+    expect(result.exitCode, result.all).toBe(exitCode)
+  })
+
   it('goes by its own promises and its least number of iterations', async () => {
     const turns = [
       step('<promise>SHIPPED (v2)</promise>'),
