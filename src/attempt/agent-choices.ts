@@ -2,7 +2,7 @@ import type {Agent, LaunchOptions} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import {type AgentEntry, parseEntry} from '../model/agent-entry'
 import type {AgentSettings, Config} from '../model/config'
-import {type AgentMode, info, type Notice, warning} from '../model/events'
+import {type AgentMode, info, type Notice, urgentWarning, warning} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {notInstalled} from '../project/installed-agents'
 import {asSeenInside, defaultAgent, programFor, versionFor} from '../sandbox/agent-programs'
@@ -92,7 +92,8 @@ export class AgentChoices {
     for (const runner of this.runners) await this.ready(runner)
     return [
       ...this.remarks,
-      ...[...new Set(this.runners.flatMap((runner) => caveats(runner, this.run.env)))].map(warning),
+      ...[...new Set(this.runners.flatMap(caveats))].map(warning),
+      ...this.runners.flatMap(({agent}) => billingWarning(agent, this.run.env) ?? []),
     ]
   }
 
@@ -145,7 +146,7 @@ function defaultNotice({agents: {build}}: Config, agent: Agent): Notice {
   return info(`${lack}, so the first installed one is used: ${agent.id}.`)
 }
 
-function caveats(runner: Runner, env: NodeJS.ProcessEnv): string[] {
+function caveats(runner: Runner): string[] {
   const {agent} = runner
   const launched = (change: Partial<Runner>): string =>
     JSON.stringify(agent.launch({...runner, prompt: '', promptFile: '', usageFile: '', ...change}))
@@ -154,8 +155,12 @@ function caveats(runner: Runner, env: NodeJS.ProcessEnv): string[] {
   return [
     ignores('allowAll') && `${agent.name} has no approve-everything flag, so --no-allow-all changes nothing for it.`,
     ignores('plugins') && `${agent.name} has no switch for plugins, so --no-plugins changes nothing for it.`,
-    agent.billedKey &&
-      env[agent.billedKey] &&
-      `${agent.billedKey} is set, so ${agent.name} bills that API key and not a subscription login. Unset it to use your subscription.`,
   ].filter((text): text is string => Boolean(text))
+}
+
+function billingWarning({billedKey, name}: Agent, env: NodeJS.ProcessEnv): Notice | undefined {
+  if (!billedKey || !env[billedKey]) return undefined
+  return urgentWarning(
+    `${billedKey} is set, so ${name} bills that API key and not a subscription login. Unset it to use your subscription.`,
+  )
 }

@@ -37,6 +37,7 @@ export const telegramEvents = [
   'task-failed',
   'waiting',
   'agent-out',
+  'warning',
   'task-added',
   'screenshots',
   'pull-request',

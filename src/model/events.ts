@@ -32,7 +32,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     done: z.number(),
     total: z.number(),
   }),
-  event('notice', {level: z.enum(['info', 'warning']), text: z.string()}),
+  event('notice', {level: z.enum(['info', 'warning']), text: z.string(), urgent: z.boolean().optional()}),
   event('attempt-started', {
     ...task,
     iteration: z.number(),
@@ -146,4 +146,9 @@ export function info(text: string): Notice {
 
 export function warning(text: string): Notice {
   return {type: 'notice', level: 'warning', text}
+}
+
+/** A warning that costs the user something by morning, and so goes to the phone too. */
+export function urgentWarning(text: string): Notice {
+  return {...warning(text), urgent: true}
 }

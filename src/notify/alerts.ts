@@ -74,6 +74,8 @@ export function alertFor(
     }
     case 'agent-out':
       return alert(event.type, '🔁', [event.reason, ...agentOutLines(event)], event.nextStep !== undefined)
+    case 'notice':
+      return event.urgent ? alert('warning', '⚠️', [event.text], true) : undefined
     case 'pull-request':
       return alert(event.type, '🔗', ['pull request', event.url])
     case 'run-ended':

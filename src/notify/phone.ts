@@ -13,6 +13,7 @@ import type {TelegramClient} from './telegram-client'
 import {fromUser, type Pressed, type Written} from './updates'
 
 const logLength = 18
+const removalMs = 1500
 
 export interface Steering {
   project: Project
@@ -34,6 +35,8 @@ export class Phone {
   readonly #commands: PhoneCommands
   readonly #progress: ProgressMessage
   readonly #log: string[] = []
+  /** The ids of the messages that this run gave buttons. */
+  readonly #withButtons: number[] = []
   #toldOfStale = false
 
   constructor(private readonly options: Options) {
@@ -73,7 +76,16 @@ export class Phone {
       {text: 'Skip', callback_data: `skip:${ref}`},
     ]
     const message = {text: cut(alert.text, longestMessage - ending.length) + ending, rings: alert.rings, buttons}
-    return {...alert, deliver: (signal) => this.options.client.send(message, signal)}
+    return {
+      ...alert,
+      deliver: async (signal) => this.#withButtons.push(await this.options.client.send(message, signal)),
+    }
+  }
+
+  /** Telegram keeps a press for only minutes, so one that no run hears would be lost without a word. */
+  async removeButtons(): Promise<void> {
+    const signal = AbortSignal.timeout(removalMs)
+    await Promise.allSettled(this.#withButtons.map((id) => this.options.client.removeButtons(id, signal)))
   }
 
   async #onUpdate(update: unknown, staleBefore: number): Promise<void> {

@@ -1,5 +1,6 @@
 import {request as httpRequest, type IncomingMessage} from 'node:http'
 import {request as httpsRequest} from 'node:https'
+import {setDefaultAutoSelectFamilyAttemptTimeout} from 'node:net'
 import {buffer} from 'node:stream/consumers'
 import {Api, InputFile, NetworkError, ParseError, TelegramApiError, TimeoutError} from 'node-telegram-bot-api'
 import * as z from 'zod'
@@ -9,6 +10,8 @@ import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli, cut, oneLine, type Redact, redactor} from '../model/text'
 
 const requestTimeoutMs = 15_000
+/** For each of the host's addresses. Node's own 250 ms is less than one round trip on a slow link. */
+const connectTimeoutMs = 2000
 
 interface Text {
   text: string
@@ -28,6 +31,7 @@ export class TelegramClient {
 
   /** A caller with a queue of its own leaves `maxRetries` at 0. */
   constructor({botToken = '', chatId = '', threadId, apiRoot}: TelegramConfig, maxRetries = 0) {
+    setDefaultAutoSelectFamilyAttemptTimeout(connectTimeoutMs)
     this.api = new Api(botToken, {apiRoot, fetch: abortableFetch, timeoutMs: requestTimeoutMs, maxRetries})
     this.redact = redactor([botToken, encodeURIComponent(botToken)])
     this.botId = Number.parseInt(botToken, 10)
@@ -69,6 +73,10 @@ export class TelegramClient {
   async edit(messageId: number, text: string, signal: AbortSignal): Promise<void> {
     const message = {chat_id: this.chatId, message_id: messageId, text, link_preview_options: {is_disabled: true}}
     await this.api.editMessageText(message, signal)
+  }
+
+  async removeButtons(messageId: number, signal: AbortSignal): Promise<void> {
+    await this.api.editMessageReplyMarkup({chat_id: this.chatId, message_id: messageId}, signal)
   }
 
   async sendPhoto({bytes, type}: {bytes: Buffer; type: string}, caption: string, signal: AbortSignal): Promise<void> {

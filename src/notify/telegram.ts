@@ -57,6 +57,7 @@ export function telegramListener({config, projectName, steering, warn}: Options)
     },
     async close(): Promise<void> {
       await Promise.all([phone?.poller.close(), outbox.close()])
+      await phone?.removeButtons()
     },
   }
 }

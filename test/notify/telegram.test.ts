@@ -1,5 +1,5 @@
 import {once} from 'node:events'
-import {createServer} from 'node:net'
+import {createServer, getDefaultAutoSelectFamilyAttemptTimeout} from 'node:net'
 import {expect, onTestFinished, test} from 'vitest'
 import {configSchema} from '../../src/model/config'
 import {telegramListener} from '../../src/notify/telegram'
@@ -136,4 +136,9 @@ test('close leaves no socket behind, even one stuck in its handshake', async () 
   await close()
   await expect.poll(sockets).toEqual([])
   expect(warnings).toHaveLength(1)
+})
+
+test('each address gets long enough to connect over a slow link', async () => {
+  await listening()
+  expect(getDefaultAutoSelectFamilyAttemptTimeout()).toBe(2000)
 })

@@ -137,6 +137,7 @@ export class TelegramMock {
     }
     if (method === 'sendMessage') return this.#sendMessage(fields)
     if (method === 'editMessageText') return this.#edit(fields)
+    if (method === 'editMessageReplyMarkup') return this.#editButtons(fields)
     if (method === 'sendPhoto') return this.#sendPhoto(fields)
     if (method === 'answerCallbackQuery') return {ok: true, result: true}
     return method === 'getUpdates' ? this.#getUpdates(fields, response) : refusal(404, 'Not Found')
@@ -147,6 +148,15 @@ export class TelegramMock {
     if (message?.chatId !== to) return refusal(400, 'Bad Request: message to edit not found')
     if (message.text === text) return refusal(400, 'Bad Request: message is not modified')
     message.text = text
+    return {ok: true, result: this.#asSent(message)}
+  }
+
+  /** `buttons` stays, since a phone that has not caught up still shows them. */
+  #editButtons({chat_id: to, message_id: id, reply_markup: markup}) {
+    const message = this.messages[id - 1]
+    if (message?.chatId !== to) return refusal(400, 'Bad Request: message to edit not found')
+    if (!message.buttons || message.buttonsRemoved) return refusal(400, 'Bad Request: message is not modified')
+    message.buttonsRemoved = markup === undefined
     return {ok: true, result: this.#asSent(message)}
   }
 

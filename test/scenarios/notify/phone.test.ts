@@ -102,6 +102,22 @@ test('a reply answers the question of a run that waits', async () => {
   expect(prompts('a')[1]).toContain('/tmp is $(fine)')
 })
 
+test('buttons stay while the run listens, and go when it ends', async () => {
+  const {scratch, all, see, polling, release} = await project(['a', 'b', 'c'], {a: blocks, b: held, c: blocks})
+  const run = scratch.cli('build')
+  await polling()
+  expect((await see('🚧')).buttonsRemoved).toBeUndefined()
+  release()
+  await run
+  expect(all('🚧').map(({buttonsRemoved}) => buttonsRemoved)).toEqual([true, true])
+})
+
+test('the phone rings once if an API key is billed in place of a subscription', async () => {
+  const {scratch, all} = await project(['a', 'b'], {'*': works}, {commands: false})
+  await scratch.cli('build --review', {env: {ANTHROPIC_API_KEY: 'dummy-key'}})
+  expect(all('ANTHROPIC_API_KEY is set')).toMatchObject([{silent: false}])
+})
+
 test('answers and presses between runs are honoured at the next start, for what is still open', async () => {
   const long = 'b'.repeat(70)
   const script = {a: [asks('Red?'), asks('Round?'), works], [long]: [blocks, works], c: blocks}
