@@ -3,7 +3,7 @@ import {binaryVariables} from '../agents/registry'
 import {Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
-import {findProgram} from '../system/programs'
+import {findProgram} from '../system/platform/find-program'
 
 export function programOf(agent: Agent): string | undefined {
   return findProgram(programNameOf(agent))

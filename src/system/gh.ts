@@ -1,5 +1,5 @@
 import {Problem} from '../model/problem'
-import {findProgram} from './programs'
+import {findProgram} from './platform/find-program'
 
 const needsLoginExit = 4
 

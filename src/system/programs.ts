@@ -1,12 +1,6 @@
-import {resolve} from 'node:path'
-import which from 'which'
+import {findProgram} from './platform/find-program'
 import type {Command} from './platform/platform'
 import {supervise} from './supervise'
-
-export function findProgram(name: string): string | undefined {
-  const found = which.sync(name, {nothrow: true})
-  return found ? resolve(found) : undefined
-}
 
 /** The first of these whose program is installed. */
 export function firstInstalled(choices: readonly Command[]): Command | undefined {

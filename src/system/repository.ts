@@ -2,6 +2,7 @@ import {execFileSync} from 'node:child_process'
 import {resolve} from 'node:path'
 import {codeOf, Problem} from '../model/problem'
 import {childEnvironment} from './child-environment'
+import {platform} from './platform/current'
 import {canonical} from './platform/paths'
 
 export interface Repository {
@@ -15,7 +16,14 @@ export interface Repository {
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
 export function gitOutput(cwd: string, args: readonly string[]): string {
   const env = {...childEnvironment(), LC_ALL: 'C'}
-  return execFileSync('git', args, {cwd, env, encoding: 'utf8', stdio: 'pipe', windowsHide: true, timeout: 120_000})
+  return execFileSync(platform.locate('git'), args, {
+    cwd,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    windowsHide: true,
+    timeout: 120_000,
+  })
 }
 
 export function findRepository(folder: string): Repository | undefined {

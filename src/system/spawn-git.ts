@@ -39,7 +39,7 @@ export async function spawnGit(
   const tag = randomUUID()
   const from = Date.now()
   // Apart, so that a Ctrl+C in the terminal does not cut a git command short.
-  const child = spawn('git', args, {
+  const child = spawn(platform.locate('git'), args, {
     cwd,
     env: {...env, RALPH_PROCESS: tag},
     ...platform.processes.apart,

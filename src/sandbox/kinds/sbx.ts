@@ -1,7 +1,7 @@
 import {existsSync, mkdirSync, realpathSync} from 'node:fs'
 import {basename} from 'node:path'
 import {Problem} from '../../model/problem'
-import {findProgram} from '../../system/programs'
+import {findProgram} from '../../system/platform/find-program'
 import {type ProcessLimits, supervise} from '../../system/supervise'
 import type {Sandbox, Site} from '../sandbox'
 

@@ -48,6 +48,8 @@ export interface Platform {
   shell(commandLine: string): Command
   /** Set where a planner must be told not to write its commands for `sh`. */
   shellName?: string
+  /** The name to start a program by, so that a file of that name in the project is never taken for it. */
+  locate(program: string): string
   /** What to start so that the program gets exactly these arguments, or why that cannot be done. */
   startable(command: Command): Command | {refusal: string}
   /** Runs the file as git runs a hook, with any further arguments. Undefined if git would pass over it. */

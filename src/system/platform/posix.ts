@@ -9,6 +9,7 @@ import type {Platform, Terminal} from './platform'
 /** What Linux and macOS have in common. */
 export const posix: Omit<Platform, 'processes' | 'terminal' | 'notifier' | 'openers'> = {
   shell: (commandLine) => ({command: '/bin/sh', args: ['-c', commandLine]}),
+  locate: (program) => program,
   startable: (command) => command,
   // Through the shell, which like git runs a hook that has no #! line.
   gitHook: (file) => (isExecutable(file) ? {command: '/bin/sh', args: ['-c', '"$0" "$@"', file]} : undefined),

@@ -1,5 +1,6 @@
 import {existsSync, readFileSync} from 'node:fs'
 import {win32} from 'node:path'
+import {findProgram} from './find-program'
 import type {Command} from './platform'
 
 /**
@@ -7,11 +8,12 @@ import type {Command} from './platform'
  * a line break through cmd.exe, and the program would not be our own child. So npm's shims are read, not run.
  */
 export function startable(wanted: Command): Command | {refusal: string} {
-  const {command, args, verbatim} = wanted
+  const {args, verbatim} = wanted
+  const command = locate(wanted.command)
   const isBatch = /\.(cmd|bat)$/i.test(command)
   const target = isBatch && existsSync(command) && shimTarget(command, readFileSync(command, 'utf8'))
-  if (target) return {command: target.command, args: [...target.args, ...args]}
-  if (!(isBatch || verbatim) || !args.some((arg) => /[\r\n]/.test(arg))) return wanted
+  if (target) return {command: locate(target.command), args: [...target.args, ...args]}
+  if (!(isBatch || verbatim) || !args.some((arg) => /[\r\n]/.test(arg))) return {...wanted, command}
   return {
     refusal: verbatim
       ? 'cmd.exe would run only the first line. Join the lines with &&, or put them in a script'
@@ -36,6 +38,11 @@ export function gitHook(file: string): Command | undefined {
   if (!existsSync(file)) return undefined
   const alias = 'alias.ralph-hook=!run() { "$@"; }; run'
   return {command: 'git', args: ['-c', alias, 'ralph-hook', file.replaceAll('\\', '/')]}
+}
+
+/** A bare name that is not on the PATH becomes one of Windows' own, which then starts or is plainly missing. */
+export function locate(program: string): string {
+  return win32.basename(program) === program ? (findProgram(program) ?? systemProgram(program)) : program
 }
 
 /** By its full path, because Windows looks for a bare name in the project's folder first. */

@@ -4,7 +4,7 @@ import {join} from 'node:path'
 import {ReadStream} from 'node:tty'
 import {codeOf} from '../../model/problem'
 import type {Platform, Terminal} from './platform'
-import {gitHook, powershell, startable, systemProgram} from './windows-commands'
+import {gitHook, locate, powershell, startable, systemProgram} from './windows-commands'
 import {windowsProcesses} from './windows-processes'
 
 const toast = [
@@ -36,6 +36,7 @@ export const windows: Platform = {
     verbatim: true,
   }),
   shellName: 'cmd.exe',
+  locate,
   startable,
   gitHook,
   sharesPathsWithSandboxes: false,

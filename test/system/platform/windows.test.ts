@@ -127,6 +127,11 @@ describe('a batch file', () => {
   })
 })
 
+it('starts no program by a bare name, which Windows would look for in the project first', () => {
+  expect(windows.startable({command: 'git', args: []}).command).toMatch(/^(\/|\w:).*git(\.exe)?$/i)
+  expect(windows.locate('no-such-program')).toMatch(/System32\\no-such-program$/i)
+})
+
 it('refuses a gate of several lines, which would pass on its first', () => {
   expect(windows.startable(windows.shell('npm run lint\nnpm test')).refusal).toContain('&&')
   expect(windows.startable(windows.shell('npm test\n')).args).toEqual(['/d', '/s', '/c', '"npm test"'])
