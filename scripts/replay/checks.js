@@ -1,7 +1,7 @@
 import {stripVTControlCharacters} from 'node:util'
 
 const timeout = 20 * 60_000
-const failure = /\b(FAIL(ED)?|Failed|ERROR|error|not ok)\b|^\s*(✖|×|✗|●|\[warn\])/
+const failure = /\b(FAIL(ED)?|Failed|ERROR|error|not ok)\b|^\s*(✖|×|✗|●|\[warn\])|^\S+:\d+:\d+: /
 const success = /^\W*(✓|✔|ok\b|PASS)/
 
 export async function install(scratch, dir, setup) {
@@ -31,12 +31,14 @@ export function checker(scratch, commands, setup) {
 }
 
 /** Not the product's own reading of test output, which is among the things under test. Times and line numbers vary. */
-function failureLines(output) {
+export function failureLines(output) {
   return stripVTControlCharacters(output)
     .split('\n')
     .filter((line) => failure.test(line) && !success.test(line))
     .map((line) =>
       line
+        // A linter's cache may give a file the folder of another checkout.
+        .replace(/^\.\.\/\S*\/project\//, '')
         .replace(/\(?[\d.]+ ?m?s\b\)?/g, '')
         .replace(/\d+/g, 'N')
         .replace(/\s+/g, ' ')

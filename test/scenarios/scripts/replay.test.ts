@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {execa} from 'execa'
 import {expect, test} from 'vitest'
 import {checkout} from '../../../scripts/bundle.js'
-import {worsened} from '../../../scripts/replay/checks.js'
+import {failureLines, worsened} from '../../../scripts/replay/checks.js'
 import {mergeFile} from '../../../scripts/replay/merge-file.js'
 import {Scratch} from '../../support/scratch'
 
@@ -81,6 +81,11 @@ test.each([
 ])('a red check that went from %j to %j counts as worse: %j', (before, after, expected) => {
   const round = (failures) => [{command: 'test', passed: false, failures}]
   expect(worsened(round(before), round(after))).toEqual(expected)
+})
+
+test("a linter's finding is a failure, in whichever checkout it was found", () => {
+  const output = 'a.go:1:2: no (govet)\n../../work/project/a.go:30:2: no (govet)\n2 issues:'
+  expect(failureLines(output)).toEqual(['a.go:N:N: no (govet)', 'a.go:N:N: no (govet)'])
 })
 
 test.each([
