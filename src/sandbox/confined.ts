@@ -7,6 +7,7 @@ import {listFolder, stampOf, unlessMissing} from '../system/files'
 import {type Ending, type Launch, supervise, type Watch} from '../system/supervise'
 import {accessFor, type LaunchPurpose, type Place, placeOf} from './access'
 import type {ExecContext} from './exec-context'
+import {withOwnCaches} from './own-caches'
 import {SandboxExchange} from './sandbox-exchange'
 import {superviseInside} from './sandbox-shim'
 
@@ -21,7 +22,7 @@ export async function superviseConfined(
   purpose: LaunchPurpose,
 ): Promise<Ending> {
   const {sandbox} = run
-  if (!sandbox) return supervise(launchWith(), watch)
+  if (!sandbox) return supervise(withOwnCaches(launchWith(), run.project.dir), watch)
   const place = placeOf(run, purpose.cwd)
   const access = await accessFor(run, purpose)
   const putRight = watchForTampering(run, place)
