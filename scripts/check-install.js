@@ -1,22 +1,26 @@
 // Installs the package by each documented route, with the Node that runs this, and takes the demo through init, plan
 // and build with what was installed. It needs the npm registry, so it is no part of `npm test`.
+// Usage: check-install.js [NPM_VERSION]
 import assert from 'node:assert/strict'
-import {cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
+import {cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {delimiter, dirname, join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import {execa} from 'execa'
+import {parse} from 'yaml'
 import {checkout} from './bundle.js'
 
 const cli = 'ralph-wiggum-cli'
 const stuck = 3
-const {version} = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'))
+const {version} = JSON.parse(read('package.json'))
+const [wantedNpm] = process.argv.slice(2)
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-install-')))
 const demo = join(scratch, 'demo')
 // `npm run` puts the checkout's own tools on the PATH, where they would stand in for any that an install lacks.
 const outerPath = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'))
-const PATH = [dirname(process.execPath), ...outerPath].join(delimiter)
+const prefix = folder('prefix')
+const PATH = [join(scratch, 'npm/node_modules/.bin'), dirname(process.execPath), ...outerPath].join(delimiter)
 const env = {
   PATH,
   HOME: folder('home'),
@@ -24,32 +28,59 @@ const env = {
   npm_config_update_notifier: 'false',
   RALPH_CLAUDE_BINARY: join(demo, 'stand-in.js'),
 }
+// With the user's own registry and cache, and the way to reach it.
+const npmEnv = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /proxy$|cert|^npm_config_registry$/i.test(name)),
+  ),
+  ...env,
+  npm_config_userconfig: await outerSetting('userconfig'),
+  npm_config_globalconfig: await outerSetting('globalconfig'),
+  npm_config_cache: await outerSetting('cache'),
+  npm_config_prefix: prefix,
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  TMPDIR: folder('tmp'),
+}
 
 try {
+  if (wantedNpm) await shell(folder('npm'), 'npm install --prefix . "npm@$WANTED"', {WANTED: wantedNpm})
+  const npmVersion = await shell(scratch, 'npm --version')
+  assert.ok(npmVersion.startsWith(wantedNpm ?? ''), `npm ${npmVersion} is first on the PATH`)
+  const passed = (what) => console.log(`✓ Node ${process.version}, npm ${npmVersion}, ${what}`)
+
   cpSync(join(checkout, 'demo'), demo, {recursive: true})
   const url = await publishWorkingTree()
   for (const route of [globalTarball, gitDependency]) {
     const project = join(scratch, route.name)
     cpSync(join(demo, 'project'), project, {recursive: true})
     await buildDemo(project, await route(url, project))
-    console.log(`✓ Node ${process.version}, ${route.name}: init, plan and build`)
+    passed(`${route.name}: init, plan and build`)
   }
 } finally {
   rmSync(scratch, {recursive: true, force: true})
 }
 
+/** The workflow's own step, which packs and installs as the guide does. */
 async function globalTarball(url) {
-  const [packed, prefix] = [folder('packed'), folder('prefix')]
-  await npm(packed, 'pack', url)
-  assert.deepEqual(readdirSync(packed), [`${cli}-${version}.tgz`])
-  await npm(packed, 'install', '--global', '--prefix', prefix, `./${cli}-${version}.tgz`)
+  const {run} = parse(read('src/templates/scaffold/workflow-install.yml.hbs')).find((step) => step.run)
+  const [pack] = guideCommands('Without a clone')[0].split(' git+')
+  assert.ok(run.includes(`${pack} -- `), `The workflow does not run \`${pack}\``)
+  await shell(scratch, run, {RALPH_PACKAGE: url})
   return join(prefix, 'bin', cli)
 }
 
 async function gitDependency(url, project) {
   writeFileSync(join(project, '.gitignore'), 'node_modules/\n')
-  await npm(project, 'install', '--save-dev', url)
+  const commands = guideCommands('For one project').filter((command) => !command.startsWith('npx'))
+  await shell(project, commands.join('\n').replace(/git\+https:\S+/, '"$URL"'), {URL: url})
   return join(project, 'node_modules/.bin', cli)
+}
+
+function guideCommands(heading) {
+  const [, section] = read('docs/guides/install.md').split(`## ${heading}\n`)
+  return section.match(/```sh\n(.*?)\n```/s)[1].split('\n')
 }
 
 /** A repository of its own: the checkout may have uncommitted files, or no history at all. */
@@ -94,9 +125,17 @@ async function git(cwd, ...args) {
   return (await execa('git', args, {cwd, env, extendEnv: false})).stdout
 }
 
-/** With the user's own registry and cache. */
-function npm(cwd, ...args) {
-  return execa('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], {cwd, env: {PATH}})
+async function shell(cwd, script, variables = {}) {
+  const options = {cwd, env: {...npmEnv, ...variables}, extendEnv: false, input: ''}
+  return (await execa('bash', ['-ec', script], options)).stdout
+}
+
+async function outerSetting(key) {
+  return (await execa('npm', ['config', 'get', key])).stdout
+}
+
+function read(path) {
+  return readFileSync(join(checkout, path), 'utf8')
 }
 
 function folder(name) {
