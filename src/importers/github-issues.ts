@@ -3,7 +3,7 @@ import {Problem} from '../model/problem'
 import {oneLine, tail} from '../model/text'
 import {childEnvironment} from '../system/child-environment'
 import {parseRecord} from '../system/files'
-import {isLoggedOut, requireGh} from '../system/gh'
+import {apiArgs, isLoggedOut, plainOutput, repositorySchema, requireGh, viewRepositoryArgs} from '../system/gh'
 import {type Ending, supervise} from '../system/supervise'
 
 const issueSchema = z.object({
@@ -20,21 +20,26 @@ const patienceMs = 300_000
 
 /** The open issues that have all of `labels`, in the repository that `gh` picks for `dir`. */
 export async function openIssues(dir: string, labels: readonly string[]): Promise<Issue[]> {
-  const command = requireGh()
+  const repository = parseRecord((await gh(dir, [...viewRepositoryArgs])).join('\n'), repositorySchema)
+  if (!repository) throw new Problem('`gh repo view` gave an unreadable answer.', 'Check that it works here.')
   const fields = ['state=open', 'per_page=100', ...(labels.length > 0 ? [`labels=${labels.join(',')}`] : [])]
-  const request = ['api', 'repos/{owner}/{repo}/issues', '--method', 'GET', ...fields.flatMap((field) => ['-f', field])]
-  // As strings, the issues come one to a line and uncoloured, however gh is set up.
-  const args = [...request, '--paginate', '--jq', '.[] | tojson']
-  const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
-  const ending = await supervise(
-    {command, args, cwd: dir, env: {...childEnvironment(), GH_FORCE_TTY: undefined}},
-    {timeoutMs: patienceMs, onLine: (line, stream) => output[stream].push(line)},
-  )
-  if (ending.how !== 'exited' || ending.exitCode !== 0) throw failure(ending, oneLine(output.stderr.join(' ')))
-  const issues = output.stdout.filter((line) => line.trim()).map(parseIssue)
+  const request = [...apiArgs(repository, 'GET', 'issues'), ...fields.flatMap((field) => ['-f', field])]
+  // As strings, the issues come one to a line, however gh is set up.
+  const lines = await gh(dir, [...request, '--paginate', '--jq', '.[] | tojson'])
+  const issues = lines.filter((line) => line.trim()).map(parseIssue)
   // GitHub lists pull requests as issues, and one that is opened meanwhile pushes another onto a second page.
   const byNumber = new Map(issues.filter((issue) => !issue.pull_request).map((issue) => [issue.number, issue]))
   return [...byNumber.values()].sort((one, other) => one.number - other.number)
+}
+
+async function gh(dir: string, args: string[]): Promise<string[]> {
+  const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
+  const ending = await supervise(
+    {command: requireGh(), args, cwd: dir, env: {...childEnvironment(), ...plainOutput}},
+    {timeoutMs: patienceMs, onLine: (line, stream) => output[stream].push(line)},
+  )
+  if (ending.how !== 'exited' || ending.exitCode !== 0) throw failure(ending, oneLine(output.stderr.join(' ')))
+  return output.stdout
 }
 
 function parseIssue(line: string): Issue {
@@ -42,7 +47,7 @@ function parseIssue(line: string): Issue {
   if (issue) return issue
   throw new Problem(
     `\`gh\` printed something that is no issue: ${tail(oneLine(line), 200)}`,
-    "Check that `gh api 'repos/{owner}/{repo}/issues'` works here.",
+    'Check that `gh issue list` works here.',
   )
 }
 

@@ -1,4 +1,4 @@
-import {info, type Listener, type RunEvent, warning} from '../model/events'
+import {info, type Listener, type RunEvent, urgentWarning, warning} from '../model/events'
 import {messageOf, Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {selectedTasks} from '../model/schedule'
@@ -9,7 +9,9 @@ import type {ExecContext} from '../sandbox/exec-context'
 import {Git} from '../system/git'
 import type {BranchWatch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
-import {GitHub, pullRequestText} from './github'
+import {GitHub} from './github'
+import {PullRequest} from './pull-request'
+import {pullRequestText} from './pull-request-text'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
 
 export interface PublishOptions {
@@ -37,13 +39,9 @@ export async function connectPublisher(
   const github = options.pr ? await GitHub.connect(run) : undefined
   if (!branch || !watch)
     throw new Problem(`${flag} needs a branch, and HEAD is on none.`, 'Name one with --branch NAME.')
-  if (branch === github?.defaultBranch) {
-    throw new Problem(
-      `A pull request cannot come from ${branch}, the default branch.`,
-      'Add --branch NAME or --worktree.',
-    )
-  }
-  return new Publisher(run, project, watch, await destinationOf(git, remotes, branch), github, options.spec)
+  const destination = await destinationOf(git, remotes, branch)
+  const pullRequest = github && (await PullRequest.of(github, git, destination))
+  return new Publisher(run, project, watch, destination, pullRequest, options.spec)
 }
 
 const retryMs = 120_000
@@ -66,7 +64,7 @@ export class Publisher implements Listener {
     private readonly project: Project,
     private readonly watch: BranchWatch,
     private readonly destination: Destination,
-    private readonly github: GitHub | undefined,
+    private readonly pullRequest: PullRequest | undefined,
     private readonly spec: string | undefined,
   ) {}
 
@@ -107,12 +105,14 @@ export class Publisher implements Listener {
       this.run.emit(warning(`The newest commits of ${branch} are not pushed: the gates have not passed on them.`))
     const byHand = `git push ${shellWord(remote)} ${shellWord(isTip ? branch : `${commit}:refs/heads/${branch}`)}`
     const nextStep = isPushed ? 'Run the same command again to retry.' : `Once that is mended, run \`${byHand}\`.`
-    if (failure) this.run.emit(warning(`${failure} ${nextStep}`))
+    const noPullRequest = `No pull request was opened: ${branch} has no commit that ${this.pullRequest?.base} lacks.`
+    if (failure) this.run.emit(urgentWarning(`${failure} ${nextStep}`))
+    else if (this.pullRequest && this.pushed && !this.url) this.run.emit(urgentWarning(noPullRequest))
   }
 
   /** Returns what went wrong, and never throws. */
   private async publish(): Promise<string | undefined> {
-    const {run, destination, github, wanted} = this
+    const {run, destination, pullRequest, wanted} = this
     if (!wanted) return undefined
     try {
       if (wanted !== this.pushed) {
@@ -120,15 +120,17 @@ export class Publisher implements Listener {
         if (!ok) throw new Error(reason)
         this.pushed = wanted
       }
-      if (!github) return undefined
+      if (!pullRequest) return undefined
       const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.spec})
-      const url = await github.propose(destination, pullRequestText(tasks, run.redact))
+      const url = await pullRequest.propose(pullRequestText(tasks, run.redact))
       if (url && url !== this.url) run.emit({type: 'pull-request', url})
       this.url = url
       return undefined
     } catch (error) {
       const step =
-        wanted === this.pushed ? 'update the pull request' : `push ${destination.branch} to ${destination.remote}`
+        wanted === this.pushed
+          ? 'open or update the pull request'
+          : `push ${destination.branch} to ${destination.remote}`
       return `Could not ${step}: ${messageOf(error).replace(/\.$/, '')}.`
     }
   }

@@ -1,6 +1,7 @@
 import {Problem} from '../model/problem'
 import {oneLine, someOf, tail} from '../model/text'
 import type {ExecContext} from '../sandbox/exec-context'
+import {plainOutput} from '../system/gh'
 import {Git, gitSettings} from '../system/git'
 import {supervise} from '../system/supervise'
 import {runHook, withoutHooks} from '../workspace/commit/git-hooks'
@@ -41,8 +42,13 @@ export async function push(run: ExecContext, {remote, branch}: Destination, revi
   if (refusal) return {ok: false, stdout: '', reason: refusal}
   const settings = [...gitSettings, ...(run.sandbox ? withoutHooks : [])]
   const refspec = `${revision}:refs/heads/${branch}`
-  return callTool(run, 'git', [...settings, 'push', '--quiet', '--no-follow-tags', '--', remote, refspec])
+  const reply = await callTool(run, 'git', [...settings, 'push', '--quiet', '--no-follow-tags', '--', remote, refspec])
+  return /refusing to allow .* workflow/.test(reply.reason) ? {...reply, reason: workflowRefusal} : reply
 }
+
+const workflowRefusal =
+  'the token may not push a change under .github/workflows/. Use one with the workflow permission. ' +
+  "`gh auth refresh --scopes workflow` adds it to gh's login, but a job's own token in GitHub Actions cannot have it"
 
 /** Returns why the pre-push hook refuses, if it does. */
 async function askHook(run: ExecContext, {remote, branch}: Destination, revision: string): Promise<string | undefined> {
@@ -75,8 +81,7 @@ const neverAsk = {
   SSH_ASKPASS_REQUIRE: 'never',
   GCM_INTERACTIVE: 'never',
   GH_PROMPT_DISABLED: '1',
-  GH_FORCE_TTY: undefined,
-  CLICOLOR_FORCE: undefined,
+  ...plainOutput,
 }
 
 /** Runs a program that talks to the remote: under a time limit, and with no way to ask the user anything. */

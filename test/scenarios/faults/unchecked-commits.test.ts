@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest'
-import {onGitHub} from '../../support/github'
+import {withRemote} from '../../support/github'
 import {jsonLines, planFile, plannedProject, type Scratch} from '../../support/scratch'
 
 const blocked = '<TASK_BLOCKED reason="no">'
@@ -10,9 +10,7 @@ const pushed = (project: Scratch, branch = 'main'): string[] =>
   project.sh(`git -C ../remote.git log --format=%s ${branch} --`).split('\n')
 
 function published(tasks: (string | object)[], config = {}): Scratch {
-  const project = plannedProject(tasks, config)
-  onGitHub(project)
-  return project
+  return withRemote(plannedProject(tasks, config))
 }
 
 async function build(project: Scratch, flags = '') {

@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest'
+import {onGitHub, withEachGh, withGh} from '../../support/github'
 import {plannedProject} from '../../support/scratch'
 
 const specOf = (number: number) => `.ralph-wiggum/specs/github-issue-${number}.md`
@@ -8,42 +9,50 @@ const issue = (number: number, fields = {}) => ({
   body: 'One\r\nTwo',
   html_url: `https://github.com/acme/shop/issues/${number}`,
   author_association: 'OWNER',
+  state: 'open',
+  labels: [{name: 'good first'}, {name: 'ui'}],
   ...fields,
 })
 
-/** A stand-in for `gh`, which gives its second page only when asked to paginate. */
-function withIssues(first: object[], second: object[] = [], project = plannedProject()) {
-  const lines = (page: object[]) => page.map((entry) => `${JSON.stringify(entry)}\n`).join('')
-  const gh = `#!/bin/sh
-cd "$STAND_IN" && printf '%s\\n' "$@" > gh-args && cat page-1
-case "$*" in *--paginate*) cat page-2 ;; esac
-`
-  return project.write('../page-1', lines(first)).write('../page-2', lines(second)).write('../bin/gh', gh, 0o755)
+async function withIssues(issues: object[], options = {}) {
+  const project = plannedProject()
+  return {project, api: Object.assign(await onGitHub(project, options), {issues})}
 }
 
-test('takes the issues of trusted authors from every page, and names those left out', async () => {
-  const project = withIssues(
-    [issue(5, {pull_request: {}}), issue(4, {author_association: 'CONTRIBUTOR'}), issue(3)],
-    [issue(2, {author_association: 'MEMBER', body: null}), issue(1, {author_association: 'COLLABORATOR'})],
-  )
-  const imported = () => [1, 2, 3, 4, 5].filter((number) => project.has(specOf(number)))
+withEachGh('takes the issues of trusted authors from every page, and names those left out', async (gh) => {
+  const issues = [
+    issue(7, {state: 'closed'}),
+    issue(6, {labels: [{name: 'ui'}]}),
+    issue(5, {pull_request: {}}),
+    issue(4, {author_association: 'CONTRIBUTOR'}),
+    issue(3),
+    issue(2, {author_association: 'MEMBER', body: null}),
+    issue(1, {author_association: 'COLLABORATOR'}),
+  ]
+  const {project} = await withIssues(issues, {gh})
+  const imported = () => [1, 2, 3, 4, 5, 6, 7].filter((number) => project.has(specOf(number)))
 
   const {stdout} = await project.cli(['import', '--github', '--label', 'good first', '--label', 'ui'])
 
   expect(imported()).toEqual([1, 2, 3])
   expect(stdout).toContain('Left out 1 issue (#4)')
   expect(project.read(specOf(3))).toBe(`<!-- Imported from ${issue(3).html_url} -->\n\n# Wish 3\n\nOne\nTwo\n`)
-  expect(project.read('../gh-args')).toContain('--method\nGET\n-f\nstate=open\n')
-  expect(project.read('../gh-args')).toContain('-f\nlabels=good first,ui\n')
 
   await project.cli('import --github --any-author')
-  expect(imported()).toEqual([1, 2, 3, 4])
+  expect(imported()).toEqual([1, 2, 3, 4, 6])
 })
 
-test("importing again updates the same file, and keeps a file that is not the issue's", async () => {
-  const project = withIssues([issue(1), issue(2)]).write(specOf(3), '# Mine\n')
-  await project.cli('import --github')
-  withIssues([issue(1), issue(2, {title: 'Renamed'}), issue(3)], [], project)
+withEachGh("on GitHub Enterprise, the repository's own host is asked", async (gh) => {
+  const {project, api} = await withIssues([issue(1)], {gh, host: 'git.example.com'})
+  const {exitCode, all} = await project.cli('import --github')
+  expect([exitCode, project.has(specOf(1))], all).toEqual([0, true])
+  expect(new Set(api.requests.map(({host}) => host))).toEqual(new Set(['git.example.com']))
+})
+
+withGh("importing again updates the same file, and keeps a file that is not the issue's", async () => {
+  const {project, api} = await withIssues([issue(1), issue(2)])
+  await project.write(specOf(3), '# Mine\n').cli('import --github')
+  api.issues = [issue(1), issue(2, {title: 'Renamed'}), issue(3)]
 
   const {specs} = JSON.parse((await project.cli('import --github --json')).stdout)
 
@@ -52,22 +61,27 @@ test("importing again updates the same file, and keeps a file that is not the is
   expect(project.read(specOf(3))).toBe('# Mine\n')
 })
 
-test('a dry run writes nothing', async () => {
-  const project = withIssues([issue(1)])
+withGh('a dry run writes nothing', async () => {
+  const {project} = await withIssues([issue(1)])
   expect((await project.cli('import --github --dry-run')).stdout).toContain('#1 Wish 1')
   expect(project.has(specOf(1))).toBe(false)
 })
 
-test.each([
-  ['is logged out', 'exit 4', 'gh auth login'],
-  ['fails on a later page', 'echo "gh: Bad Gateway (HTTP 502)" >&2; exit 1', 'HTTP 502'],
-  ['prints something else', 'echo hello', 'no issue: hello'],
-])('nothing is written when gh %s', async (_, ending, message) => {
-  const project = plannedProject().write(
-    '../bin/gh',
-    `#!/bin/sh\necho '${JSON.stringify(issue(1, {body: null}))}'\n${ending}`,
-    0o755,
-  )
+withEachGh('says to log in when gh has no token, or a refused one', async (gh) => {
+  const {project} = await withIssues([issue(1)], {gh})
+  const refused = await project.cli('import --github', {env: {GH_TOKEN: 'expired'}})
+  project.sh('rm ../home/.config/gh/hosts.yml')
+  for (const {stderr} of [refused, await project.cli('import --github')]) expect(stderr).toContain('not logged in')
+})
+
+withGh.for([
+  ['fails', [502, {message: 'Bad Gateway'}], 'HTTP 502'],
+  ['holds something else', [200, ['hello']], 'no issue: "hello"'],
+])('nothing is written when a later page %s', async ([, answer, message]) => {
+  const {project, api} = await withIssues([issue(1), issue(2), issue(3)])
+  const route = 'GET /repos/me/shop/issues'
+  const list = api.rest[route]
+  api.rest[route] = (parameters, url) => (parameters.page ? answer : list(parameters, url))
   const {stderr, exitCode} = await project.cli('import --github')
   expect(stderr).toContain(message)
   expect(exitCode).not.toBe(0)
