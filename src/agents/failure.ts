@@ -7,15 +7,15 @@ const wordings: [FailureKind, RegExp][] = [
   ['limit', /quota will reset/i],
   [
     'credit',
-    /insufficient_quota|credit balance|no quota|quota exceeded\. check your plan|spend limit|org's monthly usage limit|paid credits/i,
+    /insufficient_quota|credit balance|no quota|quota exceeded\. check your plan|spend limit|org's monthly usage limit|paid credits|out of credits/i,
   ],
   [
     'limit',
-    /(usage|rate|session|weekly|daily|hour)[ _-]?limit|hit your.{0,20} limit|out of extra usage|quota|exhausted|too many requests/i,
+    /(usage|rate|session|weekly|daily|hour)[ _-]?limit|hit your.{0,20} limit|out of extra usage|quota|exhausted|too many requests|regain access/i,
   ],
   [
     'login',
-    /not logged in|log ?in (again|required)|\/login|unauthori[sz]ed|authenticat|api[ _-]?key|no auth type|invalid auth|(token|session).{0,12}expired/i,
+    /not logged in|log ?in (again|required)|\/login|unauthori[sz]ed|authenticat|api[ _-]?key|no auth type|invalid auth|(token|session).{0,12}expired|refresh token.{0,20}(already used|revoked)|sign in again/i,
   ],
   [
     'model',
@@ -23,7 +23,7 @@ const wordings: [FailureKind, RegExp][] = [
   ],
   [
     'limit',
-    /overloaded|high demand|no capacity|internal (server )?error|server had an error|service unavailable|bad gateway/i,
+    /overloaded|high demand|(no|at) capacity|internal (server )?error|server had an error|service unavailable|bad gateway/i,
   ],
   [
     'limit',
@@ -46,4 +46,14 @@ export function kindOf({kind, message, status = Number(message.match(statedStatu
   const text = message.replaceAll('’', "'").replace(/\s+/g, ' ')
   const byStatus = statuses[status] ?? (status >= 500 ? 'limit' : 'other')
   return kind ?? wordings.find(([, pattern]) => pattern.test(text))?.[0] ?? byStatus
+}
+
+const ownCap = /\bmax(imum)? (number of |session )?(turns|budget)\b/i
+
+/**
+ * True for what only looks like an error: the model's own answer, which a decoder marks as `other`, or a cap that the
+ * user has set on an attempt. To go again for free would multiply that cap.
+ */
+export function isOwnDoing({kind, message}: AgentError): boolean {
+  return kind === 'other' || ownCap.test(message)
 }

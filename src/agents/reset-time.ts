@@ -10,7 +10,7 @@ const units: Record<string, number> = {ms: 1, s: second, m: minute, h: hour, d: 
 
 // Only what follows such words is read, which keeps out status codes, ids and log timestamps.
 const cue =
-  /(?:\b|_)(?:resets?|resetting|renews?|refresh(?:es)?|resumes?|again|retry|wait|until|back|available|ends|expires)(?![a-z])/gi
+  /(?:\b|_)(?:resets?|resetting|renews?|refresh(?:es)?|resumes?|again|retry|wait|until|back|available|access|ends|expires)(?![a-z])/gi
 const filler =
   /^(?:[\s:"'=~(-]|(?:at|on|in|after|for|by|the|this|about|around|approximately|another|time|date)(?![a-z]))*/i
 const epoch = /(?:\||reset[a-z_-]*(?: at)?[\s"':=]*)(\d{13}|\d{10})(?!\w)/i

@@ -3,7 +3,7 @@ import {type AgentEntry, formatEntry} from '../model/agent-entry'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {AgentMode, Notice} from '../model/events'
 import {retryTime} from '../model/limit-wait'
-import type {Setback} from '../model/outcome'
+import type {Outage, Step} from '../model/outcome'
 import type {RunEnd} from '../model/run-end'
 import type {ExecContext} from '../sandbox/exec-context'
 import {introduceSandbox} from '../sandbox/open'
@@ -11,7 +11,7 @@ import {AgentChoices, type AgentOptions, type Runner} from './agent-choices'
 import type {Budget} from './budget'
 
 interface Absence {
-  setback: Setback
+  setback: Outage
   /** Infinite for an agent that cannot work at all. */
   until: number
   since: number
@@ -61,8 +61,29 @@ export class AgentPool {
     }
   }
 
-  /** Notes how an attempt went for the agent itself: `setback` is undefined if it could work. */
-  record(runner: Runner, setback: Setback | undefined): void {
+  /** Notes how an attempt went for the agent itself. */
+  record(runner: Runner, step: Step): void {
+    if (step.kind === 'change-agent') this.setAbsence(runner, step.setback)
+    else if (step.kind !== 'back-off') this.setAbsence(runner, undefined)
+    // One error takes no agent out, but it does keep out one that has not worked since it was out.
+    else if (this.absences.has(runner)) this.setAbsence(runner, {kind: 'limited', reason: step.reason})
+  }
+
+  /** A short wait for one job alone, with no alert and no fallback. An agent that is out is waited for by `next`. */
+  async backOff(
+    runner: Runner,
+    reason: string,
+    errorsInARow: number,
+    whyHalt: () => RunEnd | undefined,
+  ): Promise<RunEnd | undefined> {
+    if (this.absences.has(runner)) return undefined
+    const since = Date.now()
+    const until = retryTime(undefined, errorsInARow, since, Math.random())
+    const setback = {kind: 'limited', reason} as const
+    return whyHalt() ?? this.wait(runner, {setback, until, since, strikes: errorsInARow, told: 'waiting'}, whyHalt)
+  }
+
+  private setAbsence(runner: Runner, setback: Outage | undefined): void {
     const now = Date.now()
     const earlier = this.absences.get(runner)
     // An attempt that began before another worker met the limit brings no news of it.
@@ -131,9 +152,15 @@ export function nameOf({agent, model}: Runner): string {
   return formatEntry({agent: agent.id, model})
 }
 
+/** Other arguments may be what keeps the same program from starting. */
+function launchKey({agent, extraArgs}: Runner): string {
+  return JSON.stringify([agent.id, extraArgs])
+}
+
 /** All the agents of one run: a pool for each mode that it works in. */
 export class AgentPools {
   private readonly pools = new Map<AgentMode, AgentPool>()
+  private readonly worked = new Set<string>()
 
   constructor(
     private readonly run: ExecContext,
@@ -150,6 +177,15 @@ export class AgentPools {
     const pool = this.pools.get(mode) ?? new AgentPool(run, budget, mode, new AgentChoices(run, mode, options))
     this.pools.set(mode, pool)
     return pool
+  }
+
+  noteWorked(runner: Runner): void {
+    this.worked.add(launchKey(runner))
+  }
+
+  /** Whether its program has got as far as the model in this run, in any mode. */
+  hasWorked(runner: Runner): boolean {
+    return this.worked.has(launchKey(runner))
   }
 
   mainAgent(): string {

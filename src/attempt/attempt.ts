@@ -1,14 +1,16 @@
 import type {AgentEntry} from '../model/agent-entry'
-import type {AgentMode, EventOf, Role} from '../model/events'
+import {blame, isOpenError, needsProbe} from '../model/blame'
+import type {AgentMode} from '../model/events'
 import {learningsIn, type Promises} from '../model/markers'
-import {type Cause, errorHash, evidenceOf, type Objection, type Outcome, ranItsCourse, reasonOf} from '../model/outcome'
-import {safeName} from '../model/parked-branch'
+import {type Cause, type Objection, type Outcome, ranItsCourse} from '../model/outcome'
 import {redactDeep} from '../model/text'
 import {listImages} from '../project/artifacts'
 import {referencesSection} from '../templates/prompts'
 import type {Runner} from './agent-choices'
 import {runAgent, wasCutOff} from './agent-process'
+import {announce, type Subject} from './announce'
 import {type Claim, judge, withDenials} from './judge'
+import {probe} from './probe'
 import type {RunContext} from './run-context'
 
 /** What differs from one attempt's prompt to the next. */
@@ -21,9 +23,7 @@ export interface Briefing {
 }
 
 /** One piece of work that fresh agents try until it is settled: a task, a spec to plan, a review. */
-export interface Job {
-  id: string
-  title: string
+export interface Job extends Subject {
   dir: string
   /** For the agent and for whatever checks its work. */
   env?: NodeJS.ProcessEnv
@@ -33,11 +33,7 @@ export interface Job {
   entry?: AgentEntry
   /** By earlier runs. */
   triesSpent?: number
-  /** In place of `limits.attemptsPerTask`. 0 is no limit. */
-  maxTries?: number
   promises?: Promises
-  worker?: number
-  role?: Role
   prompt(briefing: Briefing): string
 }
 
@@ -47,6 +43,8 @@ export interface Turn {
   runner: Runner
   number: number
   failure?: Cause
+  /** How many of this runner's attempts at the job have just ended in an open error. */
+  errorsBefore: number
 }
 
 export interface Attempt {
@@ -60,7 +58,8 @@ export interface Attempt {
 }
 
 /** Gives a fresh agent the job's prompt, and reads what it says. */
-export async function runAttempt(run: RunContext, job: Job, {mode, runner, number, failure}: Turn): Promise<Attempt> {
+export async function runAttempt(run: RunContext, job: Job, turn: Turn): Promise<Attempt> {
+  const {mode, runner, number, failure} = turn
   const {dir, promises, stop} = job
   const {iteration, logName, announceEnd} = announce(run, runner, job, number)
   const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
@@ -89,9 +88,11 @@ export async function runAttempt(run: RunContext, job: Job, {mode, runner, numbe
   })
   const {tools, usage, final, active} = agentRun.reading
   run.budget.spend(usage, wasCutOff(agentRun))
+  if (active || final) run.agents.noteWorked(runner)
 
-  const judged = redactDeep(judge(agentRun, runner, run.config.limits, promises), run.redact)
-  const said = judged.kind === 'claim' ? judged : withDenials(judged, agentRun, runner)
+  const judged = judge(agentRun, runner, run.config.limits, {promises, hasWorked: run.agents.hasWorked(runner)})
+  const heard = redactDeep(judged.kind === 'claim' ? judged : withDenials(judged, agentRun, runner), run.redact)
+  const said = await probeIfPersistent(run, job, turn, heard)
   run.hints.takeBack(hints, ranItsCourse(said) && (active || Boolean(final)))
   const end: Attempt['end'] = (result, changed) => {
     const outcome = said.kind === 'claim' && result.kind !== 'verified' ? withDenials(result, agentRun, runner) : result
@@ -102,44 +103,13 @@ export async function runAttempt(run: RunContext, job: Job, {mode, runner, numbe
   return {said, learnings: ranItsCourse(said) ? learningsIn(run.redact(final ?? '')) : [], env, end}
 }
 
-interface Announced {
-  iteration: number
-  logName: string
-  announceEnd(
-    outcome: Outcome,
-    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'tools' | 'usage'>,
-  ): void
-}
-
-/** Numbers the attempt, and tells the listeners that it has begun. */
-function announce(run: RunContext, {agent, model}: Runner, job: Job, number: number): Announced {
-  const start = performance.now()
-  const iteration = run.budget.startIteration()
-  const which = {taskId: job.id, title: job.title, iteration, role: job.role}
-  const logName = `${String(iteration).padStart(3, '0')}-${safeName(job.id)}${job.role ? `-${job.role}` : ''}`
-  run.emit({
-    type: 'attempt-started',
-    ...which,
-    agent: agent.id,
-    model,
-    attempt: number,
-    maxAttempts: job.maxTries ?? run.config.limits.attemptsPerTask,
-    worker: job.worker,
-    log: logName,
-  })
-  const announceEnd: Announced['announceEnd'] = (outcome, facts) => {
-    const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
-    run.emit({
-      type: 'attempt-ended',
-      ...which,
-      outcome: outcome.kind,
-      cause: cause?.kind,
-      reason: reasonOf(outcome),
-      ...evidenceOf(cause),
-      errorHash: cause && errorHash(cause),
-      durationMs: Math.round(performance.now() - start),
-      ...facts,
-    })
-  }
-  return {iteration, logName, announceEnd}
+/** An error that keeps coming back is put to the test: only if the agent answers a probe is the job at fault. */
+async function probeIfPersistent(
+  run: RunContext,
+  job: Job,
+  {runner, errorsBefore}: Turn,
+  said: Claim | Objection,
+): Promise<Claim | Objection> {
+  if (!isOpenError(said) || !needsProbe(said, errorsBefore + 1) || run.budget.exhausted()) return said
+  return blame(said, await probe(run, runner, job))
 }

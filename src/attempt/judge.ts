@@ -1,5 +1,5 @@
 import type {AgentError} from '../agents/agent'
-import {kindOf} from '../agents/failure'
+import {isOwnDoing, kindOf} from '../agents/failure'
 import {resetTimeIn} from '../agents/reset-time'
 import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
@@ -19,6 +19,12 @@ export interface Claim {
   usedTools: boolean
 }
 
+interface Circumstances {
+  promises?: Promises
+  /** Whether the program has worked in this run, so that a failure to start can be expected to pass. */
+  hasWorked?: boolean
+}
+
 const again = 'then run the command again.'
 
 /** What an agent's run comes to. "Done" is only a claim, which the caller has yet to verify. */
@@ -26,7 +32,7 @@ export function judge(
   agentRun: AgentRun,
   runner: Runner,
   limits: Config['limits'],
-  promises?: Promises,
+  {promises, hasWorked = false}: Circumstances = {},
 ): Objection | Claim {
   const {reading, ending} = agentRun
   if (ending.how === 'stopped') return {kind: 'interrupted'}
@@ -37,7 +43,7 @@ export function judge(
         : `at the time limit of ${formatDuration(limits.timeout)} (timeout)`
     // It may have spent that time retrying a limit.
     const error = reading.error ?? retriedLimit(agentRun)
-    return (error && byKind(error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
+    return (error && byChannel(error, runner)) ?? rejected('timeout', `The agent was ended ${why}.`)
   }
 
   const signal = readSignal(reading.final ?? '', promises)
@@ -51,7 +57,7 @@ export function judge(
   }
   if (signal) return signal
   const endedCleanly = !reading.error && (ending.exitCode === 0 || (reading.ended && reading.final !== undefined))
-  if (!endedCleanly) return failure(agentRun, runner)
+  if (!endedCleanly) return failure(agentRun, runner, hasWorked)
   return rejected('no-signal', 'The agent ended without a done or blocked marker.', tail(reading.final ?? '', 1000))
 }
 
@@ -78,10 +84,10 @@ function retriedLimit({reading, stderr}: AgentRun): AgentError | undefined {
   return !reading.active && kindOf(error) === 'limit' ? error : undefined
 }
 
-function failure({reading, ending, stderr}: AgentRun, runner: Runner): Objection {
+function failure({reading, ending, stderr}: AgentRun, runner: Runner, hasWorked: boolean): Objection {
   // Once an agent has been at work, stderr may hold its tools' output: only its last words are its own.
   const error = reading.error ?? {message: reading.active ? stderr.split('\n').slice(-3).join('\n') : stderr}
-  const known = byKind(error, runner)
+  const known = reading.error ? byChannel(error, runner) : byKind(error, runner)
   if (known) return known
   const said = cut(oneLine(reading.error ? error.message : tail(stderr, 400)), 400)
   // An agent's own time limit can end it before the model has answered, and that is no refusal to start.
@@ -90,8 +96,27 @@ function failure({reading, ending, stderr}: AgentRun, runner: Runner): Objection
   if (ending.how !== 'not-started' && !refused) {
     return rejected('crash', `The agent crashed (${ending.status})${said ? `: ${said}` : '.'}`, stderr)
   }
-  const nextStep = /\broot\b/.test(said) ? 'Run this command as an ordinary user.' : `Mend that, ${again}`
-  return {kind: 'unavailable', reason: `${runner.agent.name} does not start: ${said || ending.status}`, nextStep}
+  const reason = `${runner.agent.name} does not start: ${said || ending.status}`
+  if (hasWorked) return {kind: 'errored', reason: asSentence(reason)}
+  // Not the "root" of a path, as in a stack trace.
+  const refusesRoot = /(?<![/\\])\broot\b/.test(said)
+  return {
+    kind: 'unavailable',
+    reason,
+    nextStep: refusesRoot ? 'Run this command as an ordinary user.' : `Mend that, ${again}`,
+  }
+}
+
+/** What came on the error channel is a setback, whatever it says. Its wording can only tell which. */
+function byChannel(error: AgentError, runner: Runner): Objection | undefined {
+  const known = byKind(error, runner)
+  if (known || isOwnDoing(error)) return known
+  const said = cut(oneLine(error.message), 400)
+  return {kind: 'errored', reason: asSentence(`${runner.agent.name} reports an error${said && `: ${said}`}`)}
+}
+
+function asSentence(text: string): string {
+  return text.replace(/[^.!?]$/, '$&.')
 }
 
 function byKind(error: AgentError, {agent}: Runner): Objection | undefined {
@@ -104,7 +129,7 @@ function byKind(error: AgentError, {agent}: Runner): Objection | undefined {
   switch (kindOf(error)) {
     case 'limit': {
       const reset = error.resetsAt ? {at: error.resetsAt, exact: true} : resetTimeIn(error.message, Date.now())
-      return {kind: 'limited', reason: `${agent.name} is limited: ${said.replace(/[^.!?]$/, '$&.')}`, reset}
+      return {kind: 'limited', reason: asSentence(`${agent.name} is limited: ${said}`), reset}
     }
     case 'login':
       return unavailable('is not logged in', agent.login ? `Log in with \`${agent.login}\`` : 'Log it in')

@@ -1,5 +1,7 @@
+import {isOpenError} from '../model/blame'
 import {type Cause, decide, type Outcome, type Step} from '../model/outcome'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
+import type {Runner} from './agent-choices'
 import type {AgentPool} from './agent-pool'
 import type {Job, Turn} from './attempt'
 import type {RunContext} from './run-context'
@@ -25,24 +27,26 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
   let spent = job.triesSpent ?? 0
   let cause: Cause | undefined
   let hasMissedMerge = false
+  const errorsInARow = new Map<Runner, number>()
+  const whyStopWaiting = (): RunEnd | undefined => whyBeginNothing(run, job.stop)
   for (;;) {
     await run.control.whilePaused()
     const triesLeft = maxTries - spent - 1
-    const runner =
-      whyHalt(run, job.stop) ??
-      (await pool.next(job.entry ?? {}, triesLeft === 0, () => whyBeginNothing(run, job.stop)))
+    const runner = whyHalt(run, job.stop) ?? (await pool.next(job.entry ?? {}, triesLeft === 0, whyStopWaiting))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 
     // Asked again, since another worker may have used up a cap meanwhile.
     const end = whyHalt(run, job.stop)
     if (end) return {kind: 'leave', end}
 
-    const outcome = await job.tryOnce({mode: pool.mode, runner, number: spent + 1, failure: cause})
+    const errorsBefore = errorsInARow.get(runner) ?? 0
+    const outcome = await job.tryOnce({mode: pool.mode, runner, number: spent + 1, failure: cause, errorsBefore})
+    errorsInARow.set(runner, isOpenError(outcome) ? errorsBefore + 1 : 0)
     // Good work that another task overtook gets one more try for free.
     const isFree: boolean = outcome.kind === 'rejected' && outcome.cause.kind === 'merge' && !hasMissedMerge
     hasMissedMerge ||= isFree
     const step = decide(outcome, triesLeft + Number(isFree))
-    pool.record(runner, step.kind === 'change-agent' ? step.setback : undefined)
+    pool.record(runner, step)
     switch (step.kind) {
       case 'retry':
         cause = step.cause
@@ -53,6 +57,11 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
       case 'improve':
         cause = undefined
         break
+      case 'back-off': {
+        const halted = await pool.backOff(runner, step.reason, errorsBefore + 1, whyStopWaiting)
+        if (halted) return {kind: 'leave', end: halted}
+        break
+      }
       case 'change-agent':
         break
       case 'leave':

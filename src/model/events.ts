@@ -4,8 +4,8 @@ import {countsSchema} from './plan'
 import {usageSchema} from './usage'
 
 export const modeSchema = z.enum(['plan', 'build', 'loop'])
-/** An attempt with a role judges work and builds none. An audit's "task" is the spec. */
-const roleSchema = z.enum(['review', 'audit'])
+/** An attempt with a role builds nothing: it judges work, or probes the agent. An audit's "task" is the spec. */
+const roleSchema = z.enum(['review', 'audit', 'probe'])
 export type Role = z.infer<typeof roleSchema>
 
 /** While planning, the "task" of an event is the spec. */

@@ -29,9 +29,15 @@ export interface Cause {
   log?: string
 }
 
-/** The agent could not work, which is no fault of the task and spends no try. */
+/** The agent could not work, which spends no try. */
 export type Setback =
-  {kind: 'limited'; reason: string; reset?: Reset} | {kind: 'unavailable'; reason: string; nextStep: string}
+  | {kind: 'limited'; reason: string; reset?: Reset}
+  /** It reported an error of no known kind, or failed to start though it has worked before. */
+  | {kind: 'errored'; reason: string}
+  | {kind: 'unavailable'; reason: string; nextStep: string}
+
+/** A setback that takes the agent out, for a while or for good. */
+export type Outage = Exclude<Setback, {kind: 'errored'}>
 
 export type Outcome =
   | {kind: 'verified'}
@@ -52,7 +58,8 @@ export type Step =
   | {kind: 'retry'; cause: Cause}
   | {kind: 'fail'; cause: Cause}
   | {kind: 'block'; reason: string; isQuestion: boolean}
-  | {kind: 'change-agent'; setback: Setback}
+  | {kind: 'back-off'; reason: string}
+  | {kind: 'change-agent'; setback: Outage}
   | {kind: 'leave'; end?: RunEnd}
 
 export function rejected(kind: Cause['kind'], summary: string, detail?: string): Objection {
@@ -71,6 +78,8 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
     case 'blocked':
     case 'question':
       return {kind: 'block', reason: outcome.reason, isQuestion: outcome.kind === 'question'}
+    case 'errored':
+      return {kind: 'back-off', reason: outcome.reason}
     case 'limited':
     case 'unavailable':
       return {kind: 'change-agent', setback: outcome}
@@ -81,7 +90,7 @@ export function decide(outcome: Outcome, triesLeft: number): Step {
 
 /** False where the agent could not work, or was not allowed to finish. */
 export function ranItsCourse({kind}: {kind: string}): boolean {
-  return !['limited', 'unavailable', 'interrupted'].includes(kind)
+  return !['errored', 'limited', 'unavailable', 'interrupted'].includes(kind)
 }
 
 export function reasonOf(outcome: Outcome): string | undefined {

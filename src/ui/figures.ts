@@ -40,6 +40,7 @@ export function outcomeWords(outcome: string | null, role?: Role | null): string
   if (outcome === null) return role ?? 'not ended'
   if (role === 'review')
     return `review: ${{verified: 'approved', blocked: 'objected', question: 'objected'}[outcome] ?? outcomeWords(outcome)}`
+  if (role === 'probe') return outcome === 'verified' ? 'probe: answered' : `probe: ${outcomeWords(outcome)}`
   if (role === 'audit') return `audit: ${outcomeWords(outcome)}`
   return (
     {

@@ -62,7 +62,7 @@ export function runReport({status, started, events, now}: Facts): Report {
   const began = Date.parse(started.at)
   const until = alive ? now : Date.parse((events.at(-1) ?? started).at)
   const attempts = attemptsOf(events, began, until)
-  const atTasks = attempts.filter(({role}) => role !== 'audit')
+  const atTasks = attempts.filter(({role}) => role !== 'audit' && role !== 'probe')
   return {
     project: status.project,
     run: {

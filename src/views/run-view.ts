@@ -1,4 +1,5 @@
 import type {EventOf, RunEvent} from '../model/events'
+import {ranItsCourse} from '../model/outcome'
 import {addUsage, noUsage, type Usage} from '../model/usage'
 
 export interface AttemptView {
@@ -160,7 +161,7 @@ export function signsOfStruggle({attempts}: RunView): string[] {
     const ended = attempts.get(iteration)?.ended
     if (ended?.role) continue
     if (ended?.outcome === 'rejected') latest.push(ended)
-    else if (ended && ended.outcome !== 'limited' && ended.outcome !== 'interrupted') break
+    else if (ended && ranItsCourse({kind: ended.outcome})) break
   }
   const streak = (fits: (ended: Ended) => boolean): number => [...latest.map(fits), false].indexOf(false)
   const unchanged = streak(({changed}) => changed === false)

@@ -8,7 +8,7 @@ const causeKind = fc.constantFrom(
 )
 const withReason = (...kinds: string[]) => fc.record({kind: fc.constantFrom(...kinds), reason: fc.string()})
 const rejection = fc.tuple(causeKind, fc.string(), fc.string()).map((parts) => rejected(...parts))
-const setback = withReason('limited', 'unavailable')
+const setback = withReason('errored', 'limited', 'unavailable')
 const ending = fc.oneof(fc.constantFrom({kind: 'verified'}, {kind: 'interrupted'}), withReason('blocked', 'question'))
 const tries = fc.integer({min: 1, max: 6})
 
@@ -18,6 +18,7 @@ const table = {
   rejected: ['retry', 'fail'],
   blocked: ['block', 'block'],
   question: ['block', 'block'],
+  errored: ['back-off', 'back-off'],
   limited: ['change-agent', 'change-agent'],
   unavailable: ['change-agent', 'change-agent'],
   interrupted: ['leave', 'leave'],
@@ -46,7 +47,7 @@ test('a task fails at its last allowed rejection and no sooner, however many set
         if (step.kind === 'retry') spent += 1
         return step
       })
-      const verdict = steps.find(({kind}) => kind !== 'retry' && kind !== 'change-agent')
+      const verdict = steps.find(({kind}) => !['retry', 'back-off', 'change-agent'].includes(kind))
       const fatal = earlier.filter(({kind}) => kind === 'rejected')[allowed - 1]
       expect(verdict).toMatchObject(fatal ? {kind: 'fail', cause: fatal.cause} : {kind: table[last.kind][0]})
     }),

@@ -18,7 +18,8 @@ function isHanging() {
 }
 
 const realDate = Date.now
-Date.now = () => realDate() + nightMs()
+const aheadMs = () => (existsSync(file('ahead')) ? Number(readFileSync(file('ahead'), 'utf8')) : 0)
+Date.now = () => realDate() + nightMs() + aheadMs()
 
 const realNow = performance.now.bind(performance)
 let last = realNow()

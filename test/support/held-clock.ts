@@ -1,4 +1,8 @@
+import {renameSync} from 'node:fs'
+import {join} from 'node:path'
+import {createInterface} from 'node:readline'
 import {fileURLToPath} from 'node:url'
+import type {Scratch} from './scratch'
 
 const preload = fileURLToPath(new URL('clock-preload.cjs', import.meta.url))
 
@@ -7,5 +11,24 @@ const preload = fileURLToPath(new URL('clock-preload.cjs', import.meta.url))
  *
  * - Timeouts and durations count only while the process lives whose pid is in `../hanging`.
  * - Once `../night` exists, every clock is eight hours ahead. `../night-seen` appears when a timeout has looked.
+ * - The wall clock is ahead by the milliseconds in `../ahead`.
  */
 export const heldClock = {env: {NODE_OPTIONS: `--require ${JSON.stringify(preload)}`}}
+
+/** Runs a command with `--json`, and puts the wall clock forward to the end of each wait that it announces. */
+export async function skippingWaits(project: Scratch, command: string, duringWait = () => {}) {
+  const child = project.cli(`${command} --json`, heldClock)
+  const events = []
+  let aheadMs = 0
+  for await (const line of createInterface(child.stdout)) {
+    const event = JSON.parse(line)
+    events.push(event)
+    if (event.type !== 'waiting') continue
+    duringWait()
+    aheadMs = Math.max(aheadMs, Date.parse(event.until) - Date.now())
+    project.write('../ahead.new', String(aheadMs))
+    renameSync(join(project.root, 'ahead.new'), join(project.root, 'ahead'))
+  }
+  const {exitCode, all} = await child
+  return {exitCode, all, events}
+}

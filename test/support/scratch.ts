@@ -118,7 +118,7 @@ export class Scratch {
   /**
    * What the stand-in does: by task id or `*`, one turn or one per call. A turn runs `sh` or `node`, prints `events` and `stderr`,
    * answers `say` (null for no answer) at `cost`, then exits with `exit` or `hang`s. By default it writes `<id>.txt`.
-   * A reviewer or an auditor goes by `review:<id>` or `review:*`, and by default only says done.
+   * A reviewer or an auditor goes by `review:<id>` or `review:*`, and by default only says done. A probe goes by `probe`.
    */
   script(turns: object) {
     return this.write('../script.json', turns)

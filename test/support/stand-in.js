@@ -10,7 +10,7 @@ if (process.argv.includes('--version')) {
 }
 const {STAND_IN: folder, RALPH_TASK_ID: id, RALPH_MODE: mode} = process.env
 const prefix = mode === 'review' ? 'review:' : ''
-const task = id && prefix + id
+const task = mode === 'probe' ? 'probe' : id && prefix + id
 const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '')
 const print = (event) => writeSync(1, `${JSON.stringify(event)}\n`)
 

@@ -5,8 +5,9 @@ import {AgentChoices, type Runner} from '../../attempt/agent-choices'
 import {nameOf} from '../../attempt/agent-pool'
 import {runAgent} from '../../attempt/agent-process'
 import {Budget} from '../../attempt/budget'
-import {judge} from '../../attempt/judge'
+import {judgeProbe, probeLimits, probePrompt} from '../../attempt/probe'
 import type {Mode} from '../../model/events'
+import {reasonOf} from '../../model/outcome'
 import {isSettled, tasksOf} from '../../model/plan'
 import {versionFor} from '../../sandbox/agent-programs'
 import {configIsBroken, type DoctorContext, fromError, ok, type Result, skipped, warning} from './check'
@@ -79,26 +80,22 @@ async function checkRunner(context: DoctorContext, runner: Runner): Promise<Resu
   return {...answer, message: `${found}\n${answer.message}`}
 }
 
-const prompt = 'This is a test of the connection. Use no tools, and reply with this line alone:\n\n<TASK_DONE>\n'
-const timeoutMs = 120_000
-
 /** One tiny prompt, in an empty folder so that the agent reads and changes nothing of the project. */
 async function askAgent(context: DoctorContext, runner: Runner): Promise<Result> {
   const {config, env} = context
-  const limits = {...config.limits, timeout: Math.min(config.limits.timeout, timeoutMs)}
   const dir = realpathSync(mkdtempSync(join(context.sandbox?.annex ?? tmpdir(), 'ralph-doctor-')))
-  const assignment = {runner, prompt, dir, env, iteration: 1, logName: basename(dir), timeoutMs: limits.timeout}
+  const timeoutMs = probeLimits(config).timeout
+  const assignment = {runner, prompt: probePrompt, dir, env, iteration: 1, logName: basename(dir), timeoutMs}
   const agentRun = await runAgent(context, assignment).finally(() => rmSync(dir, {recursive: true, force: true}))
-  const outcome = judge(agentRun, runner, limits)
+  const outcome = judgeProbe(agentRun, runner, config)
   switch (outcome.kind) {
     case 'unavailable':
       return {level: 'error', message: outcome.reason, fix: outcome.nextStep}
     case 'limited':
       return warning(outcome.reason, 'A run waits that out. To go on meanwhile, set agents.build.fallback.')
+    case 'errored':
     case 'rejected': {
-      // Any reply proves the login, with or without the marker.
-      if (outcome.cause.kind === 'no-signal' && agentRun.reading.final?.trim()) return ok('It answers.')
-      const message = `It gave no answer. ${outcome.cause.summary}`
+      const message = `It gave no answer. ${reasonOf(outcome)}`
       return {level: 'error', message, fix: `Start \`${runner.program}\` yourself to see what it needs.`}
     }
     default:

@@ -8,10 +8,12 @@ import {pins, programOf} from '../../../scripts/agent-pins.js'
 import {binaryVariable} from '../../../src/agents/registry'
 import type {Scratch} from '../../support/scratch'
 
-/** The model runs `sh` of the first turn whose `when` is in its prompt, and then says done. */
+/** The model runs `sh` of the first turn whose `when` is in its prompt, and then says done. With `error`, it first refuses. */
 interface Turn {
   when: string
   sh: string
+  /** Answered to every request of the first attempt, since an agent may retry by itself, or else `always`. */
+  error?: {status: number; message: string; always?: boolean}
 }
 
 export const isRoot = process.getuid() === 0

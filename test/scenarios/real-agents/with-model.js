@@ -2,6 +2,7 @@
 // share a network namespace. Usage: with-model.js '{"agent", "turns", "user"}' COMMAND...
 import {spawn} from 'node:child_process'
 import {once} from 'node:events'
+import {existsSync, readdirSync} from 'node:fs'
 import {createServer} from 'node:http'
 import {text} from 'node:stream/consumers'
 
@@ -20,10 +21,26 @@ function reply({prompt, hasToolResult}) {
   return hasToolResult ? {say: 'Did the work.\n\n<TASK_DONE>'} : {sh: turn.sh}
 }
 
+/** Each attempt's prompt is logged before its agent starts. */
+function isFirstAttempt() {
+  const logs = '.ralph-wiggum/logs'
+  return (
+    !existsSync(logs) || readdirSync(logs, {recursive: true}).filter((name) => name.endsWith('.prompt.md')).length < 2
+  )
+}
+
+/** In a shape that the clients of all four wire formats read. */
+function refuse(response, {status, message}) {
+  const body = {type: 'error', error: {type: 'novel_error', code: status, message}}
+  response.writeHead(status, {'content-type': 'application/json'}).end(JSON.stringify(body))
+}
+
 const server = createServer(async (request, response) => {
   const body = JSON.parse((await text(request)) || '{}')
   const conversation = model.read(request.url.split('?')[0], body)
   if (!conversation) return response.writeHead(404).end()
+  const error = turns.find(({when}) => conversation.prompt.includes(when))?.error
+  if (error && (error.always || isFirstAttempt())) return refuse(response, error)
   response.writeHead(200, {'content-type': 'text/event-stream'}).end(model.write(reply(conversation), body))
 })
 await once(server.listen(0, '127.0.0.1'), 'listening')
