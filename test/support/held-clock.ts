@@ -1,4 +1,4 @@
-import {renameSync} from 'node:fs'
+import {renameSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {createInterface} from 'node:readline'
 import {fileURLToPath} from 'node:url'
@@ -19,6 +19,7 @@ export const heldClock = {env: {NODE_OPTIONS: `--require ${JSON.stringify(preloa
 export async function skippingWaits(project: Scratch, command: string, duringWait = () => {}) {
   const child = project.cli(`${command} --json`, heldClock)
   const events = []
+  const file = join(project.env.STAND_IN, 'ahead')
   let aheadMs = 0
   for await (const line of createInterface(child.stdout)) {
     const event = JSON.parse(line)
@@ -26,8 +27,8 @@ export async function skippingWaits(project: Scratch, command: string, duringWai
     if (event.type !== 'waiting') continue
     duringWait()
     aheadMs = Math.max(aheadMs, Date.parse(event.until) - Date.now())
-    project.write('../ahead.new', String(aheadMs))
-    renameSync(join(project.root, 'ahead.new'), join(project.root, 'ahead'))
+    writeFileSync(`${file}.new`, String(aheadMs))
+    renameSync(`${file}.new`, file)
   }
   const {exitCode, all} = await child
   return {exitCode, all, events}

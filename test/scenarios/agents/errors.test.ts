@@ -1,4 +1,6 @@
+import {join} from 'node:path'
 import {describe, expect, it} from 'vitest'
+import {needBwrap} from '../../support/bwrap'
 import {skippingWaits} from '../../support/held-clock'
 import {plannedProject} from '../../support/scratch'
 import {TelegramMock} from '../../support/telegram-mock'
@@ -46,6 +48,22 @@ describe('an error of no known kind', () => {
       expect(build.events.at(-1).usage.costUsd).toBe(0.5)
     },
   )
+
+  it('is probed inside the sandbox, where not even a full path reaches the tree', async (context) => {
+    needBwrap(context)
+    const project = plannedProject(['a'], {...oneTry, sandbox: {kind: 'bwrap', allowWrite: ['~/open']}})
+    project.env.STAND_IN = join(project.env.HOME, 'open')
+    project.write('../home/open/script.json', {a: novel, probe: {sh: `touch "${project.dir}/litter"`}})
+    expect(attempts(await skippingWaits(project, 'build'))).toEqual(blamed)
+    expect(project.sh('git log --all --oneline -- litter; git status --porcelain')).toBe('')
+  })
+
+  it('is probed in an empty folder where there is no git', async () => {
+    const project = plannedProject(['a'], oneTry).script({a: novel, probe: {sh: 'touch litter'}})
+    project.sh('rm -rf .git')
+    expect(attempts(await skippingWaits(project, 'build'))).toEqual(blamed)
+    expect(project.sh('find .. -name litter')).toBe('')
+  })
 
   it('takes the agent out if the probe fails too, and the fallback takes over', async () => {
     const project = plannedProject(['a'], {...oneTry, customAgents: {spare}}).script({'*': novel})
