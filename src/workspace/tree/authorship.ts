@@ -35,6 +35,13 @@ export async function latestUserCommit(
   return !followsAgent || (await git.isAncestor(base, commit)) ? commit : undefined
 }
 
+/** Where the agents of other tasks have lately moved any branch to. */
+export async function tipsOfOtherAgents(git: Git, nonce: string): Promise<string[]> {
+  const log = (await git.ask(['log', '--walk-reflogs', '--branches', '-n1000', '--format=%H %gs'])) ?? ''
+  const entries = log.split('\n').filter((entry) => isByAnAgent(entry) && !entry.includes(reflogAction(nonce)))
+  return entries.map((entry) => entry.slice(0, entry.indexOf(' ')))
+}
+
 interface HeadLog {
   /** The commits that were made in this working tree by the agent. */
   byAgent: Set<string>

@@ -1,5 +1,5 @@
 import type {Git} from '../../system/git'
-import {commitsInHeadLog} from './authorship'
+import {commitsInHeadLog, tipsOfOtherAgents} from './authorship'
 
 export interface Origins {
   nonce: string
@@ -30,7 +30,8 @@ export async function readHistory(git: Git, base: string, head: string, origins:
   const all = await since(head)
   const {byAgent, byHand} = await commitsInHeadLog(git, origins.nonce)
   const remotes = (await git.run(['for-each-ref', '--format=%(objectname)', 'refs/remotes'])).split('\n')
-  const others = [...origins.tips, ...remotes, ...(origins.mayBeByHand ? byHand : [])]
+  const madeMeanwhile = origins.mayBeByHand ? byHand : await tipsOfOtherAgents(git, origins.nonce)
+  const others = [...origins.tips, ...remotes, ...madeMeanwhile]
   const own = new Set(
     await since(
       head,

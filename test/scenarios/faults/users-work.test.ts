@@ -203,6 +203,16 @@ describe("the user's branches", () => {
     expect(project.git('rev-parse', 'wip', 'v1')).toBe(before)
   })
 
+  it('do not reach a task through a commit that the agent of another has amended', async () => {
+    const project = plannedProject(['a', 'b'].map((id) => ({id, dependsOn: []}))).script({
+      a: {sh: `git checkout -q wip; git commit -q --amend -m a; touch "$STAND_IN/1"; ${until(2)}`, say: blocked},
+      b: {sh: `${until(1)}; git reset -q --hard wip; touch b "$STAND_IN/2"`},
+    })
+    project.sh('git switch -qc wip; echo wip > wip; git add wip; git commit -qm wip; git switch -q main')
+    await project.cli('build --parallel 2')
+    expect(committed(project)).toBe('README.md\nb')
+  })
+
   it('are not noted by one worker as the agent of another has left them', async () => {
     const project = plannedProject(['a', 'b', 'c'].map((id) => ({id, dependsOn: []}))).script({
       a: {sh: `git checkout -q wip; ${commit}; touch "$STAND_IN/moved"; ${until('begun')}`},
