@@ -2,7 +2,7 @@
 // and build with what was installed. It needs the npm registry, so it is no part of `npm test`.
 // Usage: check-install.js [NPM_VERSION]
 import assert from 'node:assert/strict'
-import {cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
+import {cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {delimiter, dirname, join} from 'node:path'
 import {pathToFileURL} from 'node:url'
@@ -58,6 +58,7 @@ try {
     await buildDemo(project, await route(url, project))
     passed(`${route.name}: init, plan and build`)
   }
+  passed(await followAgentAdvice())
 } finally {
   rmSync(scratch, {recursive: true, force: true})
 }
@@ -76,6 +77,15 @@ async function gitDependency(url, project) {
   const commands = guideCommands('For one project').filter((command) => !command.startsWith('npx'))
   await shell(project, commands.join('\n').replace(/git\+https:\S+/, '"$URL"'), {URL: url})
   return join(project, 'node_modules/.bin', cli)
+}
+
+/** Claude Code's package holds only a placeholder for the program until its install script has run. */
+async function followAgentAdvice() {
+  const agents = JSON.parse(await shell(scratch, `prefix/bin/${cli} agents --json`))
+  const {install} = agents.find(({id}) => id === 'claude')
+  await shell(scratch, install)
+  assert.ok(statSync(join(prefix, 'bin/claude')).size > 1e6, `\`${install}\` left the placeholder`)
+  return install
 }
 
 function guideCommands(heading) {

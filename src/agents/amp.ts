@@ -6,7 +6,7 @@ export const amp: Agent = {
   id: 'amp',
   name: 'Amp',
   binary: 'amp',
-  install: 'npm install -g @ampcode/cli',
+  install: 'npm install -g --allow-scripts=@ampcode/cli @ampcode/cli',
   login: 'amp login',
   unverified: true,
   state: (env, home) => [{path: `${env.XDG_DATA_HOME || `${home}/.local/share`}/amp`}],

@@ -5,7 +5,7 @@ export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
   binary: 'claude',
-  install: 'npm install -g @anthropic-ai/claude-code',
+  install: 'npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code',
   login: 'claude auth login',
   billing: 'https://console.anthropic.com/settings/billing',
   billedKey: 'ANTHROPIC_API_KEY',

@@ -22,7 +22,7 @@ export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   binary: 'codex',
-  install: 'npm install -g @openai/codex',
+  install: 'npm install -g --allow-scripts=@openai/codex @openai/codex',
   login: 'codex login',
   billing: 'https://platform.openai.com/settings/organization/billing',
   billedKey: 'CODEX_API_KEY',

@@ -27,7 +27,7 @@ export const copilot: Agent = {
   id: 'copilot',
   name: 'GitHub Copilot CLI',
   binary: 'copilot',
-  install: 'npm install -g @github/copilot',
+  install: 'npm install -g --allow-scripts=@github/copilot @github/copilot',
   login: 'copilot login',
   state: (env, home) => [
     {

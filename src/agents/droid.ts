@@ -18,7 +18,7 @@ export const droid: Agent = {
   id: 'droid',
   name: 'Droid',
   binary: 'droid',
-  install: 'npm install -g droid',
+  install: 'npm install -g --allow-scripts=droid droid',
   login: 'droid',
   state: (_env, home) => [
     {

@@ -16,7 +16,7 @@ export const gemini: Agent = {
   id: 'gemini',
   name: 'Gemini CLI',
   binary: 'gemini',
-  install: 'npm install -g @google/gemini-cli',
+  install: 'npm install -g --allow-scripts=@google/gemini-cli @google/gemini-cli',
   login: 'gemini',
   state: (env, home) => [
     {

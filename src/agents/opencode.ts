@@ -39,7 +39,7 @@ export const opencode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
   binary: 'opencode',
-  install: 'npm install -g @opencode/cli',
+  install: 'npm install -g --allow-scripts=@opencode/cli @opencode/cli',
   login: 'opencode auth login',
   reportsCost: true,
   needsVersion: true,

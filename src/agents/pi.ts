@@ -24,7 +24,7 @@ export const pi: Agent = {
   id: 'pi',
   name: 'Pi',
   binary: 'pi',
-  install: 'npm install -g @earendil-works/pi-coding-agent',
+  install: 'npm install -g --allow-scripts=@earendil-works/pi-coding-agent @earendil-works/pi-coding-agent',
   login: 'pi',
   reportsCost: true,
   state: (env, home) => [

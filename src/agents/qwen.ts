@@ -5,7 +5,7 @@ export const qwen: Agent = {
   id: 'qwen',
   name: 'Qwen Code',
   binary: 'qwen',
-  install: 'npm install -g @qwen-code/qwen-code',
+  install: 'npm install -g --allow-scripts=@qwen-code/qwen-code @qwen-code/qwen-code',
   login: 'qwen',
   state: (env, home) => [
     {
