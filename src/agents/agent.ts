@@ -15,7 +15,8 @@ export interface AgentError {
 }
 
 export type AgentEvent =
-  | {kind: 'text'; text: string}
+  /** `noVerdict` where it is not a whole message of the main agent, so that a marker in it means nothing. */
+  | {kind: 'text'; text: string; noVerdict?: boolean}
   | {kind: 'tool'; name: string; input: unknown}
   | {kind: 'denied'; tool: string}
   /** The final message. Later text, a tool call or an error takes it back. */
@@ -26,6 +27,8 @@ export type AgentEvent =
   | {kind: 'error'; error: AgentError}
   /** The agent has finished, even if its process lives on. Only usage is read after this. */
   | {kind: 'end'}
+  /** Its turn is over, but a background task or a timer of its own may wake it. After a marker, this is the end. */
+  | {kind: 'pause'}
 
 export interface LaunchOptions {
   prompt: string
@@ -46,7 +49,16 @@ export interface LaunchOptions {
 export interface Decoder {
   (line: string): AgentEvent[]
   /** What can be told only once the process has ended. */
-  finish?(usageFileText: string | undefined): AgentEvent[]
+  finish?(usageFileText: string | undefined, exitCode?: number): AgentEvent[]
+  sessions?: StoredSessions
+}
+
+/** What an agent spent and left out of its stream, but can be asked for afterwards. */
+export interface StoredSessions {
+  /** The ids to ask for. Reading one session may add others. */
+  readonly uncounted: ReadonlySet<string>
+  /** The usage in an exported session, or undefined if the text is no such export. */
+  read(exported: string): AgentEvent[] | undefined
 }
 
 /** Describes a CLI and never runs it. */
@@ -65,6 +77,8 @@ export interface Agent {
   reportsCost?: true
   /** Not even tokens. */
   reportsNothing?: boolean
+  /** The spending that its figures miss, as it would follow "They leave out". */
+  leavesOut?: string
   needsVersion?: true
   /** Written from its docs, and never run against the real program. */
   unverified?: true
@@ -74,6 +88,8 @@ export interface Agent {
   filteredShell?(env: NodeJS.ProcessEnv): string | undefined
   /** Without `stdin`, the prompt goes there. */
   launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
+  /** How to make it print one of its decoder's `sessions`. */
+  exportSession?(id: string, version: string | undefined): {args: string[]; env?: Record<string, string>}
   /** A fresh decoder for one attempt's stdout. */
   decoder(prompt: string): Decoder
 }

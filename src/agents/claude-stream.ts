@@ -1,6 +1,8 @@
 import * as z from 'zod'
+import {totalTokens} from '../model/usage'
 import type {AgentEvent, Decoder, FailureKind} from './agent'
-import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {resultUsage, tokenCounts, usageMeter, usageOf} from './claude-usage'
+import {end, failed, jsonLines, maybe, on, typed} from './json-lines'
 
 /** How the agents that share Claude Code's stream differ from it. */
 interface Dialect {
@@ -9,6 +11,8 @@ interface Dialect {
   resultJoinsText?: boolean
   /** Tokens come with each message, and only sometimes with the result. */
   usagePerMessage?: boolean
+  /** Older releases give a failed request as the answer of a run that succeeded. */
+  errorsAsAnswers?: boolean
 }
 
 const block = z.discriminatedUnion('type', [
@@ -16,20 +20,10 @@ const block = z.discriminatedUnion('type', [
   z.object({type: z.literal('tool_use'), name: z.string(), input: z.unknown()}),
 ])
 
-const usage = z.object({
-  input_tokens: tokens,
-  cache_creation_input_tokens: tokens,
-  cache_read_input_tokens: tokens,
-  output_tokens: tokens,
-  inputTokens: tokens,
-  outputTokens: tokens,
-  cacheReadTokens: tokens,
-})
-
 const errorText = maybe(z.union([z.string(), z.object({message: z.string()}).transform(({message}) => message)]))
 
 const assistant = typed('assistant', {
-  message: z.object({content: z.array(maybe(block)), usage: maybe(usage)}),
+  message: z.object({content: z.array(maybe(block)), usage: maybe(tokenCounts)}),
   parent_tool_use_id: maybe(z.string()),
   error: maybe(z.string()),
 })
@@ -42,15 +36,19 @@ const result = typed('result', {
   api_error_status: maybe(z.number()),
   terminal_reason: maybe(z.string()),
   permission_denials: maybe(z.array(z.object({tool_name: z.string()}))),
-  total_cost_usd: maybe(z.number()),
-  usage: maybe(usage),
+  ...resultUsage.shape,
 })
 
 const retry = typed('system', {subtype: z.literal('api_retry'), error: z.string(), error_status: maybe(z.number())})
 const systemError = typed('system', {subtype: z.string().startsWith('error'), error: errorText})
-const rejection = typed('rate_limit_event', {
-  rate_limit_info: z.object({status: z.literal('rejected'), resetsAt: z.number()}),
+const limitState = typed('rate_limit_event', {
+  rate_limit_info: z.object({status: z.string(), resetsAt: maybe(z.number()), isUsingOverage: maybe(z.boolean())}),
 })
+const taskStart = typed('system', {subtype: z.literal('task_started'), is_backgrounded: maybe(z.boolean())})
+
+/** These start no task, and yet wake the agent later. */
+const timerTools = ['ScheduleWakeup', 'CronCreate']
+const errorAnswer = /^\[API Error: [\s\S]*|\[API Error: .*\]\s*$/
 
 const errorKinds: Record<string, FailureKind> = {
   server_error: 'limit',
@@ -62,67 +60,78 @@ const errorKinds: Record<string, FailureKind> = {
 }
 
 export function claudeStream(dialect: Dialect = {}): Decoder {
-  let errorCode = ''
-  let lastText = ''
+  const meter = usageMeter(dialect.inputIncludesCache)
+  let last: {text: string; errorCode?: string; usage?: z.infer<typeof tokenCounts>} = {text: ''}
   let resetsAt: number | undefined
-  // With several results the cost is cumulative, and the tokens are not.
-  let costSoFar = 0
+  // Never unset: a task that ended during a turn still wakes the agent after it.
+  let mayWake = false
 
-  const spent = (counts: z.infer<typeof usage>, costUsd?: number): AgentEvent => {
-    const cached = counts.cache_read_input_tokens + counts.cacheReadTokens
-    const input = counts.input_tokens + counts.cache_creation_input_tokens + counts.inputTokens
-    return used(
-      dialect.inputIncludesCache ? input - cached : input,
-      cached,
-      counts.output_tokens + counts.outputTokens,
-      costUsd,
+  /** The reset of a usage limit says nothing of an error of another kind. */
+  const resetFor = (status = 429): number | undefined => (status === 429 ? resetsAt : undefined)
+
+  const onAssistant = ({message, parent_tool_use_id: parent, error}: z.infer<typeof assistant>): AgentEvent[] => {
+    const parts = message.content.filter((part) => part !== undefined)
+    const events = parts.map(
+      (part): AgentEvent =>
+        part.type === 'text'
+          ? {kind: 'text', text: part.text, ...(parent ? {noVerdict: true} : {})}
+          : {kind: 'tool', name: part.name, input: part.input},
     )
+    mayWake ||= parts.some((part) => part.type === 'tool_use' && timerTools.includes(part.name))
+    const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join('')
+    if (!parent) last = {text, errorCode: error, usage: message.usage}
+    if (dialect.usagePerMessage && message.usage) events.push({kind: 'usage', usage: usageOf(message.usage)})
+    return events
   }
 
-  const onAssistant = ({message, parent_tool_use_id: parent, error = ''}: z.infer<typeof assistant>): AgentEvent[] => {
-    errorCode = error
-    const events = message.content.flatMap((part): AgentEvent[] => {
-      if (!part) return []
-      return [
-        part.type === 'text' ? {kind: 'text', text: part.text} : {kind: 'tool', name: part.name, input: part.input},
-      ]
-    })
-    if (!parent) lastText = events.map((event) => (event.kind === 'text' ? event.text : '')).join('')
-    return dialect.usagePerMessage && message.usage ? [...events, spent(message.usage)] : events
+  /** No model wrote an answer that took no tokens. */
+  const errorInAnswer = ({result: answer = '', usage}: z.infer<typeof result>): string | undefined => {
+    const counts = last.usage ?? usage
+    const tookTokens = counts && totalTokens(usageOf(counts)) > 0
+    return dialect.errorsAsAnswers && !tookTokens ? answer.match(errorAnswer)?.[0] : undefined
   }
 
-  const ending = (line: z.infer<typeof result>): AgentEvent => {
-    if (!line.is_error) return {kind: 'final', text: dialect.resultJoinsText ? lastText : (line.result ?? '')}
+  const ending = (line: z.infer<typeof result>): AgentEvent[] => {
+    if (!line.is_error) {
+      const error = errorInAnswer(line)
+      if (error) return [failed(error), end]
+      const text = dialect.resultJoinsText ? last.text : (line.result ?? '')
+      return [{kind: 'final', text}, mayWake ? {kind: 'pause'} : end]
+    }
     // A run can fail with the model's own answer in `result`, and that is no error message.
     const isAnswer = line.terminal_reason === 'completed'
-    const kind = isAnswer ? 'other' : (errorKinds[line.terminal_reason ?? ''] ?? errorKinds[errorCode])
-    const status = line.api_error_status ?? (errorCode === 'rate_limit' ? 429 : undefined)
-    return failed(line.errors?.join('\n') || line.error || line.result || '', {kind, status, resetsAt})
+    const kind = isAnswer ? 'other' : (errorKinds[line.terminal_reason ?? ''] ?? errorKinds[last.errorCode ?? ''])
+    const status = line.api_error_status ?? (last.errorCode === 'rate_limit' ? 429 : undefined)
+    const message = line.errors?.join('\n') || line.error || line.result || ''
+    return [failed(message, {kind, status, resetsAt: resetFor(status)}), end]
   }
 
   return jsonLines(
     on(assistant, onAssistant),
     on(typed('tool_call', {}), () => {
-      lastText = ''
+      last = {text: ''}
       return []
     }),
     on(retry, ({error, error_status: status}) => [
-      failed(error, {kind: errorKinds[error] ?? 'limit', status, resetsAt}),
+      failed(error, {kind: errorKinds[error] ?? 'limit', status, resetsAt: resetFor(status)}),
     ]),
     on(systemError, ({error = ''}) => [failed(error)]),
-    on(rejection, ({rate_limit_info: limit}) => {
-      resetsAt = limit.resetsAt * 1000
-      return [failed('The usage limit is reached.', {kind: 'limit', resetsAt})]
+    on(taskStart, ({is_backgrounded: inBackground = true}) => {
+      mayWake ||= inBackground
+      return []
+    }),
+    on(limitState, ({rate_limit_info: limit}) => {
+      // With paid extra usage, requests go through although the plan's limit rejects them.
+      const isReached = limit.status === 'rejected' && !limit.isUsingOverage
+      resetsAt = isReached && limit.resetsAt ? limit.resetsAt * 1000 : undefined
+      return isReached ? [failed('The usage limit is reached.', {kind: 'limit', resetsAt})] : []
     }),
     on(result, (line) => {
-      const cost = line.total_cost_usd === undefined ? undefined : line.total_cost_usd - costSoFar
-      costSoFar += cost ?? 0
-      const reportsUsage = !dialect.usagePerMessage && (line.usage || cost !== undefined)
+      const usage = dialect.usagePerMessage ? undefined : meter(line)
       return [
-        ...(reportsUsage ? [spent(line.usage ?? usage.parse({}), cost)] : []),
+        ...(usage ? [{kind: 'usage', usage} as const] : []),
         ...(line.permission_denials ?? []).map(({tool_name: tool}): AgentEvent => ({kind: 'denied', tool})),
-        ending(line),
-        end,
+        ...ending(line),
       ]
     }),
   )

@@ -29,7 +29,7 @@ export const claude: Agent = {
       ...when(model, '--model', model),
       ...extraArgs,
     ],
-    // With a background command running it would answer early, stay alive, and answer again.
+    // Otherwise it may give its verdict while its tests still run. Monitors and timers remain.
     env: {CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1'},
   }),
   decoder: () => claudeStream(),

@@ -7,7 +7,7 @@ const tool = z.object({
   type: z.enum(['item.started', 'item.completed']),
   item: z.object({
     id: maybe(z.string()),
-    type: z.enum(['command_execution', 'file_change', 'mcp_tool_call', 'web_search']),
+    type: z.enum(['command_execution', 'file_change', 'mcp_tool_call', 'collab_tool_call', 'web_search']),
     command: maybe(z.string()),
     tool: maybe(z.string()),
     query: maybe(z.string()),
@@ -26,6 +26,7 @@ export const codex: Agent = {
   login: 'codex login',
   billing: 'https://platform.openai.com/settings/organization/billing',
   billedKey: 'CODEX_API_KEY',
+  leavesOut: 'subagents, and attempts that end in an error',
   state: (env, home) => [
     {
       path: env.CODEX_HOME || `${home}/.codex`,

@@ -51,7 +51,7 @@ export const copilot: Agent = {
     const decode = jsonLines(
       on(message, ({data: {content: text, toolRequests, parentToolCallId}}): AgentEvent[] =>
         toolRequests?.length || parentToolCallId
-          ? [{kind: 'text', text}]
+          ? [{kind: 'text', text, noVerdict: true}]
           : [
               {kind: 'text', text},
               {kind: 'final', text},

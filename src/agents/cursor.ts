@@ -23,6 +23,7 @@ export const cursor: Agent = {
   binary: 'cursor-agent',
   install: 'curl -fsS https://cursor.com/install | bash',
   login: 'cursor-agent login',
+  leavesOut: 'everything, in the releases that report no tokens',
   unverified: true,
   state: (env, home) => [
     {

@@ -16,6 +16,8 @@ export function customAgent(id: string, definition: CustomAgent, format: Agent |
     binary: /[/\\]/.test(command) ? resolve(projectDir, command) : command,
     reportsCost: format?.reportsCost,
     reportsNothing: !format,
+    // The user's program might take a request for a session for a prompt.
+    leavesOut: format?.exportSession ? 'subagents' : format?.leavesOut,
     launch({prompt, promptFile, model, extraArgs}) {
       const values: Record<string, string | undefined> = {prompt: prompt.replaceAll('\0', ''), promptFile, model}
       // One pass, so that a placeholder inside the prompt stays text.

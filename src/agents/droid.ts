@@ -20,6 +20,7 @@ export const droid: Agent = {
   binary: 'droid',
   install: 'npm install -g --allow-scripts=droid droid',
   login: 'droid',
+  leavesOut: 'attempts that end in an error, and perhaps subagents',
   state: (_env, home) => [
     {
       path: `${home}/.factory`,

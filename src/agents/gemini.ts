@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
+import {escapeAtSigns} from './at-signs'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
 
 const fragment = typed('message', {role: z.literal('assistant'), content: z.string()})
@@ -8,9 +9,16 @@ const denial = typed('tool_result', {error: z.object({type: z.enum(['tool_not_re
 const result = typed('result', {
   status: z.string(),
   error: maybe(z.object({message: z.string()})),
-  stats: maybe(z.object({input_tokens: tokens, cached: tokens, output_tokens: tokens})),
+  stats: maybe(z.object({input_tokens: tokens, cached: tokens, output_tokens: tokens, total_tokens: tokens})),
 })
+const remark = typed('error', {severity: maybe(z.string()), message: z.string()})
 const longestMessage = 1_000_000
+
+function spent(stats: NonNullable<z.infer<typeof result>['stats']>): AgentEvent {
+  // Thinking is billed as output, and is in the total alone.
+  const output = Math.max(stats.output_tokens, stats.total_tokens - stats.input_tokens)
+  return used(stats.input_tokens - stats.cached, stats.cached, output)
+}
 
 export const gemini: Agent = {
   id: 'gemini',
@@ -36,7 +44,7 @@ export const gemini: Agent = {
   ],
   // Its list of allowed variables is read only from the user's settings, the project's, or a file that root owns.
   filteredShell: (env) => (env.GITHUB_SHA || env.SURFACE === 'Github' ? 'bash' : undefined),
-  launch: ({model, allowAll, plugins, extraArgs}) => ({
+  launch: ({prompt, model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json', '--skip-trust'],
       ...when(allowAll, '--approval-mode', 'yolo'),
@@ -44,10 +52,12 @@ export const gemini: Agent = {
       ...when(model, '--model', model),
       ...extraArgs,
     ],
+    stdin: escapeAtSigns(prompt),
   }),
   decoder() {
     let text = ''
     let lastTool = ''
+    let lastError: string | undefined
     const flush = (): AgentEvent[] => {
       const events: AgentEvent[] = text ? [{kind: 'text', text}] : []
       text = ''
@@ -63,10 +73,15 @@ export const gemini: Agent = {
         return [...flush(), {kind: 'tool', name, input: parameters}]
       }),
       on(denial, () => [{kind: 'denied', tool: lastTool}]),
+      // It also parts two messages, as when a hook sends the model back to work.
+      on(remark, ({severity, message}) => {
+        if (severity === 'error') lastError = message
+        return flush()
+      }),
       on(result, ({status, error, stats}) => {
-        const ending: AgentEvent = status === 'success' ? {kind: 'final', text} : failed(error?.message ?? status)
-        const usage = stats ? [used(stats.input_tokens - stats.cached, stats.cached, stats.output_tokens)] : []
-        return [...flush(), ...usage, ending, end]
+        const ending: AgentEvent =
+          status === 'success' ? {kind: 'final', text} : failed(error?.message ?? lastError ?? status)
+        return [...flush(), ...(stats ? [spent(stats)] : []), ending, end]
       }),
     )
   },

@@ -17,7 +17,7 @@ export function on<Line>(schema: z.ZodType<Line>, decode: (line: Line) => AgentE
 /** The first rule that fits decodes the line. Unknown events, and lines that are not JSON, mean nothing. */
 export function jsonLines(...rules: Rule[]): Decoder {
   return (line) => {
-    const value = parseLine(line)
+    const value = parseObject(line)
     if (value === undefined) return []
     for (const rule of rules) {
       const events = rule(value)
@@ -34,7 +34,7 @@ export function maybe<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefi
 
 export const tokens = z.number().catch(0)
 
-function parseLine(line: string): object | undefined {
+export function parseObject(line: string): object | undefined {
   if (!/^\s*\{/.test(line)) return undefined
   try {
     return JSON.parse(line)

@@ -1,4 +1,5 @@
 import {type Agent, when} from './agent'
+import {escapeAtSigns} from './at-signs'
 import {claudeStream} from './claude-stream'
 
 export const qwen: Agent = {
@@ -22,7 +23,7 @@ export const qwen: Agent = {
       ],
     },
   ],
-  launch: ({model, allowAll, plugins, extraArgs}) => ({
+  launch: ({prompt, model, allowAll, plugins, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json'],
       ...when(allowAll, '--approval-mode', 'yolo'),
@@ -31,6 +32,7 @@ export const qwen: Agent = {
       ...extraArgs,
     ],
     env: {QWEN_CODE_SUPPRESS_YOLO_WARNING: '1'},
+    stdin: escapeAtSigns(prompt),
   }),
-  decoder: () => claudeStream({inputIncludesCache: true}),
+  decoder: () => claudeStream({inputIncludesCache: true, errorsAsAnswers: true}),
 }

@@ -1,3 +1,4 @@
+import {type Promises, readSignal} from '../model/markers'
 import {addUsage, noUsage, type Usage} from '../model/usage'
 import type {AgentError, AgentEvent} from './agent'
 import {kindOf} from './failure'
@@ -5,6 +6,8 @@ import {kindOf} from './failure'
 /** What an attempt's decoded events add up to. At most one of `final` and `error` is set. */
 export interface Reading {
   final?: string
+  /** The last message with a marker, unless a tool call has followed it. It stands in for a final message without one. */
+  verdict?: string
   error?: AgentError
   tools: Record<string, number>
   /** The tools that the agent was not allowed to use. */
@@ -19,25 +22,31 @@ export const emptyReading: Reading = {tools: {}, denied: [], usage: null, active
 
 const working = {active: true, final: undefined, error: undefined}
 
-export function read(reading: Reading, event: AgentEvent): Reading {
+export function read(reading: Reading, event: AgentEvent, promises?: Promises): Reading {
+  const verdictAfter = (text: string): string | undefined =>
+    text.includes('<') && readSignal(text, promises) ? text : reading.verdict
   if (event.kind === 'usage') return {...reading, usage: addUsage(reading.usage ?? noUsage, event.usage)}
   if (reading.ended) return reading
   switch (event.kind) {
     case 'text':
-      return {...reading, ...working}
+      return {...reading, ...working, verdict: event.noVerdict ? undefined : verdictAfter(event.text)}
     case 'tool': {
       const calls = Object.hasOwn(reading.tools, event.name) ? (reading.tools[event.name] ?? 0) : 0
-      return {...reading, ...working, tools: {...reading.tools, [event.name]: calls + 1}}
+      return {...reading, ...working, verdict: undefined, tools: {...reading.tools, [event.name]: calls + 1}}
     }
     case 'denied':
       return {...reading, denied: [...new Set([...reading.denied, event.tool])]}
-    case 'final':
-      return {...reading, final: event.text, error: undefined}
+    case 'final': {
+      const verdict = verdictAfter(event.text)
+      return {...reading, verdict, final: verdict ?? event.text, error: undefined}
+    }
     case 'error': {
       // One refusal may be a token that is being renewed. After two, the agent's own retries are a waste of time.
       const ended = [reading.error, event.error].every((error) => error && kindOf(error) === 'login')
       return {...reading, final: undefined, error: event.error, ended}
     }
+    case 'pause':
+      return {...reading, ended: reading.verdict !== undefined}
     case 'end':
       return {...reading, ended: true}
   }

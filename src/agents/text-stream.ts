@@ -26,8 +26,9 @@ export function textStream(prompt: string): Decoder {
     if (!text.trim()) return []
     if (lines.push(text) > finalLines) lines.shift()
     if (promptEnd.every((line, index) => lines.at(index - promptEnd.length) === line)) lines = []
+    const line: AgentEvent = {kind: 'text', text, noVerdict: true}
     // A line that may end in a marker is offered at once, in case the program then fails to exit.
-    return />[*_`]*\s*$/.test(text) ? [{kind: 'text', text}, final()] : [{kind: 'text', text}]
+    return />[*_`]*\s*$/.test(text) ? [line, final()] : [line]
   }
   return Object.assign(decode, {finish: () => [final()]})
 }

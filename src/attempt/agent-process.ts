@@ -15,6 +15,7 @@ import {platform} from '../system/platform/current'
 import type {Ending, Launch} from '../system/supervise'
 import type {Runner} from './agent-choices'
 import {MarkingShell, marksIn} from './marks'
+import {usageOfSessions} from './session-usage'
 
 export interface Assignment {
   runner: Runner
@@ -75,7 +76,7 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
   let reading = emptyReading
 
   const onEvent = (event: AgentEvent): void => {
-    reading = read(reading, event)
+    reading = read(reading, event, assignment.promises)
     if (event.kind === 'text') show({kind: 'text', text: event.text})
     if (event.kind === 'tool') show({kind: 'tool', tool: event.name, text: describeInput(event.input)})
     if (event.kind === 'usage' || (reading.ended && linger)) return
@@ -104,7 +105,8 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
       {...run.processLimits, stop, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
       {cwd: assignment.dir, agent: runner.agent, drafts},
     )
-    for (const event of decode.finish?.(readText(usageFile)) ?? []) onEvent(event)
+    for (const event of decode.finish?.(readText(usageFile), ending.exitCode) ?? []) onEvent(event)
+    if (decode.sessions) for (const event of await usageOfSessions(run, assignment, decode.sessions)) onEvent(event)
     return {reading, ending, stderr: stderr.text()}
   } finally {
     clearTimeout(linger)

@@ -15,10 +15,14 @@ export class Budget {
   private cutOffAttempts = 0
   private failedTasks = 0
   private idleAttempts = 0
+  private readonly warned = new Set<string>()
 
-  constructor(private readonly limits: Config['limits']) {}
+  constructor(
+    private readonly limits: Config['limits'],
+    private readonly warn: (text: string) => void,
+  ) {}
 
-  /** A cap that cannot be measured would be no cap. */
+  /** A cap that cannot be measured would be no cap. One that is measured in part gets a warning. */
   requireMeters(agents: readonly Agent[]): void {
     const {maxCostUsd, maxTokens} = this.limits
     const noCost = maxCostUsd && agents.find(({reportsCost}) => !reportsCost)
@@ -32,6 +36,9 @@ export class Budget {
         `${noTokens.name} reports no tokens, so a token cap cannot hold.`,
         'Use --max-time or --max-iterations.',
       )
+    for (const {name, leavesOut} of agents) {
+      if (leavesOut && (maxCostUsd || maxTokens)) this.warnOfGap(`The figures of ${name} leave out ${leavesOut}`)
+    }
   }
 
   startIteration(): number {
@@ -42,6 +49,17 @@ export class Budget {
   spend(usage: Usage | null, wasCutOff: boolean): void {
     this.usage = addUsage(this.usage, usage ?? noUsage)
     if (wasCutOff) this.cutOffAttempts += 1
+    const {maxCostUsd, maxTokens} = this.limits
+    if (wasCutOff && (maxCostUsd || maxTokens))
+      this.warnOfGap('An attempt was cut off before it told all that it spent')
+    if (maxCostUsd && usage && totalTokens(usage) > 0 && !usage.costUsd)
+      this.warnOfGap('The agent reported tokens but no cost, as it does for a model whose price it does not know')
+  }
+
+  private warnOfGap(gap: string): void {
+    if (this.warned.has(gap)) return
+    this.warned.add(gap)
+    this.warn(`${gap}, so the run may spend more than its cap. --max-time and --max-iterations always hold.`)
   }
 
   /** Progress is a changed file or a signal. */

@@ -20,6 +20,16 @@ export function addUsage(a: Usage, b: Usage): Usage {
   }
 }
 
+/** What a running total has grown by. */
+export function usageSince(before: Usage, total: Usage): Usage {
+  return {
+    inputTokens: total.inputTokens - before.inputTokens,
+    cachedTokens: total.cachedTokens - before.cachedTokens,
+    outputTokens: total.outputTokens - before.outputTokens,
+    costUsd: total.costUsd === null ? null : total.costUsd - (before.costUsd ?? 0),
+  }
+}
+
 export function totalTokens(usage: Usage): number {
   return usage.inputTokens + usage.cachedTokens + usage.outputTokens
 }

@@ -124,7 +124,7 @@ class Session {
     const place = {project, config, env, processLimits}
     const sandbox = chooseSandbox(place, mode)
     const exec = {...place, id, mode, emit: bus.emit, redact: bus.redact, logs, sandbox, references}
-    const budget = new Budget(config.limits)
+    const budget = new Budget(config.limits, (text) => bus.emit(warning(text)))
     const agents = new AgentPools(exec, budget, agentOptions)
     return {
       ...exec,

@@ -29,11 +29,13 @@ const contract: [string, string, number[]?][] = [
   ['claude/done', 'done', [800, 1200, 100, 0.00282]],
   ['claude/empty-final', 'no-signal', [1200, 1800, 150, 0.00423]],
   ['claude/marker-in-tool-output', 'no-signal', [800, 1200, 100, 0.00282]],
-  ['claude/max-budget', 'crash', [400, 600, 50, 0.00282]],
+  ['claude/max-budget', 'crash', [800, 1200, 100, 0.00282]],
   ['claude/max-turns', 'crash', [800, 1200, 100, 0.00282]],
+  ['claude/monitor', 'done', [1200, 0, 200, 0.0088]],
   ['claude/no-credit', 'credit'],
   ['claude/no-key', 'login'],
   ['claude/not-approved', 'doubted', [800, 1200, 100, 0.00282]],
+  ['claude/overage-then-overloaded', 'limited', [300, 0, 50, 0.0011]],
   ['claude/overloaded', 'limited'],
   ['claude/overloaded-few-retries', 'limited'],
   ['claude/plan', 'denied', [800, 1200, 100, 0.00282]],
@@ -43,7 +45,10 @@ const contract: [string, string, number[]?][] = [
   ['claude/sigint', 'crash', [400, 600, 50, 0.00141]],
   ['claude/sigterm', 'crash'],
   ['claude/slash-prompt', 'no-signal'],
-  ['claude/subagent', 'no-signal', [800, 1200, 100, 0.00423]],
+  ['claude/stop-hook', 'done', [900, 0, 150, 0.0066]],
+  // The marker is the subagent's.
+  ['claude/subagent', 'no-signal', [1200, 1800, 150, 0.00423]],
+  ['claude/timer', 'done', [1200, 0, 200, 0.0088]],
   ['claude/usage-limit', 'limited'],
   ['claude/usage-limit-api-key', 'limited'],
   ['codex/auth', 'login'],
@@ -64,6 +69,8 @@ const contract: [string, string, number[]?][] = [
   ['codex/rate-limit-recovered', 'no-signal', [400, 600, 50]],
   ['codex/sandbox-denied-commit', 'no-signal', [800, 1200, 100]],
   ['codex/sigterm', 'crash'],
+  // A fourth request was the subagent's.
+  ['codex/subagent', 'done', [900, 0, 150]],
   ['codex/unknown-model-warning', 'done', [800, 1200, 100]],
   ['codex/usage-limit', 'limited'],
   ['codex/usage-limit-days', 'limited'],
@@ -116,6 +123,8 @@ const contract: [string, string, number[]?][] = [
   ['gemini/rate-limit', 'limited'],
   ['gemini/rate-limit-few-retries', 'limited'],
   ['gemini/sigterm', 'crash'],
+  // Each of its three requests also thought for 5,000 tokens.
+  ['gemini/stop-hook', 'done', [900, 0, 15_150]],
   ['gemini/untrusted', 'refused'],
   ['gemini/usage-limit', 'limited'],
   ['opencode/auth', 'login'],
@@ -132,6 +141,8 @@ const contract: [string, string, number[]?][] = [
   ['opencode/rate-limit', 'limited'],
   ['opencode/rate-limit-long', 'timeout'],
   ['opencode/sigterm', 'crash'],
+  // The subagent's share is not in the stream.
+  ['opencode/subagent', 'done', [600, 0, 100, 0]],
   ['opencode/unknown-model', 'model'],
   ['opencode-v2/auth', 'login'],
   ['opencode-v2/bad-model', 'model'],
@@ -144,6 +155,7 @@ const contract: [string, string, number[]?][] = [
   ['opencode-v2/rate-limit', 'timeout'],
   // All that it reports is a lost connection.
   ['opencode-v2/sigterm', 'limited'],
+  ['opencode-v2/subagent', 'done', [600, 0, 100, 0]],
   ['opencode-v2/unknown-model', 'model'],
   ['pi/auth', 'login'],
   ['pi/bad-model', 'model'],
@@ -179,8 +191,10 @@ const contract: [string, string, number[]?][] = [
   ['qwen/rate-limit-few-retries', 'limited'],
   ['qwen/sigterm', 'crash'],
   ['qwen/slash-prompt', 'crash'],
+  ['qwen/subagent', 'done', [900, 0, 150]],
   ['qwen/untrusted', 'doubted', [800, 1200, 100]],
   ['qwen/usage-limit', 'limited'],
+  ['qwen-0.5/auth', 'login'],
 ]
 
 const noise = [
@@ -208,13 +222,13 @@ test('every recording is in the table', () => {
   expect(contract.map(([name]) => name).sort()).toEqual(names.sort())
 })
 
-test.each(contract)('%s is %s', (name, verdict, [input = 0, cached = 0, output = 0, cost = 0] = []) => {
+test.each(contract)('%s is %s', (name, verdict, [input = 0, cached = 0, output = 0, cost] = []) => {
   const played = play(name)
   const {inputTokens = 0, cachedTokens = 0, outputTokens = 0, costUsd = null} = played.reading.usage ?? {}
   expect(played.verdict, JSON.stringify(played.outcome)).toBe(verdict)
   expect([inputTokens, cachedTokens, outputTokens]).toEqual([input, cached, output])
-  if (input && !cost) expect(costUsd).toBeNull()
-  else expect(costUsd ?? 0).toBeCloseTo(cost, 8)
+  if (input && cost === undefined) expect(costUsd).toBeNull()
+  else expect(costUsd ?? 0).toBeCloseTo(cost ?? 0, 8)
 
   const stdout = `${noise}\n${recorded(name).stdout.split('\n').join(`\n${noise}\n`)}`
   expect(play(name, {stdout})).toEqual(played)
@@ -242,8 +256,101 @@ test.each(contract.filter(([, verdict]) => verdict === 'blocked'))('%s gives its
   expect(play(name).outcome.reason).toBe('needs a database password')
 })
 
-test('of two results, the first is the final message', () => {
-  expect(play('claude/background-task').reading.final).toBe('Done <TASK_DONE>')
+test('of two results without a marker, the last is the final message', () => {
+  expect(play('claude/background-task').reading.final).toBe('The background command has ended.')
+})
+
+describe('a verdict that was given', () => {
+  const done = 'Created hello.txt.\n\n<TASK_DONE>'
+  const says = (text: string, parent = null) => ({
+    type: 'assistant',
+    message: {content: [{type: 'text', text}]},
+    parent_tool_use_id: parent,
+  })
+  const acts = {type: 'assistant', message: {content: [{type: 'tool_use', name: 'Bash', input: {}}]}}
+  const result = (text: string) => ({type: 'result', is_error: false, result: text})
+
+  test.each([
+    ['stands when the result is empty', [acts, says(done), result('')], 'done'],
+    ['is taken back by a tool call', [says(done), acts, says('Hm.'), result('Hm.')], 'no-signal'],
+    ['gives way to a later marker', [acts, says('<TASK_BLOCKED>'), says(done), result(done)], 'done'],
+    ['gives way to a later block', [acts, says(done), says('<TASK_BLOCKED>'), result('<TASK_BLOCKED>')], 'blocked'],
+    ["is never a subagent's", [acts, says(done, 'toolu_1'), says('Hm.'), result('Hm.')], 'no-signal'],
+  ])('%s', (_, events, verdict) => {
+    expect(replay('claude', {stdout: streamOf(...events)}).verdict).toBe(verdict)
+  })
+
+  test.each(['claude/stop-hook', 'gemini/stop-hook'])('is the summary of %s', (name) => {
+    expect(play(name).outcome.summary).toBe('Created hello.txt.')
+  })
+
+  test.each(['codex', 'copilot', 'droid', 'opencode', 'pi', 'qwen'])('outlasts one more remark of %s', (id) => {
+    const lines = recorded(`${id}/done`).stdout.trimEnd().split('\n')
+    const at = lines.findIndex((line) =>
+      /^(?!.*"(message_(start|update)|[\w.]*delta)").*hello\.txt\.\\n.*TASK_DONE/.test(line),
+    )
+    const remarks = lines.slice(at).map((line) => line.replaceAll('<TASK_DONE>', 'Bye.').replaceAll('"msg_', '"msg_2'))
+    const {verdict, events} = play(`${id}/done`, {stdout: [...lines.slice(0, at + 1), ...remarks].join('\n')})
+    expect(events.findLast(({kind}) => kind === 'final').text).toMatch(/Bye\.$/)
+    expect(verdict).toBe('done')
+  })
+})
+
+test.each(['claude/monitor', 'claude/timer'])('%s has not ended while it waits, and has after its marker', (name) => {
+  const lines = recorded(name).stdout.split('\n')
+  const firstTurn = lines.slice(0, lines.findIndex((line) => line.includes('"type":"result"')) + 1)
+  expect(play(name, {stdout: firstTurn.join('\n')}).reading).toMatchObject({
+    final: 'I am waiting for the tests.',
+    ended: false,
+  })
+  expect(play(name).reading.ended).toBe(true)
+})
+
+test.each([
+  ['with extra usage', 'true'],
+  ['without it', 'false'],
+])("an overload does not last until the reset of Claude's weekly limit, %s", (_, isUsingOverage) => {
+  const name = 'claude/overage-then-overloaded'
+  const stdout = recorded(name).stdout.replace('"isUsingOverage":true', `"isUsingOverage":${isUsingOverage}`)
+  const {outcome} = play(name, {stdout})
+  expect([outcome.kind, outcome.reset]).toEqual(['limited', undefined])
+})
+
+test('a limit that extra usage covers is no error', () => {
+  const limit = {status: 'rejected', resetsAt: 1799000000, isUsingOverage: true}
+  expect(replay('claude', {stdout: streamOf({type: 'rate_limit_event', rate_limit_info: limit})}).events).toEqual([])
+})
+
+test.each([
+  ['[API Error: 429 Slow down]\nPlease wait and try again later.', 0, 'limited'],
+  ['I will now[API Error: 500 Gone]', 0, 'limited'],
+  ['[API Error: 401 Bad key]', 50, 'no-signal'],
+  ['It now shows [API Error: 401 Bad key]\n\n<TASK_DONE>', 0, 'doubted'],
+])("older Qwen's answer %j, of %i tokens, is %s", (result, tokens, verdict) => {
+  const stdout = streamOf(
+    {type: 'assistant', message: {content: [{type: 'text', text: result}], usage: {output_tokens: tokens}}},
+    {type: 'result', is_error: false, result, usage: {input_tokens: 9000}},
+  )
+  expect(replay('qwen', {stdout}).verdict).toBe(verdict)
+})
+
+test.each([
+  ['opencode', [{type: 'error', error: {name: 'MessageOutputLengthError', data: {}}}], 'MessageOutputLengthError'],
+  [
+    'gemini',
+    [
+      {type: 'error', severity: 'error', message: 'Invalid stream'},
+      {type: 'result', status: 'error'},
+    ],
+    'Invalid stream',
+  ],
+])('an error of %s without the usual message is still read', (id, events, message) => {
+  expect(replay(id, {stdout: streamOf(...events), exit: '1'}).reading.error.message).toBe(message)
+})
+
+test.each(['opencode', 'opencode-v2'])('%s without its last step_finish is done only if it exits cleanly', (folder) => {
+  const stdout = recorded(`${folder}/done`).stdout.trimEnd().replace(/\n.*$/, '')
+  expect(['0', 'SIGKILL'].map((exit) => play(`${folder}/done`, {stdout, exit}).verdict)).toEqual(['done', 'crash'])
 })
 
 test('a marker from a run that we stopped is no signal', () => {

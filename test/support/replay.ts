@@ -10,10 +10,17 @@ const setbacks = {login: /is not logged in:/, credit: /is out of credit:/, model
 export function replay(id: string, {stdout = '', stderr = '', exit = '0', usageFile = undefined}) {
   const agent = agentNamed(id, builtInAgents)
   const decode = agent.decoder('The prompt')
-  const events = [...stdout.split('\n').flatMap((line) => decode(line)), ...(decode.finish?.(usageFile) ?? [])]
+  const events = [
+    ...stdout.split('\n').flatMap((line) => decode(line)),
+    ...(decode.finish?.(usageFile, endingOf(exit).exitCode) ?? []),
+  ]
   const tail = new OutputTail((text) => text)
   if (stderr) for (const line of stderr.replace(/\n$/, '').split('\n')) tail.add(line)
-  const run = {reading: events.reduce(read, emptyReading), ending: endingOf(exit), stderr: tail.text()}
+  const run = {
+    reading: events.reduce((reading, event) => read(reading, event), emptyReading),
+    ending: endingOf(exit),
+    stderr: tail.text(),
+  }
   const runner = {agent, allowAll: true}
   const outcome = withDenials(judge(run, runner, limits), run, runner)
   return {events, reading: run.reading, outcome, verdict: verdictOf(outcome)}

@@ -55,7 +55,9 @@ async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentSetup
     const agentChoices = new AgentChoices(context, mode, {allowAll: true, plugins: true, extraArgs: []})
     const open = mode === 'build' && plan ? tasksOf(plan).filter((task) => !isSettled(task)) : []
     const withOwn = open.filter((task) => agentChoices.own(task, `the task ${task.id}`))
-    new Budget(config.limits).requireMeters(agentChoices.runners.map(({agent}) => agent))
+    const gaps: Result[] = []
+    const noteGap = (text: string): void => void gaps.push(warning(text, 'Set limits.maxTime in config.json as well.'))
+    new Budget(config.limits, noteGap).requireMeters(agentChoices.runners.map(({agent}) => agent))
     const fix = `If that is not what you want, change the environment or agents.${mode} in config.json.`
     const results = (await agentChoices.notices()).map(({level, text}) =>
       level === 'warning' ? warning(text, fix) : ok(text),
@@ -63,7 +65,7 @@ async function agentsFor(context: DoctorContext, mode: Mode): Promise<AgentSetup
     return {
       runners: agentChoices.runners,
       candidateLists: [{}, ...withOwn].map((entry) => agentChoices.candidates(entry, false)),
-      results,
+      results: [...results, ...gaps],
     }
   } catch (error) {
     return {runners: [], candidateLists: [], results: [fromError(error, mode === 'build' ? 'error' : 'warning')]}

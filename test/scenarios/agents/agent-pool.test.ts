@@ -196,7 +196,12 @@ it('says at the start that a key would be billed, and that a switch does not exi
   const project = plannedProject(['a']).write(configFile, {customAgents: {spare}})
   const {stdout} = await project.cli('build --json --no-plugins --fallback spare', {env: {ANTHROPIC_API_KEY: 'dummy'}})
   const warnings = jsonLines(stdout).filter(({level}) => level === 'warning')
-  expect(warnings.slice(0, 2).map(({text}) => text)).toEqual([
+  expect(
+    warnings
+      .slice(0, 2)
+      .map(({text}) => text)
+      .sort(),
+  ).toEqual([
     expect.stringContaining('ANTHROPIC_API_KEY is set'),
     expect.stringContaining('spare has no switch for plugins'),
   ])

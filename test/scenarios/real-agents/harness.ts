@@ -11,7 +11,8 @@ import type {Scratch} from '../../support/scratch'
 /** The model runs `sh` of the first turn whose `when` is in its prompt, and then says done. With `error`, it first refuses. */
 interface Turn {
   when: string
-  sh: string
+  /** In the Chat Completions format, it may be a call of any of the agent's tools. */
+  sh: string | {name: string; input: object}
   /** Answered to every request of the first attempt, since an agent may retry by itself, or else `always`. */
   error?: {status: number; message: string; always?: boolean}
 }

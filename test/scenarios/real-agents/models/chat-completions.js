@@ -15,7 +15,7 @@ export function chatCompletionsModel(shellCall) {
     write(reply, body) {
       // A request without tools is a side job, such as naming the conversation.
       const {sh, say} = body.tools?.length ? reply : {say: 'A title'}
-      const {name, input} = shellCall(sh)
+      const {name, input} = typeof sh === 'object' ? sh : shellCall(sh)
       const call = {index: 0, id: 'call_1', type: 'function', function: {name, arguments: JSON.stringify(input)}}
       const delta = {role: 'assistant', ...(sh ? {tool_calls: [call]} : {content: say})}
       const head = {id: `chat_${body.messages.length}`, object: 'chat.completion.chunk', created: 1, model: body.model}
