@@ -1,12 +1,17 @@
 import {isOpenError} from '../model/blame'
 import {type Cause, decide, type Outcome, type Step} from '../model/outcome'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
+import {cut, oneLine} from '../model/text'
 import type {Runner} from './agent-choices'
 import type {AgentPool} from './agent-pool'
 import type {Job, Turn} from './attempt'
 import type {RunContext} from './run-context'
 
-export type Verdict = Extract<Step, {kind: 'complete' | 'fail' | 'block'}> | {kind: 'leave'; end: RunEnd}
+export type Verdict =
+  | Extract<Step, {kind: 'complete' | 'block'}>
+  /** `tries` has one line on each try that failed in this run, oldest first. */
+  | {kind: 'fail'; cause: Cause; tries: string[]}
+  | {kind: 'leave'; end: RunEnd}
 
 /** A job, with the function that is one try at it. */
 export interface TriedJob extends Job {
@@ -27,6 +32,7 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
   let spent = job.triesSpent ?? 0
   let cause: Cause | undefined
   let hasMissedMerge = false
+  const tries: string[] = []
   const errorsInARow = new Map<Runner, number>()
   const whyStopWaiting = (): RunEnd | undefined => whyBeginNothing(run, job.stop)
   for (;;) {
@@ -47,7 +53,10 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
     hasMissedMerge ||= isFree
     const step = decide(outcome, triesLeft + Number(isFree))
     pool.record(runner, step)
+    if ('cause' in step) tries.push(`Try ${spent + 1}: ${cut(oneLine(step.cause.summary), 300)}`)
     switch (step.kind) {
+      case 'fail':
+        return {...step, tries}
       case 'retry':
         cause = step.cause
         if (isFree) break
