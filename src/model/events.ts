@@ -101,6 +101,11 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('resumed', {}),
   event('awaiting-answers', {taskIds: z.array(z.string())}),
   event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
+  event('planner-asked', {
+    specId: z.string(),
+    title: z.string(),
+    questions: z.array(z.object({id: z.string(), question: z.string(), assumption: z.string().optional()})),
+  }),
   event('spec-audited', {
     specId: z.string(),
     title: z.string(),

@@ -82,6 +82,11 @@ const specSchema = z.looseObject({
   imported: z.object({from: z.string(), hash: z.string(), ids: z.record(z.string(), id).optional()}).optional(),
   /** How many audits it has had, and how many of its tasks the last one saw. */
   audited: z.object({rounds: z.int(), tasks: z.int()}).optional(),
+  /** Not `decisions` and `questions`, which plans may hold as keys of their own. */
+  userDecisions: z
+    .array(z.object({text: z.string(), question: z.string().optional(), taskId: z.string().optional()}))
+    .optional(),
+  plannerQuestions: z.array(z.object({question: z.string(), assumption: z.string().optional()})).optional(),
   tasks: z.array(taskSchema).default([]),
 })
 

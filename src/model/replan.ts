@@ -51,6 +51,7 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
     status: current.status,
     sourceHash: current.sourceHash,
     audited: undefined,
+    userDecisions: current.userDecisions,
     plannedIds: [...new Set([...plannedIdsOf(current), ...planned.map(({id}) => id)])],
     tasks: [...fixed.filter((task) => !tasks.includes(task)), ...tasks],
   }
@@ -74,6 +75,7 @@ function asNewWork({
   completedAt: _at,
   addedBy: _by,
   tamperFlags: _flags,
+  answers: _answers,
   ...task
 }: Task): Task {
   return {...task, status: 'pending'}

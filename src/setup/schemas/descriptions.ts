@@ -124,6 +124,13 @@ export const planDescriptions: Descriptions = {
     audited: 'Set by an audit',
     'audited.rounds': 'How many audits the spec has had',
     'audited.tasks': 'How many of its tasks the last one saw',
+    userDecisions: 'Your answers and task hints, oldest first. They outrank the spec, and every role is told them',
+    'userDecisions.text': 'What you decided',
+    'userDecisions.question': 'What you were asked, if anything',
+    'userDecisions.taskId': 'The task that it was made for, if any',
+    plannerQuestions: 'What the planner would have asked you. `plan` shows those that no decision answers',
+    'plannerQuestions.question': 'The question, with its options',
+    'plannerQuestions.assumption': 'The answer that the tasks assume',
     tasks: 'Built in this order, one commit each',
   }),
   ...below('specs.tasks', {
