@@ -39,6 +39,11 @@ export default class Build extends RunCommand {
         default: false,
         exclusive: ['once', 'task'],
       }),
+      replan: Flags.boolean({
+        summary: 'Have the planner replace a task that runs out of tries with smaller ones',
+        default: false,
+        exclusive: ['once'],
+      }),
       'task-min-iterations': Flags.integer({
         summary: 'Give each task at least this many attempts; later ones check and improve',
         min: 1,

@@ -4,8 +4,8 @@ import {countsSchema} from './plan'
 import {usageSchema} from './usage'
 
 export const modeSchema = z.enum(['plan', 'build', 'loop'])
-/** An attempt with a role builds nothing: it judges work, or probes the agent. An audit's "task" is the spec. */
-const roleSchema = z.enum(['review', 'audit', 'probe'])
+/** An attempt with a role builds nothing: it judges work, probes the agent or plans a failed task again. An audit's "task" is the spec. */
+const roleSchema = z.enum(['review', 'audit', 'probe', 'replan'])
 export type Role = z.infer<typeof roleSchema>
 
 /** While planning, the "task" of an event is the spec. */
@@ -93,7 +93,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   event('task-flagged', {...task, commit: z.string().optional(), flags: z.array(z.string())}),
   event('task-blocked', {...setAside, isQuestion: z.boolean()}),
-  event('task-failed', {...setAside, ...evidence}),
+  /** With `replanning`, it goes to the planner next. */
+  event('task-failed', {...setAside, ...evidence, replanning: z.boolean().optional()}),
+  /** `parts` have replaced it. If there are none, it stays failed for that `reason`. */
+  event('task-replanned', {...setAside, reason: z.string().optional(), parts: z.array(z.object(task))}),
   event('task-parked', {...task, branch: z.string()}),
   event('task-added', {...task, text: z.string(), source: z.enum(['user', 'steering', 'audit'])}),
   event('plan-changed', {done: z.number(), total: z.number()}),

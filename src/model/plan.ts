@@ -41,6 +41,8 @@ const taskSchema = z
     agent: z.string().optional(),
     model: z.string().optional(),
     addedBy: z.string().optional(),
+    replanned: z.boolean().optional(),
+    splitFrom: id.optional(),
     completedBy: z.string().optional(),
     first: z.boolean().optional(),
     question: z.string().optional(),

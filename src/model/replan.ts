@@ -74,6 +74,8 @@ function asNewWork({
   retryCount: _tries,
   completedAt: _at,
   addedBy: _by,
+  replanned: _replanned,
+  splitFrom: _whole,
   tamperFlags: _flags,
   answers: _answers,
   ...task

@@ -1,4 +1,4 @@
-import {isSetAside, isSettled, type PlacedTask, type Plan, type Spec, statusOfSpec} from './plan'
+import {isSetAside, isSettled, type PlacedTask, type Plan, type Spec, statusOfSpec, type Task} from './plan'
 
 /** The part of the plan that a run was asked for. */
 export interface Selection {
@@ -11,10 +11,12 @@ export function specsInOrder(plan: Plan): Spec[] {
   return plan.specs.toSorted((a, b) => rank(a) - rank(b))
 }
 
+/** The parts into which a task was split stand for it. */
 export function selectedTasks(plan: Plan, selection: Selection): PlacedTask[] {
+  const isSelected = ({id, splitFrom}: Task): boolean => [id, splitFrom].includes(selection.task ?? id)
   return specsInOrder(plan)
     .filter((spec) => spec.status !== 'skipped' && (selection.spec ?? spec.id) === spec.id)
-    .flatMap((spec) => spec.tasks.filter(({id}) => (selection.task ?? id) === id).map((task) => ({spec, task})))
+    .flatMap((spec) => spec.tasks.filter(isSelected).map((task) => ({spec, task})))
 }
 
 /** A dependency names a task or a spec. Where both have that id, it means one of the dependant's own kind. */

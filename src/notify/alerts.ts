@@ -22,6 +22,14 @@ export interface Message {
 
 export type Alert = Message & Required<Pick<Message, 'kind'>>
 
+export type SetAsideEvent = EventOf<'task-blocked' | 'task-failed' | 'task-replanned'>
+
+/** Whether it leaves a task for the user to retry, skip or answer. */
+export function leavesTaskToUser(event: RunEvent): event is SetAsideEvent {
+  if (event.type === 'task-failed') return !event.replanning
+  return event.type === 'task-blocked' || (event.type === 'task-replanned' && event.parts.length === 0)
+}
+
 export function alertFor(
   event: RunEvent,
   {projectName, mode}: {projectName: string; mode: AgentMode},
@@ -57,7 +65,13 @@ export function alertFor(
         ? alert(event.type, '❓', setAsideLines('question about', event, mode), true)
         : alert(event.type, '🚧', setAsideLines('blocked:', event, mode), true)
     case 'task-failed':
-      return alert(event.type, '❌', setAsideLines('failed:', event, mode), true)
+      return event.replanning
+        ? alert(event.type, '❌', [`failed, and goes to the planner: ${brief(event.title)}`, brief(event.reason)])
+        : alert(event.type, '❌', setAsideLines('failed:', event, mode), true)
+    case 'task-replanned':
+      return event.parts.length > 0
+        ? alert('task-failed', '✂️', replacedLines(event))
+        : alert('task-failed', '❌', setAsideLines('the planner left it failed:', event, mode), true)
     case 'waiting': {
       const restart = formatLocalTime(Date.parse(event.until))
       return event.again
@@ -118,13 +132,20 @@ function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>):
   return [`${mode} started, ${work}`, `With ${agent}${branch ? ` on ${branch}` : ''}`]
 }
 
-function setAsideLines(what: string, event: EventOf<'task-blocked' | 'task-failed'>, mode: AgentMode): string[] {
+function replacedLines({title, parts}: EventOf<'task-replanned'>): string[] {
+  return [
+    `failed, and the planner replaced it with ${count(parts.length, 'task')}: ${brief(title)}`,
+    ...parts.map((part) => `${part.taskId}: ${brief(part.title)}`),
+  ]
+}
+
+function setAsideLines(what: string, event: SetAsideEvent, mode: AgentMode): string[] {
   const id = shellWord(event.taskId)
   const retry = `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`
   const takesAnswer = mode === 'build' && event.type === 'task-blocked' && event.isQuestion
   return [
     `${what} ${mode === 'plan' ? 'the plan for ' : ''}${brief(event.title)}`,
-    cut(printable(event.reason).trim(), longestReason),
+    cut(printable(event.reason ?? '').trim(), longestReason),
     event.branch ? `Its work is on ${event.branch}` : '',
     takesAnswer ? `To answer: ${cli} answer ${id} "…"` : retry,
   ]

@@ -1,9 +1,9 @@
-import type {EventOf, RunEvent} from '../model/events'
+import type {RunEvent} from '../model/events'
 import {messageOf, Problem} from '../model/problem'
 import {cut, oneLine} from '../model/text'
 import type {Project} from '../project/locate'
 import type {Remote} from '../views/status'
-import {headed, longestMessage, type Message} from './alerts'
+import {headed, longestMessage, type Message, type SetAsideEvent} from './alerts'
 import type {Outbox} from './outbox'
 import {isCommand, logLine, PhoneCommands, statusLines} from './phone-commands'
 import {Poller} from './poller'
@@ -67,7 +67,7 @@ export class Phone {
   }
 
   /** Gives the alert of a task that was set aside its buttons, and the ref by which a reply finds the task. */
-  actionable(alert: Message, event: EventOf<'task-blocked' | 'task-failed'>): Message {
+  actionable(alert: Message, event: SetAsideEvent): Message {
     const ref = this.#refs.issue(event.taskId)
     const isQuestion = event.type === 'task-blocked' && event.isQuestion
     const ending = isQuestion ? `\nOr reply to this message.\n${refLine(ref)}` : `\n${refLine(ref)}`

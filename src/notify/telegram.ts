@@ -4,7 +4,7 @@ import type {TelegramConfig} from '../model/config'
 import type {EventOf, Listener, Mode} from '../model/events'
 import {cli, cut, oneLine, redactDeep} from '../model/text'
 import {readImage} from '../project/artifacts'
-import {type Alert, alertFor, headed, type Message} from './alerts'
+import {type Alert, alertFor, headed, leavesTaskToUser, type Message} from './alerts'
 import {Outbox} from './outbox'
 import {Phone, type Steering} from './phone'
 import {TelegramClient} from './telegram-client'
@@ -46,8 +46,7 @@ export function telegramListener({config, projectName, steering, warn}: Options)
       }
       const alert = alertFor(event, {projectName, mode})
       if (!alert || !isWanted(alert.kind)) return
-      const isSetAside = event.type === 'task-blocked' || event.type === 'task-failed'
-      outbox.add(phone && isSetAside ? phone.actionable(alert, event) : alert)
+      outbox.add(phone && leavesTaskToUser(event) ? phone.actionable(alert, event) : alert)
     },
     async catchUp(): Promise<void> {
       if (phone && client.chatId.startsWith('-') && allowedUsers.length === 0) {

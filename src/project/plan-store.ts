@@ -9,6 +9,7 @@ import {
   type Task,
 } from '../model/plan'
 import {planFaults} from '../model/plan-faults'
+import type {Split} from '../model/task-split'
 import {writeWhole} from '../system/files'
 import {
   editJson,
@@ -101,6 +102,26 @@ export class PlanStore {
     const status = tasks.length > 0 ? statusOfSpec({...spec, tasks}) : 'completed'
     const text = editJson(this.text, [...specPath, 'tasks', spec.tasks.indexOf(task)], undefined)
     this.replace(editJsonObject(text, specPath, {status, ...specChanges}))
+  }
+
+  /** One write, so that nothing is ever free to start before the parts that it needs. */
+  splitTask(taskId: string, {parts, rewired}: Split): void {
+    const {spec, task, specPath} = this.locate(taskId)
+    let {text} = this
+    for (const [s, {id, tasks}] of this.plan.specs.entries()) {
+      if (rewired.specs.has(id)) text = editJsonObject(text, ['specs', s], {dependsOn: rewired.specs.get(id)})
+      for (const [t, other] of tasks.entries()) {
+        const dependsOn = rewired.tasks.get(other.id)
+        if (dependsOn) text = editJsonObject(text, ['specs', s, 'tasks', t], {dependsOn})
+      }
+    }
+    const index = spec.tasks.indexOf(task)
+    const replaced = {status: 'skipped', blockedReason: undefined, replanned: true} as const
+    text = editJsonObject(text, [...specPath, 'tasks', index], replaced)
+    for (const part of parts.toReversed())
+      text = editJson(text, [...specPath, 'tasks', index + 1], part, {insert: true})
+    const tasks = spec.tasks.toSpliced(index, 1, {...task, ...replaced}, ...parts)
+    this.replace(editJsonObject(text, specPath, {status: statusOfSpec({...spec, tasks})}))
   }
 
   /** One write, so that no dependency is ever left without its spec. */

@@ -70,7 +70,7 @@ export class Publisher implements Listener {
 
   onEvent(event: RunEvent): void {
     if (event.type === 'task-done') this.update(this.watch.checked)
-    if (event.type === 'task-blocked' || event.type === 'task-failed') this.update()
+    if (['task-blocked', 'task-failed', 'task-replanned'].includes(event.type)) this.update()
   }
 
   private update(commit?: string): void {

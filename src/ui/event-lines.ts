@@ -73,8 +73,21 @@ export function lastingLines(event: RunEvent): Line[] {
         [toned('bad', '✗ '), `${named(event)}: failed`],
         ...reasonLines(event.reason),
         ...evidenceLines(event.output && lastLines(event.output, shownOutputLines), event.outputFile),
-        ...setAsideLines(event.taskId, null, event.branch),
+        ...(event.replanning ? ['    It goes to the planner.'] : setAsideLines(event.taskId, null, event.branch)),
       ]
+    case 'task-replanned':
+      return event.parts.length > 0
+        ? [
+            [
+              toned('caution', '↳ '),
+              `${named(event)}: the planner replaced it with ${count(event.parts.length, 'task')}`,
+            ],
+            ...event.parts.map((part) => `    + ${named(part)}`),
+          ]
+        : [
+            [toned('bad', '✗ '), `${named(event)}: the planner left it failed`],
+            ...setAsideLines(event.taskId, event.reason ?? null, event.branch),
+          ]
     case 'task-parked':
       return [
         [

@@ -41,6 +41,8 @@ export function outcomeWords(outcome: string | null, role?: Role | null): string
   if (role === 'review')
     return `review: ${{verified: 'approved', blocked: 'objected', question: 'objected'}[outcome] ?? outcomeWords(outcome)}`
   if (role === 'probe') return outcome === 'verified' ? 'probe: answered' : `probe: ${outcomeWords(outcome)}`
+  if (role === 'replan')
+    return `replan: ${{verified: 'replaced', blocked: 'left failed', question: 'left failed'}[outcome] ?? outcomeWords(outcome)}`
   if (role === 'audit') return `audit: ${outcomeWords(outcome)}`
   return (
     {

@@ -62,6 +62,7 @@ function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): o
     commit: task.commit?.slice(0, 7) ?? null,
     spending: spending(task.durationMs, task.tokens, task.costUsd),
     tries: attempts.map(tryRow),
+    replacedBy: task.replacedBy?.join(', '),
     filesHeading: `${count(task.files.length, 'file')} changed`,
     fewFiles: task.files.length <= mostOpenFiles,
     images: [...new Set(attempts.flatMap(({images}) => images))].flatMap((path) => findImage(path) ?? []),
@@ -95,7 +96,7 @@ const legend = [
 function toneOf(outcome: string | null): string {
   if (['verified', 'provisional', 'done', 'planned', 'met'].includes(outcome ?? '')) return 'good'
   if (['rejected', 'failed', 'missing'].includes(outcome ?? '')) return 'bad'
-  return ['blocked', 'question', 'unclear'].includes(outcome ?? '') ? 'caution' : 'idle'
+  return ['blocked', 'question', 'unclear', 'replaced'].includes(outcome ?? '') ? 'caution' : 'idle'
 }
 
 function verdictOf({outcome, cause, role}: TimedAttempt): string {

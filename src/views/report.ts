@@ -15,7 +15,9 @@ export interface ReportedTask extends Spending {
   id: string
   title: string
   /** What this run made of it. */
-  result: 'done' | 'planned' | 'question' | 'blocked' | 'failed' | 'unfinished'
+  result: 'done' | 'planned' | 'question' | 'blocked' | 'failed' | 'replaced' | 'unfinished'
+  /** The ids of the tasks that the planner put in its place. */
+  replacedBy?: string[]
   commit: string | null
   files: string[]
   /** Signs that it has weakened the checks. */
@@ -92,14 +94,16 @@ export function runReport({status, started, events, now}: Facts): Report {
   }
 }
 
-function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'commit' | 'files'> {
+function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'commit' | 'files' | 'replacedBy'> {
   const nothing = {commit: null, files: []}
   for (const event of events.toReversed()) {
     if (event.type === 'attempt-started' && !event.role) break
     if (event.type === 'task-done') return {result: 'done', commit: event.commit ?? null, files: event.files}
     if (event.type === 'spec-planned') return {result: 'planned', ...nothing}
     if (event.type === 'task-blocked') return {result: event.isQuestion ? 'question' : 'blocked', ...nothing}
-    if (event.type === 'task-failed') return {result: 'failed', ...nothing}
+    if (event.type === 'task-replanned' && event.parts.length > 0)
+      return {result: 'replaced', replacedBy: event.parts.map(({taskId}) => taskId), ...nothing}
+    if (event.type === 'task-failed' || event.type === 'task-replanned') return {result: 'failed', ...nothing}
   }
   return {result: 'unfinished', ...nothing}
 }

@@ -62,7 +62,7 @@ export class RunView {
         this.waiting = undefined
         this.open.push(attempt)
         this.attempts.set(event.iteration, attempt)
-        this.setAside.delete(event.taskId)
+        if (event.role !== 'replan') this.setAside.delete(event.taskId)
         break
       }
       case 'agent-output': {
@@ -89,6 +89,9 @@ export class RunView {
       case 'task-blocked':
       case 'task-failed':
         this.setAside.add(event.taskId)
+        break
+      case 'task-replanned':
+        if (event.parts.length > 0) this.setAside.delete(event.taskId)
         break
       case 'run-ended':
         this.ended = event

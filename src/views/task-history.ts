@@ -45,8 +45,9 @@ export function taskDetails(status: TaskStatus, spec: string, task: Task, events
     if (event.type === 'run-started') runId = event.mode === 'build' ? event.runId : undefined
     if (!runId || !('taskId' in event) || event.taskId !== task.id) continue
     if ('role' in event && event.role) {
-      // A review is no try, but it is part of what the task cost.
-      if (event.type === 'attempt-ended' && event.role === 'review') usage = addUsage(usage, event.usage ?? noUsage)
+      // A review or a replan is no try, but it is part of what the task cost.
+      if (event.type === 'attempt-ended' && ['review', 'replan'].includes(event.role))
+        usage = addUsage(usage, event.usage ?? noUsage)
     } else if (event.type === 'attempt-started') {
       tries.push({runId, at: event.at, agent: event.agent, model: event.model ?? null, ...resultOf()})
     } else if (event.type === 'attempt-ended') {

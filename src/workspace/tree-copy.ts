@@ -47,8 +47,9 @@ export async function copyProject(
   project: Project,
   root: string,
   alsoCopy: readonly string[],
+  branch?: string,
 ): Promise<Pick<Project, 'dir' | 'home'> & Pick<TreeCopy, 'discard'>> {
-  const {twin, discard} = await copyTree(run, root, (path) => !isWithin(project.home, path))
+  const {root: copyRoot, twin, discard} = await copyTree(run, root, (path) => !isWithin(project.home, path))
   try {
     const isPrivate = new Set([pathOf(project, 'localConfig'), pathOf(project, 'logs')])
     const filter = (path: string): boolean => !isPrivate.has(path) && basename(path) !== '.git'
@@ -56,6 +57,13 @@ export async function copyProject(
     cpSync(project.home, twin(project.home), {recursive: true, dereference: true, filter})
     for (const path of alsoCopy.filter((file) => !existsSync(twin(file)))) cpSync(path, twin(path), {dereference: true})
     mkdirSync(twin(project.dir), {recursive: true})
+    // A clone has the other branches only under origin/.
+    if (branch)
+      await new Git(copyRoot, run.env, limitsOf(run)).run([
+        'update-ref',
+        `refs/heads/${branch}`,
+        `refs/remotes/origin/${branch}`,
+      ])
   } catch (error) {
     discard()
     throw error

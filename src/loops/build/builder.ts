@@ -9,6 +9,7 @@ import type {Loop} from '../loop'
 import {Audits} from './audits'
 import type {BuildTools} from './build-tools'
 import {NextWork, type Piece} from './next-work'
+import {Replans} from './replans'
 import {type BuildOptions, endOfWork, progressOf} from './scope'
 import {settleTask} from './settle-task'
 import {BuildSteering} from './steering'
@@ -20,6 +21,7 @@ export class Builder implements Loop {
   readonly opening: Loop['opening']
   private readonly steering: BuildSteering
   private readonly audits?: Audits
+  private readonly replans?: Replans
   private readonly nextWork: NextWork
 
   constructor(
@@ -30,7 +32,8 @@ export class Builder implements Loop {
     this.opening = {branch: tools.workspace.branch, ...tally}
     this.steering = new BuildSteering(tools, options)
     this.audits = options.audit ? new Audits(tools, this.steering) : undefined
-    this.nextWork = new NextWork(tools, options, this.steering, this.audits)
+    this.replans = options.replan ? new Replans(tools, options) : undefined
+    this.nextWork = new NextWork(tools, options, this.steering, this.audits, this.replans)
   }
 
   async go(): Promise<RunEnd> {
@@ -91,9 +94,21 @@ export class Builder implements Loop {
   /** Returns why the run ends there, if it does. */
   private async carryOut(piece: Piece, faulted: AbortSignal): Promise<RunEnd | undefined> {
     const stops = [faulted, this.tools.run.processLimits.stop ?? faulted]
-    return piece.kind === 'audit'
-      ? this.audits?.audit(piece.spec, AbortSignal.any(stops))
-      : this.build(piece.placed, stops)
+    switch (piece.kind) {
+      case 'task':
+        return this.build(piece.placed, stops)
+      case 'audit':
+        return this.audits?.audit(piece.spec, AbortSignal.any(stops))
+      case 'replan':
+        return this.replan(piece.id, stops)
+    }
+  }
+
+  private async replan(taskId: string, stops: readonly AbortSignal[]): Promise<RunEnd | undefined> {
+    const {result: end, cancelled} = await this.steering.during(taskId, async (cancel) =>
+      this.replans?.replan(taskId, AbortSignal.any([...stops, cancel])),
+    )
+    return cancelled && end?.reason === 'stopped' ? undefined : end
   }
 
   private async build(placed: PlacedTask, stops: readonly AbortSignal[]): Promise<RunEnd | undefined> {
@@ -103,7 +118,7 @@ export class Builder implements Loop {
     const {result: verdict, cancelled} = await this.steering.during(id, async (cancel) => {
       const job = new TaskJob(tools, placed, await workspace.treeFor(id), AbortSignal.any([...stops, cancel]))
       const verdict = await tryUntilSettled(run, run.agents.for('build'), job)
-      return settleTask(tools, job, verdict, progressOf(store.plan, options))
+      return settleTask(tools, job, verdict, progressOf(store.plan, options), this.replans)
     })
     if (verdict.kind === 'leave') return cancelled && verdict.end.reason === 'stopped' ? undefined : verdict.end
     if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(gates, `was not mended by ${id}`)

@@ -3,19 +3,24 @@ import type {PlacedTask, Spec} from '../../model/plan'
 import {nextTask} from '../../model/schedule'
 import type {Audits} from './audits'
 import type {BuildTools} from './build-tools'
+import type {Replans} from './replans'
 import {type BuildOptions, tasksToRetry} from './scope'
 import type {BuildSteering} from './steering'
 import {specsAsTasks} from './unplanned-specs'
 
-export type Piece = {kind: 'task'; id: string; placed: PlacedTask} | {kind: 'audit'; id: string; spec: Spec}
+export type Piece =
+  | {kind: 'task'; id: string; placed: PlacedTask}
+  | {kind: 'audit'; id: string; spec: Spec}
+  | {kind: 'replan'; id: string}
 
-/** What a build is to do next: audit a spec that is finished, or else build a task. */
+/** What a build is to do next: replan a task that has failed, audit a spec that is finished, or else build a task. */
 export class NextWork {
   constructor(
     private readonly tools: BuildTools,
     private readonly options: BuildOptions,
     private readonly steering: BuildSteering,
     private readonly audits?: Audits,
+    private readonly replans?: Replans,
   ) {}
 
   /** Writes into the plan the work that the flags and STEERING.md ask for. */
@@ -29,6 +34,8 @@ export class NextWork {
 
   next(running: ReadonlySet<string> = new Set()): Piece | undefined {
     const {options} = this
+    const failed = this.replans?.next(running)
+    if (failed) return {kind: 'replan', id: failed.task.id}
     const spec = this.audits?.next(options, running)
     if (spec) return {kind: 'audit', id: spec.id, spec}
     const {plan} = this.tools.store

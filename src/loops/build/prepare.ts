@@ -29,6 +29,7 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
   if (!steeringAlone) checkScope(plan, options, due)
   if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
   for (const {task} of open) run.agents.for('build').admit(task, `the task ${task.id}`)
+  if (options.replan) run.agents.for('plan')
   if (due) run.emit(warning(due))
 
   const rules = {

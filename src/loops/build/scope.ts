@@ -18,6 +18,7 @@ export interface BuildScope extends Selection {
 export interface BuildOptions extends BuildScope, WorkspaceOptions {
   review: boolean
   audit: boolean
+  replan: boolean
   minIterations: number
   once: boolean
   parallel: number
@@ -100,8 +101,8 @@ export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonl
     const concerns = (id: string, {spec, task}: PlacedTask): boolean =>
       task.id === id ||
       Boolean(task.dependsOn ? task.dependsOn.includes(id) : spec.tasks.some((other) => other.id === id))
-    const done = tasks.flatMap(({id, status}) =>
-      status === 'completed' && open.some((placed) => concerns(id, placed)) ? id : [],
+    const done = tasks.flatMap(({id, status, replanned}) =>
+      (status === 'completed' || (status === 'skipped' && replanned)) && open.some((placed) => concerns(id, placed)) ? id : [],
     )
     if (done.length === 0) continue
     const name = shellWord(branch)

@@ -5,6 +5,7 @@ import {cannotPark} from '../../model/run-end'
 import {cut} from '../../model/text'
 import {progressEntry} from '../../project/progress'
 import type {BuildTools} from './build-tools'
+import type {Replans} from './replans'
 import type {TaskJob} from './task-job'
 
 /** Records and reports a task's verdict, parking the work unless it has landed. Work that cannot be parked ends the run. */
@@ -13,6 +14,7 @@ export async function settleTask(
   job: TaskJob,
   verdict: Verdict,
   tally: {done: number; total: number},
+  replans?: Replans,
 ): Promise<Verdict> {
   const {emit} = tools.run
   const which = {taskId: job.id, title: job.title}
@@ -36,7 +38,8 @@ export async function settleTask(
     emit({type: 'task-blocked', ...which, reason, branch, isQuestion: verdict.isQuestion})
   } else if (verdict.kind === 'fail') {
     setAside(tools, job, 'failed', reason)
-    emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause)})
+    const replanning = (stranded.length === 0 && replans?.willTake(job.placed.task)) || undefined
+    emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause), replanning})
   } else if (branch) emit({type: 'task-parked', ...which, branch})
   return stranded.length > 0 ? {kind: 'leave', end: cannotPark(job.id, stranded)} : verdict
 }

@@ -151,6 +151,8 @@ export const planDescriptions: Descriptions = {
     agent: 'The agent for this task. It wins over the config and the flags',
     model: 'The model for this task. It wins over the config and the flags',
     addedBy: 'Who added it, if not the planner',
+    replanned: 'Set once `build --replan` has taken it to the planner, which happens only once',
+    splitFrom: 'The failed task that it is a part of. Such a task is not split again',
     completedBy: 'Set by `task done`',
     first: 'Build it before all others',
     question: 'What the agent asked. `ralph-wiggum-cli answer ID TEXT` replies',
