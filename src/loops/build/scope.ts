@@ -102,7 +102,9 @@ export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonl
       task.id === id ||
       Boolean(task.dependsOn ? task.dependsOn.includes(id) : spec.tasks.some((other) => other.id === id))
     const done = tasks.flatMap(({id, status, replanned}) =>
-      (status === 'completed' || (status === 'skipped' && replanned)) && open.some((placed) => concerns(id, placed)) ? id : [],
+      (status === 'completed' || (status === 'skipped' && replanned)) && open.some((placed) => concerns(id, placed))
+        ? id
+        : [],
     )
     if (done.length === 0) continue
     const name = shellWord(branch)

@@ -57,7 +57,10 @@ test('--task builds the parts and no more; the phone is told without ringing, an
   expect(mock.messages.filter(({silent}) => !silent)).toEqual([])
   expect(mock.messages.map(({text}) => text).join('\n')).toContain('replaced it with 2 tasks: Build a\na1: Build a1')
   const report = JSON.parse((await scratch.cli('report --json')).stdout)
-  expect(report).toMatchObject({needs: [{title: 'Tasks are still open'}], tasks: [{result: 'replaced', replacedBy: ['a1', 'a2']}, {}, {}]})
+  expect(report).toMatchObject({
+    needs: [{title: 'Tasks are still open'}],
+    tasks: [{result: 'replaced', replacedBy: ['a1', 'a2']}, {}, {}],
+  })
 
   await scratch.cli('report --output ../report.md')
   expect(scratch.read('../report.md')).toContain('The planner replaced it with `a1, a2`')
