@@ -1,9 +1,12 @@
 import {basename, dirname, join, resolve} from 'node:path'
+import {listDecisions} from '../model/decisions'
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
 import {readImage} from '../project/artifacts'
+import {Hints} from '../project/hints'
 import {namedRun, readJournal, runIds} from '../project/journal'
+import {landedPlan} from '../project/landed-plan'
 import {type Project, pathOf} from '../project/locate'
 import {writeWhole} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
@@ -25,7 +28,9 @@ export function readReport(project: Project, runId: string | undefined): Report 
   const events = readJournal(project, id)
   const started = events.find((event) => event.type === 'run-started')
   if (!started) throw new Problem(`The journal of run ${id} has no beginning.`, 'Choose another run with --run.')
-  return runReport({status: readStatus(project), started, events, now: Date.now()})
+  const hints = new Hints(project).list()
+  const decisions = landedPlan(project).specs.flatMap((spec) => listDecisions(spec, hints))
+  return runReport({status: readStatus(project), started, events, decisions, now: Date.now()})
 }
 
 /** Returns the file's path. */

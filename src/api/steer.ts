@@ -40,6 +40,10 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
     if (holder.runId === process.env.RALPH_RUN_ID && ['done', 'skip', 'remove'].includes(request.type)) {
       throw new Problem("An agent may not settle its run's tasks.", 'End your final message with a marker instead.')
     }
+    // A hook has the run's id too, but it speaks for the user.
+    if (holder.runId === process.env.RALPH_RUN_ID && process.env.RALPH_ATTEMPT && touchesDecisions(request)) {
+      throw new Problem("An agent may not make or drop the user's decisions.", 'Ask with a marker instead.')
+    }
     const receipt = await sendRequest(holder, request)
     if (receipt) return receipt
   }
@@ -49,6 +53,11 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
   const receipt = PlanEditor.open(project, saveBetweenRuns(project, warn), new Hints(project)).apply(request)
   const makesWork = ['add', 'retry', 'answer'].includes(request.type)
   return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
+}
+
+function touchesDecisions(request: Request): boolean {
+  if (request.type === 'hint') return request.taskId !== undefined
+  return ['answer', 'clear-hints', 'drop-decision'].includes(request.type)
 }
 
 /** The hints that are waiting, for one task or for any. */

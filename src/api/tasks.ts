@@ -1,3 +1,5 @@
+import {listDecisions} from '../model/decisions'
+import {Hints} from '../project/hints'
 import {readJournal, runIds} from '../project/journal'
 import {landedPlan} from '../project/landed-plan'
 import type {Project} from '../project/locate'
@@ -15,5 +17,5 @@ export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   const status = listTasks(project).find(({id}) => id === taskId)
   if (!status) throw new Error(`The task ${taskId} has no status`)
   const events = runIds(project).flatMap((runId) => readJournal(project, runId))
-  return taskDetails(status, spec.id, task, events)
+  return {...taskDetails(status, spec.id, task, events), decisions: listDecisions(spec, new Hints(project).list())}
 }

@@ -11,13 +11,16 @@ export default class Hint extends Command {
   static override examples = [
     '<%= config.bin %> hint "The fixtures are in test/data"',
     '<%= config.bin %> hint --task cart-2 "Keep the old endpoint"',
+    '<%= config.bin %> hint --clear d-3fa91c',
   ]
   static override strict = false
-  static override args = {text: Args.string({description: 'The hint', ignoreStdin: true})}
+  static override args = {
+    text: Args.string({description: 'The hint, or with --clear the id of a decision', ignoreStdin: true}),
+  }
   static override flags = {
-    task: idValue({summary: 'Keep it for this task, and give it to each of its attempts'}),
+    task: idValue({summary: 'Give it to each attempt at this task, and keep it as a decision of its spec'}),
     list: Flags.boolean({summary: 'List the hints that are waiting', exclusive: ['clear']}),
-    clear: Flags.boolean({summary: 'Drop the hints that are waiting'}),
+    clear: Flags.boolean({summary: 'Drop the hints that are waiting, or the decision that is named'}),
     ...jsonFlag,
   }
 
@@ -25,6 +28,8 @@ export default class Hint extends Command {
     const {raw, flags} = await this.parse(Hint)
     const words = wordsOf(raw)
     const {task: taskId, json} = flags
+    const [id, ...more] = words
+    if (flags.clear && id && more.length === 0 && !taskId) return send({type: 'drop-decision', id}, json)
     if (words.length > 0 === Boolean(flags.list || flags.clear)) {
       throw new Problem('Give either a hint, or --list, or --clear.', 'Add --help to see examples.')
     }

@@ -1,7 +1,11 @@
 import {Flags} from '@oclif/core'
 import {dryRunPlan, startPlan} from '../api/runs'
+import {settleQuestions} from '../api/settle-questions'
 import {readStatus} from '../api/status'
+import {exitCodes} from '../model/run-end'
 import {requireProject} from '../project/locate'
+import {canAsk} from '../setup/ask'
+import {print, printWarning} from '../ui/print'
 import {planLines} from '../ui/status-lines'
 import {idValue} from './flags'
 import {runFlags} from './run-flags'
@@ -10,7 +14,7 @@ import {RunCommand, requestFrom, showDryRun} from './run-request'
 export default class Plan extends RunCommand {
   static override summary = 'Turn new and changed specs into small tasks'
   static override description =
-    'Each spec gets a fresh agent in a throwaway copy of the tree. Completed, parked and user-added tasks are kept. Arguments after -- go to the agent.'
+    'Each spec gets a fresh agent in a throwaway copy of the tree. Completed, parked and user-added tasks are kept. It ends by showing what the planner had to assume, and on a terminal offers to take your answers. Arguments after -- go to the agent.'
   static override examples = ['<%= config.bin %> plan', '<%= config.bin %> plan --spec cart --force --model opus']
   static override flags = {
     spec: idValue({summary: 'Plan only this spec'}),
@@ -22,7 +26,9 @@ export default class Plan extends RunCommand {
     const {flags} = await this.parse(Plan)
     const request = requestFrom('plan', flags, this.agentArgs)
     request.display = {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}
-    if (flags['dry-run']) showDryRun(dryRunPlan(request, flags), flags.json)
-    else process.exitCode = await startPlan(request, flags)
+    if (flags['dry-run']) return showDryRun(dryRunPlan(request, flags), flags.json)
+    process.exitCode = await startPlan(request, flags)
+    if (process.exitCode === exitCodes.done && !flags.json && canAsk())
+      await settleQuestions(flags.spec, (text) => print([text]), printWarning)
   }
 }

@@ -88,7 +88,9 @@ const specSchema = z.looseObject({
   userDecisions: z
     .array(z.object({text: z.string(), question: z.string().optional(), taskId: z.string().optional()}))
     .optional(),
-  plannerQuestions: z.array(z.object({question: z.string(), assumption: z.string().optional()})).optional(),
+  plannerQuestions: z
+    .array(z.object({question: z.string().trim().min(1), assumption: z.string().optional()}))
+    .optional(),
   tasks: z.array(taskSchema).default([]),
 })
 

@@ -9,6 +9,7 @@ export const requestSchema = z.discriminatedUnion('type', [
   z.object({type: z.enum(['pause', 'resume'])}),
   z.object({type: z.literal('hint'), text, taskId: taskId.optional()}),
   z.object({type: z.literal('clear-hints'), taskId: taskId.optional()}),
+  z.object({type: z.literal('drop-decision'), id: z.string()}),
   z.object({
     type: z.literal('add'),
     text,

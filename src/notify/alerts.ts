@@ -4,7 +4,15 @@ import type {AgentMode, EventOf, RunEvent} from '../model/events'
 import {exitCodes} from '../model/run-end'
 import {cli, count, cut, oneLine, printable, shellWord, someOf} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
-import {agentOutLines, auditHeadline, knownFailuresNote, originOf, unmetLines} from '../views/event-words'
+import {
+  agentOutLines,
+  askedHeadline,
+  auditHeadline,
+  knownFailuresNote,
+  originOf,
+  questionLines,
+  unmetLines,
+} from '../views/event-words'
 
 export const longestMessage = 4096
 const longestReason = 3000
@@ -60,6 +68,8 @@ export function alertFor(
         `${event.done} of ${event.total} planned: ${brief(event.title)}`,
         count(event.tasks, 'task'),
       ])
+    case 'planner-asked':
+      return alert('task-blocked', '❓', askedLines(event), true)
     case 'task-blocked':
       return event.isQuestion
         ? alert(event.type, '❓', setAsideLines('question about', event, mode), true)
@@ -137,6 +147,19 @@ function replacedLines({title, parts}: EventOf<'task-replanned'>): string[] {
     `failed, and the planner replaced it with ${count(parts.length, 'task')}: ${brief(title)}`,
     ...parts.map((part) => `${part.taskId}: ${brief(part.title)}`),
   ]
+}
+
+/** Whole questions only, so that no command is cut in half. */
+function askedLines(event: EventOf<'planner-asked'>): string[] {
+  let room = longestReason
+  const shown = event.questions
+    .map((asked) => `\n${questionLines(asked).join('\n')}`)
+    .filter((text) => {
+      room -= text.length
+      return room >= 0
+    })
+  const rest = event.questions.length - shown.length
+  return [askedHeadline(event), ...shown, rest > 0 ? `\nAnd ${rest} more: see ${cli} plan` : '']
 }
 
 function setAsideLines(what: string, event: SetAsideEvent, mode: AgentMode): string[] {

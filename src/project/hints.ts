@@ -11,6 +11,7 @@ export type Hint = z.infer<typeof hintSchema>
 export class Hints {
   /** With attempts that are under way. They stay on disk, in case the attempt comes to nothing. */
   private readonly lent = new Set<string>()
+  private readonly heard = new Map<string, string[]>()
 
   constructor(private readonly project: Project) {}
 
@@ -37,7 +38,14 @@ export class Hints {
   lend(taskId: string): Hint[] {
     const hints = this.waitingFor(taskId)
     for (const {id} of hints) this.lent.add(id)
+    const plain = hints.filter((hint) => !hint.taskId).map(({text}) => text)
+    this.heard.set(taskId, [...new Set([...this.heardBy(taskId), ...plain])])
     return hints
+  }
+
+  /** The plain hints that this run has given to a task. An earlier try's count, since its work is still in the tree. */
+  heardBy(taskId: string): string[] {
+    return this.heard.get(taskId) ?? []
   }
 
   /** A hint for no task in particular is used up once a model has worked with it. */

@@ -1,8 +1,8 @@
+import {recordDecision} from '../model/decisions'
 import type {EventOf} from '../model/events'
 import {didYouMean} from '../model/nearest'
 import {
   findTask,
-  isSettled,
   type PlacedTask,
   type Plan,
   plannedIdsOf,
@@ -15,7 +15,8 @@ import {
 import {Problem} from '../model/problem'
 import {freshId} from '../model/replan'
 import type {PlanRequest, Receipt} from '../model/requests'
-import {cli, count, someOf} from '../model/text'
+import {cli, someOf} from '../model/text'
+import {DecisionEditor} from './decision-editor'
 import type {Hints} from './hints'
 import type {Project} from './locate'
 import {PlanStore, type Save} from './plan-store'
@@ -38,11 +39,15 @@ export function requireTask(plan: Plan, taskId: string): PlacedTask {
 
 /** Applies the user's requests to the plan and the hints: in a run, or between runs under the lock. */
 export class PlanEditor {
+  readonly decisions: DecisionEditor
+
   constructor(
     private readonly store: PlanStore,
     private readonly progress: Progress,
     private readonly hints: Hints,
-  ) {}
+  ) {
+    this.decisions = new DecisionEditor(store, hints)
+  }
 
   static open(project: Project, save: Save, hints: Hints): PlanEditor {
     return new PlanEditor(new PlanStore(project, save), new Progress(project, save), hints)
@@ -51,14 +56,15 @@ export class PlanEditor {
   apply(request: PlanRequest): Receipt {
     if (request.type === 'add') return this.add(request, 'user')
     if (request.type === 'hint') return {message: this.hint(request)}
-    if (request.type === 'clear-hints') {
-      const removed = this.hints.remove(({taskId}) => (request.taskId ?? taskId) === taskId)
-      return {message: `Cleared ${count(removed, 'hint')}.`}
-    }
+    if (request.type === 'clear-hints') return {message: this.decisions.clearHints(request.taskId)}
+    if (request.type === 'drop-decision') return {message: this.decisions.drop(request.id)}
+    if (request.type === 'answer') return {message: this.answer(request)}
+    // What was decided for a task outlasts it.
+    this.decisions.adopt()
     const placed = requireTask(this.store.plan, request.taskId)
     if (request.type === 'skip') return {message: this.settle(placed, 'skipped')}
     if (request.type === 'done') return {message: this.settle(placed, 'ticked')}
-    return {message: request.type === 'answer' ? this.answer(placed.task, request.text) : this[request.type](placed)}
+    return {message: this[request.type](placed)}
   }
 
   add(
@@ -91,23 +97,35 @@ export class PlanEditor {
   }
 
   private hint({text, taskId}: Of<'hint'>): string {
+    if (!taskId) {
+      this.hints.add(text)
+      return 'The next attempt gets the hint.'
+    }
+    const {plan} = this.store
     // While planning, an attempt's task is a spec.
-    const task =
-      taskId && !this.store.plan.specs.some(({id}) => id === taskId) && requireTask(this.store.plan, taskId).task
-    if (task && isSettled(task))
-      throw new Problem(`${taskId} is already ${task.status}.`, 'Leave --task out, or add a task.')
-    this.hints.add(text, taskId)
-    return taskId ? `Every attempt at ${taskId} gets the hint.` : 'The next attempt gets the hint.'
+    const spec = plan.specs.find(({id}) => id === taskId) ?? requireTask(plan, taskId).spec
+    return this.decisions.hint(spec, taskId, text)
   }
 
-  private answer({id, status, question, blockedReason, answers = []}: Task, answer: string): string {
+  private answer({taskId: id, text: answer}: Of<'answer'>): string {
+    const settled = this.decisions.answerPlanner(id, answer)
+    if (settled) return settled
+    if (/^q-[\da-f]{6}$/.test(id) && !findTask(this.store.plan, id))
+      throw new Problem(`The planner has no question "${id}".`, `\`${cli} plan\` shows the open ones.`)
+    const {spec, task} = requireTask(this.store.plan, id)
+    const {status, answers = []} = task
+    const question = task.question ?? task.blockedReason ?? ''
     if (status !== 'blocked') {
       throw new Problem(
         `${id} has asked nothing: it is ${status}.`,
         `To tell it something: \`${cli} hint --task ${id} TEXT\`.`,
       )
     }
-    this.store.updateTask(id, {...reopened, answers: [...answers, {question: question ?? blockedReason ?? '', answer}]})
+    this.store.updateTask(
+      id,
+      {...reopened, answers: [...answers, {question, answer}]},
+      recordDecision(spec, {text: answer, question, taskId: id}),
+    )
     return `${id} is pending again, and its next attempt gets the answer.`
   }
 

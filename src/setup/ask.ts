@@ -25,6 +25,18 @@ export function askYesOrNo(message: string, suggestion: boolean): Promise<boolea
   return ask({type: 'confirm', name: 'answer', message, default: suggestion})
 }
 
+/** A question that nobody may be there to see. Silence and Ctrl+C both mean no. */
+export async function offer(message: string, seconds: number): Promise<boolean> {
+  const {default: inquirer} = await import('inquirer')
+  const signal = AbortSignal.timeout(seconds * 1000)
+  try {
+    return (await inquirer.createPromptModule({signal})([{type: 'confirm', name: 'answer', message}])).answer
+  } catch (error) {
+    if (error instanceof Error && ['AbortPromptError', 'ExitPromptError'].includes(error.name)) return false
+    throw error
+  }
+}
+
 export function askOneOf(
   message: string,
   choices: {name: string; value: string}[],

@@ -3,6 +3,7 @@ import type {Cause} from '../model/outcome'
 import {extraKeys, nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
 import {briefOf, type Idea, mostQuestions} from '../model/spec-idea'
 import {cut, oneLine, someOf} from '../model/text'
+import {decisionsSection} from './decisions'
 import briefingSource from './prompts/briefing.md.hbs'
 import buildSource from './prompts/build.md.hbs'
 import loopSource from './prompts/loop.md.hbs'
@@ -35,6 +36,8 @@ export interface BuildPrompt extends Notes {
   /** An earlier attempt has done the task, and this one is to check and improve that. */
   improving?: boolean
   protect?: string
+  decisions?: string
+  inWorktree?: boolean
 }
 
 interface PlanPrompt extends Notes {
@@ -49,6 +52,9 @@ interface PlanPrompt extends Notes {
   gates: readonly string[]
   plannedSpecs: readonly string[]
   unplannedSpecs: readonly string[]
+  learnings?: readonly string[]
+  /** A copy has none of the files that git ignores. */
+  inCopy?: boolean
 }
 
 interface LoopPrompt extends Notes {
@@ -61,6 +67,7 @@ interface LoopPrompt extends Notes {
   maxIterations?: number
   parked?: ParkedWork
   template?: UserTemplate
+  inWorktree?: boolean
 }
 
 /** What one attempt is told and the next may not be. */
@@ -90,12 +97,14 @@ export function buildPrompt({placed, specPath, gates, redGates, failure, ...rest
   return renderPrompt(buildSource, {
     ...rest,
     task: {...describeTask(placed), extra: extra.task.map(keyLine)},
-    gates: [...new Set([...gates, ...(task.verify ?? [])])],
+    neighbours: neighboursOf(placed),
+    gates,
+    verify: task.verify?.filter((command) => !gates.includes(command)),
     spec: {name: nameOf(spec), path: specPath, context: spec.context, extra: extra.spec.map(keyLine)},
     redGates: redGates.map(quoted),
     knownFailures: someOf((rest.knownFailures ?? []).map((name) => cut(oneLine(name), 150))),
     failure,
-    briefing: briefingSection({hints: rest.hints, failure}),
+    briefing: briefingSection({hints: undecided(spec, rest.hints), failure}),
   })
 }
 
@@ -111,11 +120,13 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
       quotedFile: JSON.stringify(spec.file),
       quotedTaskId: JSON.stringify(input.nextTaskId),
     },
+    decisions: decisionsSection(spec, input.planPath),
+    mostQuestions,
     replanning: spec.tasks.length > 0,
     fixed: someOf(input.fixedIds, mostNames),
     planned: someOf(input.plannedSpecs, mostNames),
     unplanned: someOf(input.unplannedSpecs, mostNames),
-    briefing: briefingSection({hints: input.hints, failure}),
+    briefing: briefingSection({hints: undecided(spec, input.hints), failure}),
   })
 }
 
@@ -139,24 +150,46 @@ export function loopPrompt(input: LoopPrompt): string {
   return ownPrompt(own, variables, input, promises)
 }
 
-/** Hints and the last failure are added at the end where the template has no place for them. */
+/** Decisions, hints and the last failure are added at the end where the template has no place for them. */
 export function ownPrompt(
   own: UserTemplate,
   variables: TemplateVariables,
-  notes: Notes & {alreadyTold?: boolean},
+  notes: Notes & {alreadyTold?: boolean; decisions?: string},
   promises?: Promises,
 ): string {
   const {hints = [], failure} = notes
   const lastFailure = failure && Object.values(quoted(failure)).join('\n\n').trim()
   const text = own.render({...variables, context: hints.join('\n'), last_failure: lastFailure})
   const untold = {hints: own.uses('context') ? [] : hints, failure: own.uses('last_failure') ? undefined : failure}
-  return quoteMarkers([text, notes.alreadyTold ? '' : briefingSection(untold)].filter(Boolean).join('\n'), promises)
+  const {decisions = ''} = notes
+  return quoteMarkers(
+    [text, text.includes(decisions) ? '' : decisions, notes.alreadyTold ? '' : briefingSection(untold)]
+      .filter(Boolean)
+      .join('\n'),
+    promises,
+  )
 }
 
 export function describeTask({task}: PlacedTask): object {
   const title = titleOf(task)
   const description = task.description === title ? '' : task.description
-  return {id: task.id, title, description, criteria: task.acceptanceCriteria, answers: task.answers}
+  return {id: task.id, title, description, criteria: task.acceptanceCriteria}
+}
+
+const mostNeighbours = 3
+
+/** The tasks on either side of this one, whose work is not its own. */
+export function neighboursOf({spec, task}: PlacedTask): string[] {
+  const index = spec.tasks.indexOf(task)
+  return spec.tasks
+    .slice(Math.max(0, index - mostNeighbours), index + mostNeighbours + 1)
+    .filter((other) => other !== task)
+    .map((other) => `${other.id} (${other.status}): ${titleOf(other)}`)
+}
+
+/** A hint for a task is told once, among the decisions. */
+function undecided(spec: Spec, hints: readonly string[] = []): string[] {
+  return hints.filter((hint) => !spec.userDecisions?.some(({text, question}) => text === hint && !question))
 }
 
 export function briefingSection({hints, failure}: Notes): string {
@@ -164,7 +197,15 @@ export function briefingSection({hints, failure}: Notes): string {
 }
 
 function keyLine([key, value]: [string, unknown]): string {
-  return `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`
+  return `${key === 'files' ? 'Files likely to change' : key}: ${inWords(value)}`
+}
+
+function inWords(value: unknown, isInner = false): string {
+  if (typeof value !== 'object' || value === null) return String(value)
+  const isList = Array.isArray(value)
+  const parts = Object.entries(value).map(([key, part]) => `${isList ? '' : `${key}: `}${inWords(part, true)}`)
+  const text = parts.join(isList ? ', ' : '; ') || 'none'
+  return isInner && parts.length > 1 ? `(${text})` : text
 }
 
 function quoted({summary, detail = ''}: Cause): {summary: string; detail: string} {

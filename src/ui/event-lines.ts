@@ -4,7 +4,16 @@ import type {EventOf, RunEvent} from '../model/events'
 import {cli, count, lastLines, nthTry, oneLine, shellWord, someOf} from '../model/text'
 import {totalTokens} from '../model/usage'
 import {shown} from '../project/locate'
-import {agentOutLines, auditHeadline, gateResult, knownFailuresNote, originOf, unmetLines} from '../views/event-words'
+import {
+  agentOutLines,
+  askedHeadline,
+  auditHeadline,
+  gateResult,
+  knownFailuresNote,
+  originOf,
+  questionLines,
+  unmetLines,
+} from '../views/event-words'
 import {countdown, dotted, flagLines, outcomeWords, spending, tally, toolTally} from './figures'
 import {type Line, toned, warningLine} from './print'
 
@@ -63,6 +72,14 @@ export function lastingLines(event: RunEvent): Line[] {
       ]
     case 'spec-planned':
       return [doneLine(event, count(event.tasks, 'task'))]
+    case 'planner-asked':
+      return [
+        '',
+        [toned('caution', '? '), `${askedHeadline(event)}.`],
+        ...event.questions.flatMap((asked) =>
+          questionLines(asked).map((line, index) => (index === 0 ? `  - ${line}` : toned('faint', `    ${line}`))),
+        ),
+      ]
     case 'task-blocked':
       return [
         [toned('caution', '■ '), `${named(event)}: blocked`],

@@ -1,5 +1,5 @@
 import {formatDuration} from '../model/duration'
-import {count} from '../model/text'
+import {cli, count} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
 import {gateResult} from '../views/event-words'
 import type {Report, ReportedTask} from '../views/report'
@@ -38,6 +38,12 @@ export function reportPage(report: Report, findImage: ImageFinder): object {
       ...audit,
       added: audit.added.join(', '),
       criteria: audit.criteria.map((judgement) => ({...judgement, tone: toneOf(judgement.verdict)})),
+    })),
+    decisions: report.decisions.map(({id, specId, taskId, question, text}) => ({
+      about: taskId ?? specId,
+      question,
+      words: text,
+      drop: `${cli} hint --clear ${id}`,
     })),
     warnings,
     footer: dotted(`Run ${run.id}`, run.message),

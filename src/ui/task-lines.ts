@@ -1,5 +1,6 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration, formatLocalTime} from '../model/duration'
+import {cli, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
@@ -24,7 +25,11 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       title,
       items.map((item) => `  ${lead}${item}`),
     )
-  const answers = task.answers.flatMap(({question, answer}) => [`Q: ${question}`, `A: ${answer}`])
+  const decisions = task.decisions.flatMap(({id, taskId, question, text}): Line[] => [
+    [`  ${id}  ${oneLine(text)}`, toned('faint', taskId ? `  for ${taskId}` : '')],
+    ...(question ? [toned('faint', `    Asked: ${oneLine(question)}`)] : []),
+  ])
+  if (decisions.length > 0) decisions.push(toned('faint', `  To drop one: ${cli} hint --clear ID`))
   const tries = task.tries.flatMap(({at, agent, model, outcome, reason, durationMs, costUsd}, index) => [
     `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd))}`,
     ...(reason ? [toned('faint', `     ${reason}`)] : []),
@@ -45,7 +50,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...list('Criteria', task.acceptanceCriteria, '- '),
     ...list('Verified by', task.verify),
     ...list('Depends on', task.dependsOn ?? []),
-    ...list('Answers', answers),
+    ...section(`Decisions of ${task.spec}`, decisions),
     ...section('Tries', tries),
     ...section('Output of the last try', evidenceLines(lastTry?.output, lastTry?.outputFile)),
   ]

@@ -25,16 +25,21 @@ export async function terminalListener({json, verbose, beforeSummary}: Display, 
   const drawing = canDraw ? await import('./live-view') : undefined
   const pastAttempts = run.leave ? watchedAttempts : 0
   let live: LiveView | undefined
+  let overview = beforeSummary
   return {
     onEvent(event) {
       view.apply(event)
       // The keyboard is ours only while there is a run to steer.
       if (event.type === 'run-started' && drawing) live = new drawing.LiveView(view, controls, pastAttempts)
       if (event.type === 'run-ended') live?.close()
+      // The planner's questions come below the plan, where they are seen.
+      const isEnding = event.type === 'planner-asked' || (event.type === 'run-ended' && !isDiagnostic(event))
+      const overviewLines = (isEnding && overview?.()) || []
+      if (isEnding) overview = undefined
       const lines = [
         ...(controls.showsOutput || !live ? passingLines(event) : []),
         ...(controls.showsOutput && event.type === 'agent-output' ? outputLines(event) : []),
-        ...((event.type === 'run-ended' && !isDiagnostic(event) && beforeSummary?.()) || []),
+        ...overviewLines,
         ...lastingLines(event),
       ]
       if (lines.length === 0) return

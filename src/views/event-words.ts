@@ -1,6 +1,6 @@
 import {formatLocalTime} from '../model/duration'
 import type {EventOf} from '../model/events'
-import {count} from '../model/text'
+import {cli, count, cut, oneLine} from '../model/text'
 
 export function knownFailuresNote(knownFailures: number | undefined): string | undefined {
   return knownFailures ? `with ${count(knownFailures, 'known failure')}` : undefined
@@ -19,6 +19,19 @@ export function auditHeadline({specId, criteria}: Audited): string {
 
 export function unmetLines({criteria}: Audited): string[] {
   return criteria.flatMap(({verdict, criterion}) => (verdict === 'met' ? [] : `${verdict}: ${criterion}`))
+}
+
+/** A question of the planner's, with the command that settles it. */
+export function questionLines({id, question, assumption}: EventOf<'planner-asked'>['questions'][number]): string[] {
+  return [
+    cut(oneLine(question), 1000),
+    ...(assumption ? [`Assumed: ${cut(oneLine(assumption), 500)}`] : []),
+    `To answer: ${cli} answer ${id} "…"`,
+  ]
+}
+
+export function askedHeadline({specId, questions}: EventOf<'planner-asked'>): string {
+  return `${count(questions.length, 'question')} about ${specId}. Unless you answer, the planner's assumptions are built`
 }
 
 /** Who added a task, if it was not the user. */

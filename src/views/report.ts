@@ -1,3 +1,4 @@
+import type {ListedDecision} from '../model/decisions'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import {type Counts, isSetAside} from '../model/plan'
 import {cli, shellWord} from '../model/text'
@@ -47,6 +48,8 @@ export interface Report {
   waits: Wait[]
   tasks: ReportedTask[]
   audits: ReportedAudit[]
+  /** As the plan has them now. */
+  decisions: ListedDecision[]
   warnings: string[]
 }
 
@@ -55,9 +58,10 @@ interface Facts {
   started: EventOf<'run-started'>
   events: readonly RunEvent[]
   now: number
+  decisions?: ListedDecision[]
 }
 
-export function runReport({status, started, events, now}: Facts): Report {
+export function runReport({status, started, events, now, decisions = []}: Facts): Report {
   const ended = events.find((event) => event.type === 'run-ended')
   const isLatest = status.run?.id === started.runId
   const alive = !ended && isLatest && status.run?.state !== 'crashed'
@@ -90,6 +94,7 @@ export function runReport({status, started, events, now}: Facts): Report {
       ...spendingOf(atTasks.filter(({taskId}) => taskId === id)),
     })),
     audits: events.filter((event) => event.type === 'spec-audited').map(({type: _type, at: _at, ...audit}) => audit),
+    decisions,
     warnings: [...new Set(events.flatMap(warningOf))],
   }
 }

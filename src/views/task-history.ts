@@ -1,3 +1,4 @@
+import type {ListedDecision} from '../model/decisions'
 import type {EventOf, RunEvent} from '../model/events'
 import type {Task} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
@@ -23,6 +24,8 @@ export interface TaskDetails extends TaskStatus {
   acceptanceCriteria: string[]
   dependsOn: string[] | null
   answers: {question: string; answer: string}[]
+  /** Those of its whole spec. */
+  decisions: ListedDecision[]
   tries: Try[]
   commit: string | null
   costUsd: number | null
@@ -36,7 +39,12 @@ function resultOf(ended: Partial<EventOf<'attempt-ended'>> = {}): Omit<Try, 'run
 }
 
 /** `events` are those of all runs, oldest first. */
-export function taskDetails(status: TaskStatus, spec: string, task: Task, events: Iterable<RunEvent>): TaskDetails {
+export function taskDetails(
+  status: TaskStatus,
+  spec: string,
+  task: Task,
+  events: Iterable<RunEvent>,
+): Omit<TaskDetails, 'decisions'> {
   const tries: Try[] = []
   let runId: string | undefined
   let commit: string | undefined

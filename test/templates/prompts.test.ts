@@ -1,7 +1,9 @@
+import {getEncoding} from 'js-tiktoken'
 import {expect, it} from 'vitest'
 import {readSignal} from '../../src/model/markers'
 import {planSchema} from '../../src/model/plan'
 import {commitMessage} from '../../src/templates/commit-message'
+import {decisionsSection} from '../../src/templates/decisions'
 import {builtInDocument} from '../../src/templates/defaults'
 import {buildPrompt, planPrompt} from '../../src/templates/prompts'
 
@@ -47,6 +49,25 @@ it.each([
 ])('the %s prompt is as reviewed, and no signal when echoed', async (name, prompt) => {
   await expect(prompt).toMatchFileSnapshot(`../fixtures/prompts/${name}.md`)
   expect(readSignal(prompt)).toBeUndefined()
+})
+
+it('our own words stay under 600 tokens, even in a retry in a worktree that has a section of every usual kind', () => {
+  const bare = {id: 'a', title: 'x', acceptanceCriteria: ['x'], verify: ['y'], files: ['x']}
+  const decided = {id: 'x', userDecisions: [{text: 'x'}], tasks: [bare, {id: 'b', title: 'x', status: 'pending'}]}
+  const prompt = buildPrompt({
+    ...shared,
+    placed: {spec: decided, task: bare},
+    decisions: decisionsSection(decided, 'x'),
+    inWorktree: true,
+    protect: 'x',
+    redGates: [],
+    progress: ['x'],
+    learnings: ['x'],
+    hints: ['y'],
+    parked: {branch: 'x', restored: true},
+    failure: {summary: 'x', lastWords: 'x', files: ['x'], earlier: ['x']},
+  })
+  expect(getEncoding('o200k_base').encode(prompt).length).toBeLessThan(600)
 })
 
 it.each([

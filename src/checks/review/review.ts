@@ -3,6 +3,7 @@ import {type Objection, rejected} from '../../model/outcome'
 import {titleOf} from '../../model/plan'
 import {cut, oneLine} from '../../model/text'
 import {lastUsableDocument} from '../../project/documents'
+import {pathOf} from '../../project/locate'
 import {specPathFrom} from '../../project/specs'
 import {reviewPrompt} from '../../templates/review-prompts'
 import type {Check} from '../check'
@@ -23,7 +24,8 @@ export const review: Check = {
         const diff = await checkpoint.diff(snapshot)
         const specPath = specPathFrom(project, placed.spec)
         const guardrails = lastUsableDocument(project, 'guardrails')
-        return ({failure}) => reviewPrompt({placed, flags, diff, specPath, guardrails, failure})
+        const [planPath, hints] = [pathOf(project, 'plan'), run.hints.heardBy(placed.task.id)]
+        return ({failure}) => reviewPrompt({placed, flags, diff, hints, specPath, planPath, guardrails, failure})
       },
       read: () => ({kind: 'verified'}),
     })

@@ -1,6 +1,6 @@
 import {reasonFor} from '../../attempt/tries'
 import {askReviewer} from '../../checks/review/ask-reviewer'
-import {type AuditAnswer, awaitsAudit, readAudit} from '../../model/audit'
+import {type AuditAnswer, awaitsAudit, listedCriteria, readAudit} from '../../model/audit'
 import {warning} from '../../model/events'
 import {rejected} from '../../model/outcome'
 import {nameOf, type Spec} from '../../model/plan'
@@ -8,7 +8,9 @@ import {cannotPark, type RunEnd} from '../../model/run-end'
 import {type Selection, specsInOrder} from '../../model/schedule'
 import {cli, cut, oneLine, someOf} from '../../model/text'
 import {lastUsableDocument} from '../../project/documents'
-import {specPathFrom} from '../../project/specs'
+import {pathOf} from '../../project/locate'
+import {specPath, specPathFrom} from '../../project/specs'
+import {readText} from '../../system/files'
 import {auditPrompt} from '../../templates/review-prompts'
 import type {BuildTools} from './build-tools'
 import type {BuildSteering} from './steering'
@@ -34,8 +36,10 @@ export class Audits {
 
   /** Returns why the run ends there, if it does. */
   async audit(spec: Spec, stop: AbortSignal): Promise<RunEnd | undefined> {
-    const {run, project, workspace} = this.tools
+    const {run, project, store, workspace} = this.tools
     const tasks = spec.tasks.length
+    const file = specPath(project, spec)
+    const criteria = listedCriteria(spec, file && readText(file))
     let answer: AuditAnswer = []
 
     const tree = await workspace.treeFor(`audit-${spec.id}-${run.id}`)
@@ -48,13 +52,16 @@ export class Audits {
         async () =>
         ({failure}) =>
           auditPrompt({
-            spec,
+            // Looked up again, since the user may have decided something meanwhile.
+            spec: store.plan.specs.find(({id}) => id === spec.id) ?? spec,
+            criteria,
+            planPath: pathOf(project, 'plan'),
             specPath: specPathFrom(project, spec),
             guardrails: lastUsableDocument(project, 'guardrails'),
             failure,
           }),
       read({message}) {
-        const read = readAudit(message, spec)
+        const read = readAudit(message, criteria)
         if (typeof read === 'string')
           return rejected('no-signal', 'The final message is not an audit of the shape asked for.', read)
         answer = read

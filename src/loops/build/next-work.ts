@@ -29,6 +29,7 @@ export class NextWork {
     for (const spec of specsAsTasks(project, store.plan, this.options)) store.putSpec(spec, {})
     for (const id of tasksToRetry(store.plan, this.options))
       store.updateTask(id, {status: 'pending', retryCount: 0, question: undefined})
+    this.steering.adoptDecisions()
     this.steering.takeSteeringFile()
   }
 

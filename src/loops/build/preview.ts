@@ -5,6 +5,7 @@ import type {Preview} from '../../model/preview'
 import {workOrder} from '../../model/schedule'
 import {Hints} from '../../project/hints'
 import type {Project} from '../../project/locate'
+import {requireTask} from '../../project/plan-editor'
 import {PlanStore} from '../../project/plan-store'
 import {parkedBranches} from '../../project/work-branches'
 import type {UserTemplate} from '../../templates/user-template'
@@ -25,7 +26,8 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
   const parked = parkedBranches(project).has(branch) ? {branch, restored: true} : undefined
   return {
     order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
-    prompt: taskPrompt(project, first, {
+    // Looked up again, since `order` is of a copy in which every task has been completed.
+    prompt: taskPrompt(project, requireTask(plan, first.task.id), {
       gates: gatesOf(config, plan),
       redGates: [],
       template: scope.template,

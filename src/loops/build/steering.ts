@@ -74,6 +74,10 @@ export class BuildSteering {
     return {result, cancelled: entry.request !== undefined}
   }
 
+  adoptDecisions(): void {
+    this.editor.decisions.adopt()
+  }
+
   /** Turns what stands in STEERING.md into a task. An agent can write there too, hence the alert and the limit. */
   takeSteeringFile(): void {
     const {run, project, workspace, store} = this.tools

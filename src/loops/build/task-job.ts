@@ -94,6 +94,7 @@ export class TaskJob implements TriedJob {
       objectToOurFiles: [...gates.objectToOurFiles],
       config: run.config,
       parked: tree.parked,
+      worker: tree.worker,
       template,
       minIterations,
       pass,

@@ -5,10 +5,11 @@ import type {Config} from '../../model/config'
 import {isSettled, type PlacedTask, titleOf} from '../../model/plan'
 import {lastUsableDocument} from '../../project/documents'
 import {latestLearnings} from '../../project/learnings'
-import type {Project} from '../../project/locate'
+import {type Project, pathOf} from '../../project/locate'
 import {Progress} from '../../project/progress'
 import {specPathFrom} from '../../project/specs'
 import {pathFrom} from '../../system/platform/paths'
+import {decisionsSection} from '../../templates/decisions'
 import {type BuildPrompt, buildPrompt, ownPrompt} from '../../templates/prompts'
 import type {UserTemplate} from '../../templates/user-template'
 
@@ -16,15 +17,19 @@ type Circumstances = Pick<
   BuildPrompt,
   'gates' | 'redGates' | 'knownFailures' | 'objectToOurFiles' | 'parked' | 'improving'
 > &
-  Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number}
+  Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number; worker?: number}
 
 const listedTasks = 50
 
 /** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
 export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
   const {template, iteration, attempt, config, gates, minIterations = 1, pass = 1} = circumstances
+  const {spec, task} = placed
+  const decisions = decisionsSection(spec, pathOf(project, 'plan'), task.id)
   const prompt = buildPrompt({
     placed,
+    decisions,
+    inWorktree: project.origin !== undefined || circumstances.worker !== undefined,
     specPath: specPathFrom(project, placed.spec),
     guardrails: lastUsableDocument(project, 'guardrails'),
     progress: new Progress(project).recent(3),
@@ -34,7 +39,6 @@ export function taskPrompt(project: Project, placed: PlacedTask, circumstances: 
     ...circumstances,
   })
   if (!template) return prompt
-  const {spec, task} = placed
   const near = spec.tasks.slice(Math.max(0, spec.tasks.indexOf(task) - listedTasks / 2)).slice(0, listedTasks)
   const variables = {
     prompt,
@@ -54,7 +58,7 @@ export function taskPrompt(project: Project, placed: PlacedTask, circumstances: 
       .join('\n'),
     gates: [...gates, ...(task.verify ?? [])].join('\n'),
   }
-  return ownPrompt(template, variables, {...circumstances, alreadyTold: template.uses('prompt')})
+  return ownPrompt(template, variables, {...circumstances, decisions, alreadyTold: template.uses('prompt')})
 }
 
 function agentsFile({dir, repository}: Project): string | undefined {

@@ -1,15 +1,17 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
 import {type Config, gatesOf} from '../../model/config'
+import {openQuestions} from '../../model/decisions'
 import {info, warning} from '../../model/events'
 import {didYouMean} from '../../model/nearest'
 import {type Outcome, rejected} from '../../model/outcome'
-import {type Counts, countTasks, formatVersion, type Plan, tasksOf} from '../../model/plan'
+import {type Counts, countTasks, formatVersion, nameOf, type Plan, tasksOf} from '../../model/plan'
 import type {Preview} from '../../model/preview'
 import {Problem} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../../model/text'
+import {DecisionEditor} from '../../project/decision-editor'
 import {fileNames, type Project, pathOf, shown} from '../../project/locate'
 import {PlanEditor} from '../../project/plan-editor'
 import {PlanStore, type Save} from '../../project/plan-store'
@@ -31,7 +33,7 @@ export class Planner implements Loop {
 
   constructor(
     private readonly run: RunContext,
-    scope: PlanScope,
+    private readonly scope: PlanScope,
     private readonly place: PlanPlace = run,
   ) {
     this.store = this.openStore()
@@ -57,6 +59,7 @@ export class Planner implements Loop {
     const {run} = this
     if (!this.place.project.repository) this.place.ourFiles.watch()
     this.adoptHashes()
+    new DecisionEditor(this.store, run.hints).adopt()
     const unplanned: string[] = []
     for (const source of this.due) {
       const end = whyBeginNothing(run)
@@ -66,6 +69,8 @@ export class Planner implements Loop {
       this.report(source, verdict)
       if (verdict.kind !== 'complete') unplanned.push(source.id)
     }
+    for (const {spec, questions} of openQuestions(this.store.plan, this.scope.spec))
+      run.emit({type: 'planner-asked', specId: spec.id, title: nameOf(spec), questions})
     if (unplanned.length > 0) {
       const nextStep = `Make the spec clearer, then run \`${cli} plan\` again. The rest of the plan is intact.`
       return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
@@ -83,7 +88,9 @@ export class Planner implements Loop {
       name: fileNames.plan,
       seed: `${JSON.stringify({version: formatVersion, specs: [draft.current]}, null, 2)}\n`,
       alsoCopy: [source.path],
-      prompt: (briefing) => draft.prompt(run.config, this.latestDocuments(), briefing),
+      prompt: (briefing) =>
+        // Made afresh, since the user may have decided something since the last try.
+        new SpecDraft(this.place.project, this.store.plan, source).prompt(run.config, this.latestDocuments(), briefing),
       accept: (text) => this.accept(source, text),
     })
   }

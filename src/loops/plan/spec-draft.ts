@@ -7,6 +7,7 @@ import {Problem} from '../../model/problem'
 import {fixedTasks, freshId, mergeDraft} from '../../model/replan'
 import {readDocument} from '../../project/documents'
 import type {JsonSource} from '../../project/json-file'
+import {latestLearnings} from '../../project/learnings'
 import {type Project, pathOf} from '../../project/locate'
 import {parsePlanShape} from '../../project/plan-store'
 import {listSpecFiles, type SpecFile, specPath} from '../../project/specs'
@@ -52,6 +53,8 @@ export class SpecDraft {
       nextTaskId: freshId(current.id, (id) => used.has(id)),
       fixedIds: this.fixed.map(({id}) => id),
       ...documents,
+      learnings: latestLearnings(project),
+      inCopy: project.repository !== undefined,
       gates: gatesOf(config, plan),
       shellName: platform.shellName,
       plannedSpecs: others([...planned]),

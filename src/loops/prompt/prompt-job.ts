@@ -52,7 +52,16 @@ export function iterationPrompt(
   const guardrails = lastUsableText(project, 'guardrails') ?? ''
   const {maxIterations} = config.limits
   const gates = config.qualityGates ?? []
-  return loopPrompt({...options, ...briefing, failure, guardrails, parked, maxIterations, gates})
+  return loopPrompt({
+    ...options,
+    ...briefing,
+    failure,
+    guardrails,
+    parked,
+    maxIterations,
+    gates,
+    inWorktree: project.origin !== undefined,
+  })
 }
 
 /** One prompt as a job with no last try. Every iteration that changed something is a commit, done or not. */

@@ -1,5 +1,6 @@
 import {cpSync, existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
+import {decisionId, listDecisions, recordDecision} from '../../model/decisions'
 import {warning} from '../../model/events'
 import {findTask} from '../../model/plan'
 import {Problem} from '../../model/problem'
@@ -77,12 +78,20 @@ export function handBackRecords(worktree: Checkout): void {
 
 function addNewTasks(from: Project, to: Project): void {
   const store = new PlanStore(to)
-  for (const spec of new PlanStore(from).plan.specs) {
+  const {specs} = new PlanStore(from).plan
+  for (const spec of specs) {
     const there = store.plan.specs.find(({id}) => id === spec.id)
     if (!there) store.putSpec(spec, {})
     else
       for (const task of spec.tasks)
         if (!findTask(store.plan, task.id) && !there.plannedIds?.includes(task.id)) store.addTask(spec.id, task)
+  }
+  // Looked up afresh, since adding a task rewrites the plan.
+  for (const there of store.plan.specs) {
+    const decided = specs.find(({id}) => id === there.id)?.userDecisions ?? []
+    const known = new Set(listDecisions(there).map(({id}) => id))
+    for (const decision of decided.filter((each) => !known.has(decisionId(there, each))))
+      store.updateSpec(there, recordDecision(there, decision))
   }
 }
 

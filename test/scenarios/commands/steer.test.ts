@@ -13,7 +13,7 @@ async function during(project, command = 'build') {
 }
 
 describe('a hint', () => {
-  it('reaches the next attempt once, or every attempt of its task', async () => {
+  it('reaches the next attempt once, or with a task every attempt at its spec', async () => {
     const project = plannedProject().script({b: [{say: 'no'}, {sh: 'touch b'}]})
     await project.cli(['hint', 'Use {{x}} and $(y)'])
     await project.cli('hint --task b only for b')
@@ -23,7 +23,7 @@ describe('a hint', () => {
       .calls()
       .map(({prompt}) => [prompt.includes('Use {{x}} and $(y)'), prompt.includes('only for b')])
     expect(seen).toEqual([
-      [true, false],
+      [true, true],
       [false, true],
       [false, true],
     ])
