@@ -3,6 +3,7 @@ import type {Claim} from '../attempt/judge'
 import type {RunContext} from '../attempt/run-context'
 import type {Objection} from '../model/outcome'
 import type {PlacedTask} from '../model/plan'
+import type {Proof} from '../model/proof'
 import type {Project} from '../project/locate'
 import type {Tree, Work} from '../workspace/tree/tree'
 import type {Baseline, Gates} from './gates/gates'
@@ -38,6 +39,7 @@ export interface Submission {
 /** What checks note down for the commit, the plan and the events. */
 export interface Findings {
   flags: string[]
+  proof?: Proof
   /** How the gates stand once this work has landed. */
   baseline?: Baseline
 }

@@ -5,6 +5,7 @@ import type {Check, Submission} from './check'
 import {committable, enoughPasses, someWork} from './completeness'
 import {gatesPass} from './gates/gates-pass'
 import {ignoredSource} from './ignored-source'
+import {proof} from './proof/proof'
 import {protectedFiles, protectedFilesAfterGates} from './protected-files'
 import {review} from './review/review'
 import {tamperFlags} from './tamper-flags'
@@ -19,6 +20,7 @@ const checks: readonly Check[] = [
   protectedFilesAfterGates,
   ignoredSource,
   enoughPasses,
+  proof,
   review,
 ]
 

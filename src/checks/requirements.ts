@@ -11,12 +11,13 @@ export async function requireChecksCanHold(
   project: Project,
   flags: {review?: boolean; audit?: boolean},
 ): Promise<void> {
-  const {protect, tamper} = run.config
+  const {protect, tamper, proof} = run.config
   const asked = [
     flags.review && '--review',
     flags.audit && '--audit',
     protect.length > 0 && '"protect"',
     tamper === 'reject' && '"tamper": "reject"',
+    proof === 'require' && '"proof": "require"',
   ].find(Boolean)
   if (asked && !project.repository)
     throw new Problem(`${asked} needs git, to tell what an agent has changed.`, 'Run `git init`, or do without it.')

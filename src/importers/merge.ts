@@ -1,11 +1,11 @@
 import {
+  isOurTaskKey,
   isSettled,
   type Plan,
   plannedIdsOf,
   type Spec,
   statusOfSpec,
   type Task,
-  taskKeys,
   usedTaskIds,
 } from '../model/plan'
 import {fixedTasks} from '../model/replan'
@@ -142,7 +142,7 @@ function taskOf(id: string, {title, description, acceptanceCriteria, status, ext
     acceptanceCriteria: acceptanceCriteria?.length ? acceptanceCriteria : undefined,
     status,
     // Keys such as `agent` and `model` mean something to us, and another tool's must not steer a run.
-    ...Object.fromEntries(Object.entries(extra).filter(([key]) => !taskKeys.includes(key))),
+    ...Object.fromEntries(Object.entries(extra).filter(([key, value]) => !isOurTaskKey(key, value))),
     // Under this name it reaches the prompt, and is not run.
     howToVerify: extra.verify,
   }

@@ -96,6 +96,7 @@ export const configSchema = z.object({
   /** An empty command turns off that of a lower layer. */
   setup: z.string().trim().optional(),
   tamper: z.enum(['flag', 'reject', 'off']).default('flag'),
+  proof: z.enum(['label', 'require', 'off']).default('label'),
   protect: z.array(innerPath).default([]),
   commit: z.object({message: name.default('{{type}}: {{title}}'), allow: z.array(name).default([])}).prefault({}),
   limits: z

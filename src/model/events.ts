@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {judgementSchema} from './audit'
 import {countsSchema} from './plan'
+import {proofSchema} from './proof'
 import {usageSchema} from './usage'
 
 export const modeSchema = z.enum(['plan', 'build', 'loop'])
@@ -87,6 +88,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...task,
     commit: z.string().optional(),
     files: z.array(z.string()),
+    proof: proofSchema.optional(),
     knownFailures: z.number().optional(),
     done: z.number(),
     total: z.number(),

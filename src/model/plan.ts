@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import {isProof} from './proof'
 import {cut, oneLine} from './text'
 
 export const formatVersion = 1
@@ -38,6 +39,8 @@ const taskSchema = z
     /** The paths that it will change. Any value is valid, as for `type`. */
     files: z.unknown().optional(),
     tamperFlags: z.array(z.string()).optional(),
+    /** Any value is valid, as for `type`. See `proofOf`. */
+    proof: z.unknown().optional(),
     agent: z.string().optional(),
     model: z.string().optional(),
     addedBy: z.string().optional(),
@@ -53,8 +56,12 @@ const taskSchema = z
     error: 'a task needs a description or a title',
   })
 
-/** Without `type` and `files`, which are imported, and shown in the prompt, like keys of the user's own. */
-export const taskKeys = Object.keys(taskSchema.shape).filter((key) => key !== 'type' && key !== 'files')
+/** Without `type`, `files` and `proof`, which are imported, and shown in the prompt, like keys of the user's own. */
+const taskKeys = Object.keys(taskSchema.shape).filter((key) => !['type', 'files', 'proof'].includes(key))
+
+export function isOurTaskKey(key: string, value: unknown): boolean {
+  return key === 'proof' ? value === undefined || isProof(value) : taskKeys.includes(key)
+}
 
 export const commitTypes = [
   'feat',
@@ -215,6 +222,6 @@ export function countTasks(tasks: readonly HasStatus[]): Counts {
 export function extraKeys({spec, task}: PlacedTask): Record<'spec' | 'task', [string, unknown][]> {
   return {
     spec: Object.entries(spec).filter(([key]) => !(key in specSchema.shape)),
-    task: Object.entries(task).filter(([key]) => (key === 'type' ? !typeOf(task) : !taskKeys.includes(key))),
+    task: Object.entries(task).filter(([key, value]) => (key === 'type' ? !typeOf(task) : !isOurTaskKey(key, value))),
   }
 }

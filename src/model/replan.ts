@@ -77,6 +77,7 @@ function asNewWork({
   replanned: _replanned,
   splitFrom: _whole,
   tamperFlags: _flags,
+  proof: _proof,
   answers: _answers,
   ...task
 }: Task): Task {

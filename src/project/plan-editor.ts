@@ -13,6 +13,7 @@ import {
   usedTaskIds,
 } from '../model/plan'
 import {Problem} from '../model/problem'
+import {proofChange} from '../model/proof'
 import {freshId} from '../model/replan'
 import type {PlanRequest, Receipt} from '../model/requests'
 import {cli, someOf} from '../model/text'
@@ -129,8 +130,9 @@ export class PlanEditor {
     return `${id} is pending again, and its next attempt gets the answer.`
   }
 
-  private retry({task: {id, status}}: PlacedTask): string {
-    this.store.updateTask(id, {...reopened, completedAt: undefined, completedBy: undefined})
+  private retry({task}: PlacedTask): string {
+    const {id, status} = task
+    this.store.updateTask(id, {...reopened, completedAt: undefined, completedBy: undefined, ...proofChange(task)})
     return `${id} ${status === 'pending' ? 'has fresh tries' : `was ${status}, and is pending again`}.`
   }
 

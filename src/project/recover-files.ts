@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import {type Emit, type Mode, warning} from '../model/events'
 import {findTask, tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
+import {isProof} from '../model/proof'
 import {someOf} from '../model/text'
 import {copyWhole, filesBelow, isHalfWritten, readText, stampOf} from '../system/files'
 import {parseLayer} from './config'
@@ -82,11 +83,12 @@ function imposeStatuses({project, mode}: Recovery): string[] {
   const edited = new PlanStore(project)
   if (edited.plan.specs.length === 0) throw new Problem('It had been emptied.', '')
   const ours = tasksOf(new PlanStore({...project, home: copiesFolder(project)}).plan)
-  return ours.flatMap(({id, status, blockedReason, retryCount, completedAt, tamperFlags, question, answers}) => {
+  return ours.flatMap(({id, status, blockedReason, retryCount, completedAt, tamperFlags, proof, question, answers}) => {
     const task = findTask(edited.plan, id)?.task
     if (task && (task.status !== status || task.retryCount !== retryCount)) {
       edited.updateTask(id, {status, blockedReason, retryCount, completedAt, tamperFlags, question, answers})
     }
+    if (task && task.proof !== proof && (isProof(proof) || isProof(task.proof))) edited.updateTask(id, {proof})
     return task ? [] : id
   })
 }

@@ -1,4 +1,5 @@
 import {findTask, type PlacedTask, titleOf} from '../model/plan'
+import {type Proof, proofChange} from '../model/proof'
 import type {Project} from './locate'
 import type {PlanStore} from './plan-store'
 import {type Progress, progressEntry} from './progress'
@@ -16,13 +17,14 @@ export function recordLanding(
   {project, store, progress}: Records,
   {spec, task}: PlacedTask,
   summary: string,
-  flags: string[],
+  {flags, proof}: {flags: string[]; proof?: Proof},
 ): void {
   const done = {
     status: 'completed',
     blockedReason: undefined,
     question: undefined,
     tamperFlags: flags.length > 0 ? flags : undefined,
+    ...proofChange(task, proof),
     completedAt: new Date().toISOString(),
   } as const
   store.updateTask(task.id, done, {sourceHash: spec.sourceHash ?? hashOfSpec(project, spec)})
@@ -34,5 +36,5 @@ export function takeBackLanding({store, progress}: Records, taskId: string): voi
   const task = findTask(store.plan, taskId)?.task
   if (task?.status !== 'completed' || task.completedBy) return
   progress.removeDone(taskId)
-  store.updateTask(taskId, {status: 'pending', completedAt: undefined, tamperFlags: undefined})
+  store.updateTask(taskId, {status: 'pending', completedAt: undefined, tamperFlags: undefined, ...proofChange(task)})
 }

@@ -1,4 +1,5 @@
 import {nameOf, type PlacedTask, type Status, titleOf} from '../model/plan'
+import {proofOf} from '../model/proof'
 import {cut, type Redact, redactDeep} from '../model/text'
 
 export interface PullRequestText {
@@ -24,7 +25,8 @@ export function pullRequestText(placed: readonly PlacedTask[], redact: Redact): 
   const names = new Set(placed.map(({spec}) => nameOf({...spec, name: spec.name && redact(spec.name)})))
   const lines = placed.slice(0, mostTasks).map(({task}) => {
     const title = asText(titleOf(redactDeep(task, redact)))
-    return `- [${task.status === 'completed' ? 'x' : ' '}] ${title}: ${verdicts[task.status]}`
+    const proof = proofOf(task)
+    return `- [${task.status === 'completed' ? 'x' : ' '}] ${title}: ${verdicts[task.status]}${proof ? `, ${proof}` : ''}`
   })
   if (placed.length > mostTasks) lines.push(`- and ${placed.length - mostTasks} more`)
   return {

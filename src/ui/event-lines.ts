@@ -59,6 +59,7 @@ export function lastingLines(event: RunEvent): Line[] {
       const facts = dotted(
         event.commit?.slice(0, 7),
         `${event.done} of ${event.total}`,
+        event.proof,
         knownFailuresNote(event.knownFailures),
       )
       return [doneLine(event, facts)]

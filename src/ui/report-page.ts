@@ -1,7 +1,7 @@
 import {formatDuration} from '../model/duration'
 import {cli, count} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
-import {gateResult} from '../views/event-words'
+import {gateResult, proofNote} from '../views/event-words'
 import type {Report, ReportedTask} from '../views/report'
 import type {TimedAttempt} from '../views/timeline'
 import {dotted, outcomeWords, spending} from './figures'
@@ -67,6 +67,7 @@ function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): o
     tone: toneOf(task.result),
     commit: task.commit?.slice(0, 7) ?? null,
     spending: spending(task.durationMs, task.tokens, task.costUsd),
+    proof: task.proof && proofNote(task.proof),
     tries: attempts.map(tryRow),
     replacedBy: task.replacedBy?.join(', '),
     filesHeading: `${count(task.files.length, 'file')} changed`,

@@ -2,6 +2,7 @@ import {formatEntry} from '../model/agent-entry'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import {cli, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
+import {proofNote} from '../views/event-words'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
 import {evidenceLines, setAsideLines} from './event-lines'
@@ -46,6 +47,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ),
     ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
     ...flagLines(task.flags),
+    ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),
     ...list('Criteria', task.acceptanceCriteria, '- '),
     ...list('Verified by', task.verify),

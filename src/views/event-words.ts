@@ -1,9 +1,14 @@
 import {formatLocalTime} from '../model/duration'
 import type {EventOf} from '../model/events'
+import type {Proof} from '../model/proof'
 import {cli, count, cut, oneLine} from '../model/text'
 
 export function knownFailuresNote(knownFailures: number | undefined): string | undefined {
   return knownFailures ? `with ${count(knownFailures, 'known failure')}` : undefined
+}
+
+export function proofNote(proof: Proof): string {
+  return `${proof}: its verify ${proof === 'proven' ? 'fails without the work' : 'passes without the work too'}`
 }
 
 export function gateResult({passed, knownFailures}: {passed: boolean; knownFailures?: number}): string {

@@ -1,6 +1,7 @@
 import type {ListedDecision} from '../model/decisions'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import {type Counts, isSetAside} from '../model/plan'
+import type {Proof} from '../model/proof'
 import {cli, shellWord} from '../model/text'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
 import type {ProjectStatus, TaskStatus} from './status'
@@ -23,6 +24,7 @@ export interface ReportedTask extends Spending {
   files: string[]
   /** Signs that it has weakened the checks. */
   flags: string[]
+  proof: Proof | null
 }
 
 /** A model's judgement of a finished spec. `added` has the ids of the tasks that it added. */
@@ -99,11 +101,14 @@ export function runReport({status, started, events, now, decisions = []}: Facts)
   }
 }
 
-function resultOf(events: readonly RunEvent[]): Pick<ReportedTask, 'result' | 'commit' | 'files' | 'replacedBy'> {
-  const nothing = {commit: null, files: []}
+function resultOf(
+  events: readonly RunEvent[],
+): Pick<ReportedTask, 'result' | 'commit' | 'files' | 'proof' | 'replacedBy'> {
+  const nothing = {commit: null, files: [], proof: null}
   for (const event of events.toReversed()) {
     if (event.type === 'attempt-started' && !event.role) break
-    if (event.type === 'task-done') return {result: 'done', commit: event.commit ?? null, files: event.files}
+    if (event.type === 'task-done')
+      return {result: 'done', commit: event.commit ?? null, files: event.files, proof: event.proof ?? null}
     if (event.type === 'spec-planned') return {result: 'planned', ...nothing}
     if (event.type === 'task-blocked') return {result: event.isQuestion ? 'question' : 'blocked', ...nothing}
     if (event.type === 'task-replanned' && event.parts.length > 0)

@@ -12,6 +12,7 @@ import {
   tasksOf,
   titleOf,
 } from '../model/plan'
+import {type Proof, proofOf} from '../model/proof'
 import type {Receipt, Request} from '../model/requests'
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
@@ -43,6 +44,8 @@ export interface TaskStatus {
   verify: string[]
   /** Signs that its commit has weakened the checks. */
   flags: string[]
+  /** Whether its `verify` fails without its work. */
+  proof: Proof | null
 }
 
 export interface AttemptStatus {
@@ -102,6 +105,7 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
     question: (task.status === 'blocked' && task.question) || null,
     verify: task.verify ?? [],
     flags: (task.status === 'completed' && task.tamperFlags) || [],
+    proof: proofOf(task),
     parkedBranch: parked.has(parkedBranch(task.id)) ? parkedBranch(task.id) : null,
   })
   return {

@@ -19,12 +19,13 @@ export async function settleTask(
   const {emit} = tools.run
   const which = {taskId: job.id, title: job.title}
   if (verdict.kind === 'complete') {
-    const {commit, files = [], flags = [], baseline = new Map()} = job.landed ?? {}
+    const {commit, proof, files = [], flags = [], baseline = new Map()} = job.landed ?? {}
     emit({
       type: 'task-done',
       ...which,
       commit,
       files,
+      proof,
       knownFailures: knownFailuresIn(baseline).length || undefined,
       ...tally,
     })

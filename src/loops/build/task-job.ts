@@ -118,13 +118,13 @@ export class TaskJob implements TriedJob {
     return {run, project, tree, work, claim, placed, env, stop, gates, reviewer, owesPasses, findings: {flags: []}}
   }
 
-  private landing({summary, message}: Claim, {flags}: Findings): Landing {
+  private landing({summary, message}: Claim, {flags, proof}: Findings): Landing {
     const {tools} = this
     const {config, redact} = tools.run
     return {
       message: (trailers) =>
         redact(taskCommitMessage(config.commit.message, this.placed, {...flagTrailers(flags), ...trailers}, message)),
-      record: () => recordLanding(tools, this.placed, summary, flags),
+      record: () => recordLanding(tools, this.placed, summary, {flags, proof}),
       takeBack: () => takeBackLanding(tools, this.id),
     }
   }

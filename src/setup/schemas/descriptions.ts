@@ -42,6 +42,8 @@ export const configDescriptions: Descriptions = {
   redGates: 'For a gate that fails before the first task: have that task mend it, or let no new failure in',
   setup: "Installs the project's dependencies: in each new worktree, and after a lockfile has changed",
   tamper: 'What becomes of a task that deletes, skips or weakens tests',
+  proof:
+    "Whether a task's verify is run again without its work: to label the task, to require that it fails, or not at all",
   protect: "Globs, from the project's folder, of files that no attempt may change",
   commit: "A task's commit",
   'commit.message': 'May use {{type}}, {{title}}, {{id}} and {{spec}}',
@@ -147,6 +149,7 @@ export const planDescriptions: Descriptions = {
     completedAt: 'When it was completed',
     verify: 'Extra gates, for this task alone',
     files: 'The paths that it is likely to change. Under --parallel, two tasks that share one never run together',
+    proof: 'Written when it lands: "proven" if its verify fails without its work, "unproven" if that passes too',
     tamperFlags: 'The signs of weakened checks that it landed with',
     agent: 'The agent for this task. It wins over the config and the flags',
     model: 'The model for this task. It wins over the config and the flags',
