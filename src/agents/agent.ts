@@ -42,6 +42,8 @@ export interface LaunchOptions {
   plugins: boolean
   /** Our variables, which the agent's commands must have even if it filters their environment. */
   marks?: Readonly<Record<string, string>>
+  /** The id of the session to carry on. Given only to an agent whose `sessions` say `canResume`. */
+  resume?: string
   /** The user's own arguments. */
   extraArgs: readonly string[]
 }
@@ -59,6 +61,21 @@ export interface StoredSessions {
   readonly uncounted: ReadonlySet<string>
   /** The usage in an exported session, or undefined if the text is no such export. */
   read(exported: string): AgentEvent[] | undefined
+}
+
+/** What has been counted of each session so far, by id. It outlasts a process, so that a resume counts nothing twice. */
+export type CountedUsage = Map<string, Usage>
+
+/** How a program names the conversations that it keeps. */
+export interface Sessions {
+  /** The id in a line of its stdout. The first that it gives is the main agent's. */
+  idIn(line: string): string | undefined
+  /** The arguments that open a session for a person, in the folder where it ran. */
+  openArgs(id: string): string[]
+  /** Whether `launch` takes `resume`. */
+  canResume?: true
+  /** After a resume, its figures include the session's earlier turns. */
+  reportsTotals?: true
 }
 
 /** Describes a CLI and never runs it. */
@@ -86,12 +103,13 @@ export interface Agent {
   state?(env: NodeJS.ProcessEnv, home: string): StateFolder[]
   /** The shell that it finds on the PATH and starts without our marks, if it does so in this environment. */
   filteredShell?(env: NodeJS.ProcessEnv): string | undefined
+  sessions?: Sessions
   /** Without `stdin`, the prompt goes there. */
   launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
   /** How to make it print one of its decoder's `sessions`. */
   exportSession?(id: string, version: string | undefined): {args: string[]; env?: Record<string, string>}
   /** A fresh decoder for one attempt's stdout. */
-  decoder(prompt: string): Decoder
+  decoder(prompt: string, counted?: CountedUsage): Decoder
 }
 
 /** `words`, if `wanted`. */

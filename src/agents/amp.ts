@@ -1,6 +1,7 @@
 import {type Agent, when} from './agent'
 import {claudeStream} from './claude-stream'
 import {end, failed} from './json-lines'
+import {idAt} from './session-id'
 
 export const amp: Agent = {
   id: 'amp',
@@ -10,6 +11,7 @@ export const amp: Agent = {
   login: 'amp login',
   unverified: true,
   state: (env, home) => [{path: `${env.XDG_DATA_HOME || `${home}/.local/share`}/amp`}],
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['threads', 'continue', id]},
   // It has no approval flag: tools run unless its own settings say otherwise. Its mode picks the model.
   launch: ({model, extraArgs}) => ({
     args: ['--stream-json', '--no-ide', ...when(model, '--mode', model), ...extraArgs, '--execute'],

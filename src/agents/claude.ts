@@ -1,5 +1,6 @@
 import {type Agent, when} from './agent'
 import {claudeStream} from './claude-stream'
+import {idAt} from './session-id'
 
 export const claude: Agent = {
   id: 'claude',
@@ -21,12 +22,14 @@ export const claude: Agent = {
       unshared: ['session-env/', 'shell-snapshots/'],
     },
   ],
-  launch: ({model, allowAll, plugins, extraArgs}) => ({
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  launch: ({model, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['-p', '--output-format', 'stream-json', '--verbose'],
       ...when(allowAll, '--dangerously-skip-permissions'),
       ...when(!plugins, '--safe-mode'),
       ...when(model, '--model', model),
+      ...when(resume, '--resume', resume),
       ...extraArgs,
     ],
     // Otherwise it may give its verdict while its tests still run. Monitors and timers remain.

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {idAt} from './session-id'
 
 const message = typed('item.completed', {item: typed('agent_message', {text: z.string()})})
 const tool = z.object({
@@ -44,7 +45,8 @@ export const codex: Agent = {
       unshared: ['shell_snapshots/', 'tmp/'],
     },
   ],
-  launch: ({model, allowAll, plugins, marks = {}, extraArgs}) => ({
+  sessions: {idIn: idAt('thread_id', 'thread.started'), openArgs: (id) => ['resume', id], canResume: true},
+  launch: ({model, allowAll, plugins, marks = {}, resume, extraArgs}) => ({
     args: [
       ...['exec', '--json', allowAll ? '--dangerously-bypass-approvals-and-sandbox' : '--skip-git-repo-check'],
       ...when(!plugins, '--disable', 'plugins'),
@@ -54,6 +56,8 @@ export const codex: Agent = {
         `shell_environment_policy.set.${name}=${JSON.stringify(value)}`,
       ]),
       ...extraArgs,
+      // Last, since the subcommand does not take every option of `exec`.
+      ...when(resume, 'resume', resume),
       '-',
     ],
   }),

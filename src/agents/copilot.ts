@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {idAt} from './session-id'
 
 const message = typed('assistant.message', {
   data: z.object({content: z.string(), toolRequests: maybe(z.array(z.unknown())), parentToolCallId: maybe(z.string())}),
@@ -38,11 +39,13 @@ export const copilot: Agent = {
       ],
     },
   ],
-  launch: ({model, allowAll, usageFile, extraArgs}) => ({
+  sessions: {idIn: idAt('sessionId', 'result'), openArgs: (id) => ['--resume', id], canResume: true},
+  launch: ({model, allowAll, usageFile, resume, extraArgs}) => ({
     args: [
       ...['--output-format', 'json', '--no-ask-user', '--no-auto-update', '--usage-output-file', usageFile],
       ...when(allowAll, '--allow-all'),
       ...when(model, '--model', model),
+      ...when(resume, '--resume', resume),
       ...extraArgs,
     ],
   }),

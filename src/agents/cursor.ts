@@ -2,6 +2,7 @@ import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {claudeStream} from './claude-stream'
 import {jsonLines, maybe, on, typed} from './json-lines'
+import {idAt} from './session-id'
 
 const call = z.object({args: z.unknown(), result: maybe(z.record(z.string(), z.unknown()))})
 const toolCall = typed('tool_call', {subtype: z.string(), tool_call: z.record(z.string(), maybe(call))})
@@ -41,6 +42,7 @@ export const cursor: Agent = {
       ],
     },
   ],
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id]},
   launch: ({model, allowAll, extraArgs}) => ({
     args: [
       '--print',

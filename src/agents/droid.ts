@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {idAt} from './session-id'
 
 const completion = typed('completion', {
   finalText: z.string().catch(''),
@@ -31,13 +32,15 @@ export const droid: Agent = {
       unshared: ['bin/'],
     },
   ],
-  launch: ({model, allowAll, extraArgs}) => ({
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  launch: ({model, allowAll, resume, extraArgs}) => ({
     args: [
       'exec',
       '--output-format',
       'stream-json',
       ...when(allowAll, '--skip-permissions-unsafe'),
       ...when(model, '--model', model),
+      ...when(resume, '--session-id', resume),
       ...extraArgs,
     ],
     env: {FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false'},

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {escapeAtSigns} from './at-signs'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {idAt} from './session-id'
 
 const fragment = typed('message', {role: z.literal('assistant'), content: z.string()})
 const toolUse = typed('tool_use', {tool_name: z.string(), parameters: z.unknown()})
@@ -44,12 +45,14 @@ export const gemini: Agent = {
   ],
   // Its list of allowed variables is read only from the user's settings, the project's, or a file that root owns.
   filteredShell: (env) => (env.GITHUB_SHA || env.SURFACE === 'Github' ? 'bash' : undefined),
-  launch: ({prompt, model, allowAll, plugins, extraArgs}) => ({
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  launch: ({prompt, model, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json', '--skip-trust'],
       ...when(allowAll, '--approval-mode', 'yolo'),
       ...when(!plugins, '--extensions', 'none'),
       ...when(model, '--model', model),
+      ...when(resume, '--resume', resume),
       ...extraArgs,
     ],
     stdin: escapeAtSigns(prompt),

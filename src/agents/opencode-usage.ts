@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import {addUsage, noUsage, type Usage, usageSince} from '../model/usage'
-import type {AgentEvent, StoredSessions} from './agent'
+import {addUsage, noUsage, type Usage} from '../model/usage'
+import type {AgentEvent, CountedUsage, StoredSessions} from './agent'
+import {countTotal} from './session-totals'
 import {maybe, parseObject, tokens} from './json-lines'
 
 export const spending = z.object({
@@ -30,7 +31,8 @@ const sessionId = /"sessionI[dD]":\s*"(ses_\w+)"/g
 export class OpenCodeSessions implements StoredSessions {
   readonly uncounted = new Set<string>()
   private main: string | undefined
-  private streamed = noUsage
+
+  constructor(private readonly counted: CountedUsage = new Map()) {}
 
   /** Notes the sessions that a line or an export names. The first of all is the main agent's. */
   noteIdsIn(json: string): void {
@@ -47,7 +49,7 @@ export class OpenCodeSessions implements StoredSessions {
 
   countStep(step: z.infer<typeof spending>): AgentEvent[] {
     const usage = usageOf(step)
-    this.streamed = addUsage(this.streamed, usage ?? noUsage)
+    if (usage && this.main) this.counted.set(this.main, addUsage(this.counted.get(this.main) ?? noUsage, usage))
     return usage ? [{kind: 'usage', usage}] : []
   }
 
@@ -56,6 +58,6 @@ export class OpenCodeSessions implements StoredSessions {
     // Version 1 exits before a long export has gone through the pipe. The totals come first.
     const {data} = exported.safeParse(parseObject(text.replace(/,\s*"messages":[\s\S]*/, '}')))
     const total = data && usageOf(data.info)
-    return total && [{kind: 'usage', usage: data.info.id === this.main ? usageSince(this.streamed, total) : total}]
+    return total && [{kind: 'usage', usage: countTotal(this.counted, data.info.id, total)}]
   }
 }

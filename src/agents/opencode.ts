@@ -2,6 +2,7 @@ import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {failed, jsonLines, maybe, on, typed} from './json-lines'
 import {OpenCodeSessions, spending} from './opencode-usage'
+import {idAt} from './session-id'
 
 const text = typed('text', {
   part: z.object({text: z.string(), messageID: maybe(z.string()), synthetic: maybe(z.boolean())}),
@@ -41,7 +42,8 @@ export const opencode: Agent = {
     {path: `${env.XDG_CACHE_HOME || `${home}/.cache`}/opencode`},
     {path: `${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode`, settings: ['./']},
   ],
-  launch: ({model, version, allowAll, plugins, extraArgs}) => ({
+  sessions: {idIn: idAt('sessionID'), openArgs: (id) => ['--session', id], canResume: true},
+  launch: ({model, version, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['run', '--format', 'json'],
       ...when(allowAll, '--auto'),
@@ -49,6 +51,7 @@ export const opencode: Agent = {
       ...when(isV2(version), '--standalone'),
       ...when(!isV2(version) && !plugins, '--pure'),
       ...when(model, '--model', model),
+      ...when(resume, '--session', resume),
       ...extraArgs,
     ],
     env: noUpdate,
@@ -57,8 +60,8 @@ export const opencode: Agent = {
     args: isV2(version) ? ['session', 'export', '--standalone', id] : ['export', '--pure', id],
     env: noUpdate,
   }),
-  decoder() {
-    const sessions = new OpenCodeSessions()
+  decoder(_prompt, counted) {
+    const sessions = new OpenCodeSessions(counted)
     let message = {id: '' as string | undefined, text: ''}
     // After an overflow it prints a summary that looks like an answer, and may quote a marker.
     let summarising = false

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
+import {idAt} from './session-id'
 
 const answer = typed('message_end', {
   message: z.object({
@@ -43,15 +44,16 @@ export const pi: Agent = {
       ],
     },
   ],
+  sessions: {idIn: idAt('id', 'session'), openArgs: (id) => ['--session', id], canResume: true},
   // It has no approval flag: tools always run.
-  launch: ({model, plugins, extraArgs}) => ({
+  launch: ({model, plugins, resume, extraArgs}) => ({
     args: [
       '--print',
       '--mode',
       'json',
-      '--no-session',
       ...when(!plugins, '--no-extensions'),
       ...when(model, '--model', model),
+      ...when(resume, '--session', resume),
       ...extraArgs,
     ],
   }),

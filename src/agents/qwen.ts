@@ -1,6 +1,7 @@
 import {type Agent, when} from './agent'
 import {escapeAtSigns} from './at-signs'
 import {claudeStream} from './claude-stream'
+import {idAt} from './session-id'
 
 export const qwen: Agent = {
   id: 'qwen',
@@ -23,12 +24,14 @@ export const qwen: Agent = {
       ],
     },
   ],
-  launch: ({prompt, model, allowAll, plugins, extraArgs}) => ({
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  launch: ({prompt, model, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json'],
       ...when(allowAll, '--approval-mode', 'yolo'),
       ...when(!plugins, '--extensions', 'none'),
       ...when(model, '--model', model),
+      ...when(resume, '--resume', resume),
       ...extraArgs,
     ],
     env: {QWEN_CODE_SUPPRESS_YOLO_WARNING: '1'},

@@ -9,7 +9,7 @@ import {asSeenInside, defaultAgent, programFor, versionFor} from '../sandbox/age
 import type {ExecContext} from '../sandbox/exec-context'
 
 /** An agent as one attempt runs it. */
-export interface Runner extends Omit<LaunchOptions, 'prompt' | 'promptFile' | 'usageFile'> {
+export interface Runner extends Omit<LaunchOptions, 'prompt' | 'promptFile' | 'usageFile' | 'resume'> {
   agent: Agent
   program: string
 }

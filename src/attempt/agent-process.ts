@@ -1,7 +1,8 @@
 import {randomUUID} from 'node:crypto'
 import {join} from 'node:path'
-import type {AgentEvent} from '../agents/agent'
+import type {AgentEvent, CountedUsage} from '../agents/agent'
 import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
+import {countTotal} from '../agents/session-totals'
 import type {EventOf} from '../model/events'
 import {type Promises, readSignal} from '../model/markers'
 import {cut} from '../model/text'
@@ -31,12 +32,18 @@ export interface Assignment {
   timeoutMs?: number
   /** It plans or writes a spec, and hands that in under `.ralph-wiggum/`. */
   drafts?: boolean
+  /** The session to carry on. */
+  resume?: {id: string; counted: CountedUsage}
+  /** Tells the prompt file of an attempt's later process from that of its first. */
+  part?: number
 }
 
 export interface AgentRun {
   reading: Reading
   ending: Ending
   stderr: string
+  /** Where the program has named it. */
+  session?: {id: string; counted: CountedUsage}
 }
 
 /** How long an agent may live on after it has said that it is finished. */
@@ -44,11 +51,12 @@ const lingerMs = 3000
 const maxShownPerEvent = 8000
 const maxShownPerAttempt = 2_000_000
 
-/** One fresh agent process, from its prompt to the end of everything that it started. */
+/** One agent process, from its prompt to the end of everything that it started. */
 export async function runAgent(run: ExecContext, assignment: Assignment): Promise<AgentRun> {
-  const {runner, prompt, logName} = assignment
-  const promptFile = run.logs.keep(`${logName}.prompt.md`, prompt)
-  const usageFile = join(run.logs.folder, `${logName}.usage.json`)
+  const {runner, prompt, logName, resume, part} = assignment
+  const ownName = part ? `${logName}.${part}` : logName
+  const promptFile = run.logs.keep(`${ownName}.prompt.md`, prompt)
+  const usageFile = join(run.logs.folder, `${ownName}.usage.json`)
   const markingShell = new MarkingShell(run.id)
   const launchWith = (exchange?: SandboxExchange): Launch => {
     const files = exchange
@@ -57,13 +65,15 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     const tag = randomUUID()
     const marks = marksIn({...assignment.env, RALPH_PROCESS: tag})
     if (exchange && marks.RALPH_ARTIFACTS_DIR) marks.RALPH_ARTIFACTS_DIR = exchange.placeOf(marks.RALPH_ARTIFACTS_DIR)
-    const {args, env: own, stdin = prompt} = runner.agent.launch({...runner, prompt, marks, ...files})
+    const {args, env: own, stdin = prompt} = runner.agent.launch({...runner, prompt, marks, resume: resume?.id, ...files})
     const env = {...assignment.env, ...own}
     const shell = !platform.shellName && !run.sandbox?.hasOwnPrograms && runner.agent.filteredShell?.(env)
     if (shell) env.PATH = markingShell.install(shell, marks, env.PATH, exchange?.folder)
     return {command: runner.program, args, cwd: assignment.dir, env, stdin, tag}
   }
-  const decode = runner.agent.decoder(prompt)
+  const {sessions} = runner.agent
+  const counted: CountedUsage = resume?.counted ?? new Map()
+  const decode = runner.agent.decoder(prompt, counted)
   const logs = {
     output: run.logs.open(`${logName}.output.jsonl`),
     stdout: run.logs.open(`${logName}.stdout.log`),
@@ -74,6 +84,7 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
   const dismissal = new AbortController()
   let linger: NodeJS.Timeout | undefined
   let reading = emptyReading
+  let id: string | undefined
 
   const onEvent = (event: AgentEvent): void => {
     reading = read(reading, event, assignment.promises)
@@ -89,6 +100,7 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
   const onLine = (line: string, stream: 'stdout' | 'stderr'): void => {
     logs[stream].writeLine(line)
     if (stream === 'stdout') {
+      id ??= sessions?.idIn(line)
       for (const event of decode(line)) onEvent(event)
     } else {
       stderr.add(line)
@@ -107,7 +119,8 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     )
     for (const event of decode.finish?.(readText(usageFile), ending.exitCode) ?? []) onEvent(event)
     if (decode.sessions) for (const event of await usageOfSessions(run, assignment, decode.sessions)) onEvent(event)
-    return {reading, ending, stderr: stderr.text()}
+    if (sessions?.reportsTotals && id && reading.usage) reading = {...reading, usage: countTotal(counted, id, reading.usage)}
+    return {reading, ending, stderr: stderr.text(), session: id ? {id, counted} : undefined}
   } finally {
     clearTimeout(linger)
     markingShell.remove()

@@ -19,7 +19,7 @@ interface Announced {
   logName: string
   announceEnd(
     outcome: Outcome,
-    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'tools' | 'usage'>,
+    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'tools' | 'usage' | 'sessionId'>,
   ): void
 }
 

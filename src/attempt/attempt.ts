@@ -2,20 +2,21 @@ import type {AgentEntry} from '../model/agent-entry'
 import {blame, isOpenError, needsProbe} from '../model/blame'
 import type {AgentMode} from '../model/events'
 import {learningsIn, type Promises} from '../model/markers'
-import {type Cause, type Objection, type Outcome, ranItsCourse} from '../model/outcome'
-import {redactDeep} from '../model/text'
+import {type Cause, type Failure, type Objection, type Outcome, ranItsCourse} from '../model/outcome'
+import {tail} from '../model/text'
 import {listImages} from '../project/artifacts'
 import {referencesSection} from '../templates/prompts'
+import {carryOnPrompt, verdictPrompt} from '../templates/resume-prompts'
 import type {Runner} from './agent-choices'
-import {runAgent, wasCutOff} from './agent-process'
 import {announce, type Subject} from './announce'
-import {type Claim, judge, withDenials} from './judge'
+import {Conversation, type Reply, type Session} from './conversation'
+import {type Claim, withDenials} from './judge'
 import {probe} from './probe'
 import type {RunContext} from './run-context'
 
 /** What differs from one attempt's prompt to the next. */
 export interface Briefing {
-  failure?: Cause
+  failure?: Failure
   hints: string[]
   iteration: number
   /** This job's try, from 1. */
@@ -35,6 +36,8 @@ export interface Job extends Subject {
   triesSpent?: number
   promises?: Promises
   prompt(briefing: Briefing): string
+  /** Whether there is work to give a verdict on. Without this, an agent that gives none is never asked for it. */
+  hasWork?(): Promise<boolean>
 }
 
 /** Who takes a try, which one it is, and why the one before it failed. */
@@ -42,9 +45,11 @@ export interface Turn {
   mode: AgentMode
   runner: Runner
   number: number
-  failure?: Cause
+  failure?: Failure
   /** How many of this runner's attempts at the job have just ended in an open error. */
   errorsBefore: number
+  /** Where an attempt that a limit or an outage cut short leaves its session for the next. */
+  interrupted: {session?: Session}
 }
 
 export interface Attempt {
@@ -53,13 +58,13 @@ export interface Attempt {
   learnings: string[]
   /** What the agent had, for the checks of its work. */
   env: NodeJS.ProcessEnv
-  /** Tells the listeners what came of it, and returns that. `changed` is whether it changed a file. */
-  end(outcome: Outcome, changed: boolean): Outcome
+  /** Tells the listeners what came of it, and returns that. `changed` is whether it changed a file, and `files` are all of the work. */
+  end(outcome: Outcome, changed: boolean, files?: readonly string[]): Outcome
 }
 
-/** Gives a fresh agent the job's prompt, and reads what it says. */
+/** Gives an agent the job's prompt, and reads what it says. */
 export async function runAttempt(run: RunContext, job: Job, turn: Turn): Promise<Attempt> {
-  const {mode, runner, number, failure} = turn
+  const {mode, runner, number, failure, interrupted} = turn
   const {dir, promises, stop} = job
   const {iteration, logName, announceEnd} = announce(run, runner, job, number)
   const artifacts = run.logs.makeFolder(`${logName}.artifacts`)
@@ -71,45 +76,60 @@ export async function runAttempt(run: RunContext, job: Job, turn: Turn): Promise
     RALPH_ARTIFACTS_DIR: artifacts,
     ...job.env,
   }
+  const assignment = {runner, dir, iteration, logName, env, promises, stop, drafts: mode === 'plan'}
+  const talk = new Conversation(run, assignment, interrupted.session)
   // Hints are for those who build.
   const hints = job.role ? [] : run.hints.lend(job.id)
   const briefing = {failure, hints: hints.map(({text}) => text), iteration, attempt: number}
-  const prompt = run.redact(job.prompt(briefing) + referencesSection(run.references))
-  const agentRun = await runAgent(run, {
-    runner,
-    prompt,
-    dir,
-    iteration,
-    logName,
-    env,
-    promises,
-    stop,
-    drafts: mode === 'plan',
-  })
-  const {tools, usage, final, active} = agentRun.reading
-  run.budget.spend(usage, wasCutOff(agentRun))
-  if (active || final) run.agents.noteWorked(runner)
+  const prompt = job.prompt(briefing) + referencesSection(run.references)
 
-  const judged = judge(agentRun, runner, run.config.limits, {promises, hasWorked: run.agents.hasWorked(runner)})
-  const heard = redactDeep(judged.kind === 'claim' ? judged : withDenials(judged, agentRun, runner), run.redact)
-  const said = await probeIfPersistent(run, job, turn, heard)
-  run.hints.takeBack(hints, ranItsCourse(said) && (active || Boolean(final)))
-  const end: Attempt['end'] = (result, changed) => {
-    const outcome = said.kind === 'claim' && result.kind !== 'verified' ? withDenials(result, agentRun, runner) : result
+  const resumed = talk.canResume ? await talk.resume(carryOnPrompt(prompt), 'where it was interrupted') : undefined
+  const first = resumed ?? (await talk.start(prompt))
+  const last = await askForMissingVerdict(run, job, talk, first)
+  const said = await probeIfPersistent(run, job, turn, last.said, Boolean(resumed))
+  run.hints.takeBack(hints, ranItsCourse(said) && (first.hasActed || first.agentRun.reading.active))
+  interrupted.session = talk.interruptedBy(said)
+
+  const {finals, usage, sessionId} = talk
+  const lastWords = tail(said.kind === 'claim' ? said.message.trim() : (finals.at(-1) ?? ''), 1000)
+  const end: Attempt['end'] = (result, changed, files) => {
+    const isRefusedClaim = said.kind === 'claim' && result.kind !== 'verified'
+    const outcome = withCause(isRefusedClaim ? withDenials(result, last.agentRun, runner) : result, {lastWords, files})
     if (ranItsCourse(said)) run.budget.noteAttempt(changed || said.kind !== 'rejected')
-    announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage})
+    const tools = Object.fromEntries(talk.tools)
+    announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage, sessionId})
     return outcome
   }
-  return {said, learnings: ranItsCourse(said) ? learningsIn(run.redact(final ?? '')) : [], env, end}
+  return {said, learnings: ranItsCourse(said) ? finals.flatMap((final) => learningsIn(final)) : [], env, end}
 }
 
-/** An error that keeps coming back is put to the test: only if the agent answers a probe is the job at fault. */
+/** Work that lacks only its marker is not worth a fresh agent, so its own session is asked, once. */
+async function askForMissingVerdict(run: RunContext, job: Job, talk: Conversation, reply: Reply): Promise<Reply> {
+  const {said} = reply
+  const {session} = talk
+  const lacksVerdict = said.kind === 'rejected' && said.cause.kind === 'no-signal'
+  if (!lacksVerdict || !session || !talk.canResume || session.wasAskedForVerdict) return reply
+  if (!(await job.hasWork?.())) return reply
+
+  session.wasAskedForVerdict = true
+  const hints = run.hints.lend(job.id)
+  const answer = await talk.resume(verdictPrompt(hints.map(({text}) => text)), `to ask for its verdict on ${job.id}`)
+  run.hints.takeBack(hints, answer !== undefined && ranItsCourse(answer.said))
+  return answer ?? {...reply, said: withCause(said, {resumeFailed: true})}
+}
+
+/** An error that keeps coming back is put to the test: only if the agent answers a probe is the job, or its session, at fault. */
 async function probeIfPersistent(
   run: RunContext,
   job: Job,
   {runner, errorsBefore}: Turn,
   said: Claim | Objection,
+  wasResumed: boolean,
 ): Promise<Claim | Objection> {
   if (!isOpenError(said) || !needsProbe(said, errorsBefore + 1) || run.budget.exhausted()) return said
-  return blame(said, await probe(run, runner, job))
+  return withCause(blame(said, await probe(run, runner, job)), {resumeFailed: wasResumed})
+}
+
+function withCause<Result extends Outcome>(outcome: Result, more: Partial<Cause>): Result {
+  return outcome.kind === 'rejected' ? {...outcome, cause: {...outcome.cause, ...more}} : outcome
 }

@@ -1,11 +1,11 @@
 import {isOpenError} from '../model/blame'
 import {type Cause, decide, type Outcome, type Step} from '../model/outcome'
 import {type RunEnd, stoppedByUser} from '../model/run-end'
-import {cut, oneLine} from '../model/text'
 import type {Runner} from './agent-choices'
 import type {AgentPool} from './agent-pool'
 import type {Job, Turn} from './attempt'
 import type {RunContext} from './run-context'
+import {TryRecord} from './try-record'
 
 export type Verdict =
   | Extract<Step, {kind: 'complete' | 'block'}>
@@ -17,6 +17,8 @@ export type Verdict =
 export interface TriedJob extends Job {
   tryOnce(turn: Turn): Promise<Outcome>
   onFailedTry?(triesSpent: number): void
+  /** Parks the work and returns to the checkpoint. Returns the branch, or nothing if the work stays. */
+  startOver?(cause: Cause): Promise<string | undefined>
 }
 
 /** Takes a job to its verdict, which counts towards the circuit breaker. */
@@ -29,16 +31,13 @@ export async function tryUntilSettled(run: RunContext, pool: AgentPool, job: Tri
 
 export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob): Promise<Verdict> {
   const maxTries = (job.maxTries ?? run.config.limits.attemptsPerTask) || Number.POSITIVE_INFINITY
-  let spent = job.triesSpent ?? 0
-  let cause: Cause | undefined
-  let hasMissedMerge = false
-  const tries: string[] = []
+  const tries = new TryRecord(maxTries, job.triesSpent ?? 0)
+  const interrupted: Turn['interrupted'] = {}
   const errorsInARow = new Map<Runner, number>()
   const whyStopWaiting = (): RunEnd | undefined => whyBeginNothing(run, job.stop)
   for (;;) {
     await run.control.whilePaused()
-    const triesLeft = maxTries - spent - 1
-    const runner = whyHalt(run, job.stop) ?? (await pool.next(job.entry ?? {}, triesLeft === 0, whyStopWaiting))
+    const runner = whyHalt(run, job.stop) ?? (await pool.next(job.entry ?? {}, tries.left === 0, whyStopWaiting))
     if ('reason' in runner) return {kind: 'leave', end: runner}
 
     // Asked again, since another worker may have used up a cap meanwhile.
@@ -46,25 +45,19 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
     if (end) return {kind: 'leave', end}
 
     const errorsBefore = errorsInARow.get(runner) ?? 0
-    const outcome = await job.tryOnce({mode: pool.mode, runner, number: spent + 1, failure: cause, errorsBefore})
+    const {spent, failure} = tries
+    const outcome = await job.tryOnce({mode: pool.mode, runner, number: spent + 1, failure, errorsBefore, interrupted})
     errorsInARow.set(runner, isOpenError(outcome) ? errorsBefore + 1 : 0)
-    // Good work that another task overtook gets one more try for free.
-    const isFree: boolean = outcome.kind === 'rejected' && outcome.cause.kind === 'merge' && !hasMissedMerge
-    hasMissedMerge ||= isFree
-    const step = decide(outcome, triesLeft + Number(isFree))
+    const step = decide(outcome, tries.left + Number(tries.isFree(outcome)))
     pool.record(runner, step)
-    if ('cause' in step) tries.push(`Try ${spent + 1}: ${cut(oneLine(step.cause.summary), 300)}`)
+    if ('cause' in step) tries.noteFailed(step.cause)
     switch (step.kind) {
-      case 'fail':
-        return {...step, tries}
       case 'retry':
-        cause = step.cause
-        if (isFree) break
-        spent += 1
-        job.onFailedTry?.(spent)
+        if (tries.spent > spent) job.onFailedTry?.(tries.spent)
+        if (tries.isStuck && !whyHalt(run, job.stop)) tries.abandonedOn = await job.startOver?.(step.cause)
         break
       case 'improve':
-        cause = undefined
+        tries.notePassed()
         break
       case 'back-off': {
         const halted = await pool.backOff(runner, step.reason, errorsBefore + 1, whyStopWaiting)
@@ -75,6 +68,8 @@ export async function keepTrying(run: RunContext, pool: AgentPool, job: TriedJob
         break
       case 'leave':
         return {kind: 'leave', end: step.end ?? stoppedByUser}
+      case 'fail':
+        return {...step, tries: tries.lines}
       default:
         return step
     }

@@ -80,6 +80,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     durationMs: z.number(),
     changed: z.boolean().optional(),
     errorHash: z.string().optional(),
+    sessionId: z.string().optional(),
     artifacts: z.array(z.string()).optional(),
     tools: z.record(z.string(), z.number()),
     usage: usageSchema.nullable(),

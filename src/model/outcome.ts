@@ -27,6 +27,20 @@ export interface Cause {
   detail?: string
   /** The file that holds all of the output which `detail` is the end of. */
   log?: string
+  /** The end of the agent's final message. */
+  lastWords?: string
+  /** Where the tree differed from the checkpoint. */
+  files?: readonly string[]
+  /** It would not have come to this if the agent's session could have been carried on. */
+  resumeFailed?: boolean
+}
+
+/** What a retry is told: why the last try failed, and what came before it. */
+export interface Failure extends Cause {
+  /** One line on each try before the last. */
+  earlier?: readonly string[]
+  /** The branch that took the work, where the retry starts from the checkpoint. */
+  abandonedOn?: string
 }
 
 /** The agent could not work, which spends no try. */

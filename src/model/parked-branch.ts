@@ -14,6 +14,11 @@ export function safeName(id: string): string {
   return isSafe && !isDevice ? id : `${safe || 'task'}-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
 }
 
+/** For work that a task's last try did not build on. */
+export function abandonedBranch(taskId: string): string {
+  return `ralph/abandoned/${safeName(taskId)}`
+}
+
 export function parkedBranch(taskId: string): string {
   return parkedPrefix + safeName(taskId)
 }

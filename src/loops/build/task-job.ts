@@ -6,7 +6,8 @@ import {firstObjection, withObjection} from '../../checks/checks'
 import {knownFailuresIn} from '../../checks/gates/gates'
 import {flagTrailers} from '../../checks/tamper-flags'
 import type {AgentEntry} from '../../model/agent-entry'
-import {type Outcome, ranItsCourse} from '../../model/outcome'
+import {info} from '../../model/events'
+import {type Cause, type Outcome, ranItsCourse} from '../../model/outcome'
 import {type PlacedTask, titleOf} from '../../model/plan'
 import {keepLearnings} from '../../project/learnings'
 import {requireTask} from '../../project/plan-editor'
@@ -56,6 +57,7 @@ export class TaskJob implements TriedJob {
       end(
         this.countPass((await tools.unchecked?.excuse(outcome, tree.checkpoint?.base)) ?? outcome),
         work?.changed ?? true,
+        work?.paths,
       )
 
     // Landing may merge the work, or have a hook rewrite it. What comes of that is checked in its turn.
@@ -100,6 +102,22 @@ export class TaskJob implements TriedJob {
       pass,
       improving,
     })
+  }
+
+  /** Asked before the tree is inspected, since an inspection reports each fault only once. */
+  async hasWork(): Promise<boolean> {
+    const {checkpoint} = this.tree
+    // Outside git nothing lists the changes, and asking is cheaper than a try.
+    if (!checkpoint) return true
+    // An agent that has broken the repository is for the inspection to report.
+    return (await checkpoint.changedSince(checkpoint.base).catch(() => [])).length > 0
+  }
+
+  async startOver({summary}: Cause): Promise<string | undefined> {
+    const branch = await this.tree.startOver?.(summary)
+    const news = `${this.id} failed twice in the same way, so its last try starts afresh.`
+    if (branch) this.tools.run.emit(info(`${news} The work so far is on ${branch}.`))
+    return branch
   }
 
   onFailedTry(retryCount: number): void {

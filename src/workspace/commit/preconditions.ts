@@ -60,9 +60,10 @@ export async function checkIdentity({git}: Checkout): Promise<void> {
 }
 
 export async function checkParking({git}: Checkout): Promise<void> {
-  for (const branch of ['ralph', 'ralph/parked']) {
+  for (const branch of ['ralph', 'ralph/parked', 'ralph/abandoned']) {
     if (!(await git.resolve(`refs/heads/${branch}`))) continue
-    const message = `The branch "${branch}" is in the way of ralph/parked/<task>, where unfinished work goes.`
+    const folder = branch === 'ralph' ? 'ralph/parked' : branch
+    const message = `The branch "${branch}" is in the way of ${folder}/<task>, where unfinished work goes.`
     throw new Refusal(message, `Rename it: \`git branch -m ${branch} ralph-work\`.`)
   }
 }

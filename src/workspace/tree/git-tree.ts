@@ -2,7 +2,7 @@ import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import {info, warning} from '../../model/events'
 import type {Cause, Objection} from '../../model/outcome'
-import {parkedBranch} from '../../model/parked-branch'
+import {abandonedBranch, parkedBranch} from '../../model/parked-branch'
 import {cut, oneLine, someOf} from '../../model/text'
 import type {TreeState} from '../../project/recovery-record'
 import {readText} from '../../system/files'
@@ -14,7 +14,7 @@ import {objectionTo, whyHooksRefuseAllBut} from '../commit/commit-fault'
 import {commitTask, hasLanded, uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
-import {bringBack, moveToBranch, retire} from '../park/parking'
+import {bringBack, moveToBranch, retire, saveTree} from '../park/parking'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
 import {Ownership} from './ownership'
@@ -38,6 +38,7 @@ export class GitTree implements Tree {
   /** The agent went back in history, and its work would not merge with the checkpoint. */
   protected lostWork = false
   private leftOutCommits = false
+  private hasStartedOver = false
   /** Whether a hook has rewritten the work during this try. */
   protected isHooksWork = false
 
@@ -125,7 +126,7 @@ export class GitTree implements Tree {
   protected async afterCommit(result: Landed | Changed | Objection): Promise<Landed | Changed | Objection> {
     if (result.kind === 'changed') this.isHooksWork = true
     if (result.kind !== 'landed') return result
-    if (this.parked?.restored) await retire(this.checkout, this.branch)
+    if (this.supersedesParkedWork) await retire(this.checkout, this.branch)
     await this.checkout.userOwned.hidden.markAgain()
     return result
   }
@@ -141,7 +142,38 @@ export class GitTree implements Tree {
       return parking
     })
     this.mark('idle')
-    return {...moved, branch: moved.branch ?? this.parked?.branch}
+    return {...moved, branch: moved.branch ?? (this.parked || this.hasStartedOver ? this.branch : undefined)}
+  }
+
+  /** The work goes to the task's parked branch first, so a crash on the way is one that recovery knows. */
+  async startOver(reason: string): Promise<string | undefined> {
+    const {checkout, ownership, tip} = this
+    const {branch: parked} = await checkout.git.despiteFilters(async () => {
+      const changes = await this.takeBack()
+      if (checkout.work(changes).length === 0) return {branch: undefined}
+      await ownership.setAsideIgnoredSource()
+      const parking = await this.moveWork(tip.base, changes, reason)
+      await ownership.putBackUsersThings()
+      return parking
+    })
+    const branch = parked && abandonedBranch(this.taskId)
+    if (branch) {
+      const message = `Abandon an approach to ${this.taskId}`
+      const ref = `refs/heads/${parked}`
+      await saveTree(checkout, `${ref}^{tree}`, {branch, base: tip.base, alsoParents: [ref], message})
+      this.hasStartedOver = true
+      this.parked = undefined
+    }
+    this.mark('working')
+    await this.install()
+    this.refs = checkout.refsStamp(tip.branch)
+    this.fingerprint = checkout.fingerprint(checkout.work((await checkout.status()).changes))
+    return branch
+  }
+
+  /** Whether the task's parked branch has served its purpose once the task lands. */
+  private get supersedesParkedWork(): boolean {
+    return this.hasStartedOver || (this.parked?.restored ?? false)
   }
 
   /** With the task's work in the tree, a failure is the task's to mend, and its gates will say so. */
@@ -267,7 +299,7 @@ export class GitTree implements Tree {
     const task = {
       id: this.taskId,
       nonce: this.nonce,
-      resumed: this.parked?.restored ?? false,
+      resumed: this.supersedesParkedWork,
       agentCommits: this.agentCommits,
     }
     this.checkout.saveState({...this.tip, phase, saved, task})

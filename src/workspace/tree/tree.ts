@@ -22,6 +22,8 @@ export interface Tree {
   objectionTo?(error: unknown): Promise<Objection>
   /** Ends a try, and with it any turn in the merge queue. */
   endTry(): void
+  /** Parks the work where no later parking replaces it, and goes on from the checkpoint. Returns that branch, if there was work. */
+  startOver?(reason: string): Promise<string | undefined>
   park(reason: string): Promise<Parking>
 }
 

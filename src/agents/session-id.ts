@@ -1,0 +1,11 @@
+import * as z from 'zod'
+import {parseObject} from './json-lines'
+
+/** It becomes an argument, so it must not be able to pass for a flag or a path. */
+const sessionId = z.string().regex(/^\w[\w-]{0,127}$/)
+
+/** Reads a session's id from this key of a JSON line, of this `type` if one is given. */
+export function idAt(key: string, type?: string): (line: string) => string | undefined {
+  const schema = z.object({[key]: sessionId, ...(type && {type: z.literal(type)})})
+  return (line) => (line.includes(`"${key}"`) ? schema.safeParse(parseObject(line)).data?.[key] : undefined)
+}
