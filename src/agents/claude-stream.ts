@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {totalTokens} from '../model/usage'
-import type {AgentEvent, Decoder, FailureKind} from './agent'
+import type {AgentEvent, CountedUsage, Decoder, FailureKind} from './agent'
 import {resultUsage, tokenCounts, usageMeter, usageOf} from './claude-usage'
 import {end, failed, jsonLines, maybe, on, typed} from './json-lines'
 
@@ -59,8 +59,8 @@ const errorKinds: Record<string, FailureKind> = {
   prompt_too_long: 'context',
 }
 
-export function claudeStream(dialect: Dialect = {}): Decoder {
-  const meter = usageMeter(dialect.inputIncludesCache)
+export function claudeStream(dialect: Dialect = {}, counted?: CountedUsage): Decoder {
+  const meter = usageMeter(dialect.inputIncludesCache, counted)
   let last: {text: string; errorCode?: string; usage?: z.infer<typeof tokenCounts>} = {text: ''}
   let resetsAt: number | undefined
   // Never unset: a task that ended during a turn still wakes the agent after it.

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import {addUsage, noUsage, type Usage, usageSince} from '../model/usage'
+import {addUsage, noUsage, totalTokens, type Usage, usageSince} from '../model/usage'
+import type {CountedUsage} from './agent'
 import {maybe, tokens} from './json-lines'
 
 /** The spellings of all the agents that share Claude Code's stream. Each uses one set of them. */
@@ -17,6 +18,7 @@ export const tokenCounts = z.object({
 })
 
 export const resultUsage = z.object({
+  session_id: maybe(z.string()),
   total_cost_usd: maybe(z.number()),
   usage: maybe(tokenCounts),
   modelUsage: maybe(z.record(z.string(), tokenCounts)),
@@ -35,19 +37,21 @@ export function usageOf(counts: z.infer<typeof tokenCounts>, inputIncludesCache 
 
 /**
  * What each `result` adds to those before it. `usage` is the main agent's in that turn alone. `modelUsage` and the
- * cost are of the whole run so far, with its subagents.
+ * cost are of the whole run so far, with its subagents. After a resume they may include the session's earlier runs.
  */
-export function usageMeter(inputIncludesCache?: boolean): (result: z.infer<typeof resultUsage>) => Usage | undefined {
+export function usageMeter(inputIncludesCache?: boolean, counted?: CountedUsage): (result: z.infer<typeof resultUsage>) => Usage | undefined {
   let before = noUsage
-  return ({total_cost_usd: cost, usage, modelUsage = {}}) => {
+  return ({session_id: id = '', total_cost_usd: cost, usage, modelUsage = {}}) => {
     const models = Object.values(modelUsage).map((counts) => usageOf(counts, inputIncludesCache))
     if (!usage && cost === undefined && models.length === 0) return undefined
-    const total =
-      models.length > 0
-        ? models.reduce(addUsage)
-        : addUsage(before, usage ? usageOf(usage, inputIncludesCache) : noUsage)
+    const turn = usage ? usageOf(usage, inputIncludesCache) : noUsage
+    const total = models.length > 0 ? models.reduce(addUsage) : addUsage(before, turn)
+    const earlier = counted?.get(id)
+    // A total with no room for the earlier runs beside this turn was begun anew.
+    if (before === noUsage && earlier && totalTokens(total) >= totalTokens(earlier) + totalTokens(turn)) before = earlier
     const added = usageSince(before, {...total, costUsd: cost ?? null})
     before = addUsage(before, added)
+    counted?.set(id, before)
     return added
   }
 }

@@ -35,5 +35,5 @@ export const claude: Agent = {
     // Otherwise it may give its verdict while its tests still run. Monitors and timers remain.
     env: {CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1'},
   }),
-  decoder: () => claudeStream(),
+  decoder: (_prompt, counted) => claudeStream({}, counted),
 }

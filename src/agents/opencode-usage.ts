@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import {addUsage, noUsage, type Usage} from '../model/usage'
 import type {AgentEvent, CountedUsage, StoredSessions} from './agent'
-import {countTotal} from './session-totals'
 import {maybe, parseObject, tokens} from './json-lines'
+import {countTotal} from './session-totals'
 
 export const spending = z.object({
   cost: maybe(z.number()),

@@ -24,7 +24,7 @@ export const qwen: Agent = {
       ],
     },
   ],
-  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true, reportsTotals: true},
   launch: ({prompt, model, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['--output-format', 'stream-json'],

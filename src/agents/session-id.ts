@@ -6,6 +6,8 @@ const sessionId = z.string().regex(/^\w[\w-]{0,127}$/)
 
 /** Reads a session's id from this key of a JSON line, of this `type` if one is given. */
 export function idAt(key: string, type?: string): (line: string) => string | undefined {
-  const schema = z.object({[key]: sessionId, ...(type && {type: z.literal(type)})})
-  return (line) => (line.includes(`"${key}"`) ? schema.safeParse(parseObject(line)).data?.[key] : undefined)
+  return (line) => {
+    const fields: Record<string, unknown> = {...(line.includes(`"${key}"`) && parseObject(line))}
+    return !type || fields.type === type ? sessionId.safeParse(fields[key]).data : undefined
+  }
 }

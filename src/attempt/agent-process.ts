@@ -65,7 +65,11 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     const tag = randomUUID()
     const marks = marksIn({...assignment.env, RALPH_PROCESS: tag})
     if (exchange && marks.RALPH_ARTIFACTS_DIR) marks.RALPH_ARTIFACTS_DIR = exchange.placeOf(marks.RALPH_ARTIFACTS_DIR)
-    const {args, env: own, stdin = prompt} = runner.agent.launch({...runner, prompt, marks, resume: resume?.id, ...files})
+    const {
+      args,
+      env: own,
+      stdin = prompt,
+    } = runner.agent.launch({...runner, prompt, marks, resume: resume?.id, ...files})
     const env = {...assignment.env, ...own}
     const shell = !platform.shellName && !run.sandbox?.hasOwnPrograms && runner.agent.filteredShell?.(env)
     if (shell) env.PATH = markingShell.install(shell, marks, env.PATH, exchange?.folder)
@@ -119,7 +123,8 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     )
     for (const event of decode.finish?.(readText(usageFile), ending.exitCode) ?? []) onEvent(event)
     if (decode.sessions) for (const event of await usageOfSessions(run, assignment, decode.sessions)) onEvent(event)
-    if (sessions?.reportsTotals && id && reading.usage) reading = {...reading, usage: countTotal(counted, id, reading.usage)}
+    if (sessions?.reportsTotals && id && reading.usage)
+      reading = {...reading, usage: countTotal(counted, id, reading.usage)}
     return {reading, ending, stderr: stderr.text(), session: id ? {id, counted} : undefined}
   } finally {
     clearTimeout(linger)

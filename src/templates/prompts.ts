@@ -1,11 +1,12 @@
 import {type Promises, quoteMarkers} from '../model/markers'
-import type {Cause} from '../model/outcome'
+import type {Cause, Failure} from '../model/outcome'
 import {extraKeys, nameOf, type PlacedTask, type Spec, titleOf} from '../model/plan'
 import {briefOf, type Idea, mostQuestions} from '../model/spec-idea'
 import {cut, oneLine, someOf} from '../model/text'
 import {decisionsSection} from './decisions'
 import briefingSource from './prompts/briefing.md.hbs'
 import buildSource from './prompts/build.md.hbs'
+import failureSource from './prompts/failure.md.hbs'
 import loopSource from './prompts/loop.md.hbs'
 import planSource from './prompts/plan.md.hbs'
 import referencesSource from './prompts/references.md.hbs'
@@ -73,7 +74,7 @@ interface LoopPrompt extends Notes {
 /** What one attempt is told and the next may not be. */
 interface Notes {
   hints?: readonly string[]
-  failure?: Cause
+  failure?: Failure
 }
 
 export interface Reference {
@@ -158,7 +159,7 @@ export function ownPrompt(
   promises?: Promises,
 ): string {
   const {hints = [], failure} = notes
-  const lastFailure = failure && Object.values(quoted(failure)).join('\n\n').trim()
+  const lastFailure = failure && failureText(failure)
   const text = own.render({...variables, context: hints.join('\n'), last_failure: lastFailure})
   const untold = {hints: own.uses('context') ? [] : hints, failure: own.uses('last_failure') ? undefined : failure}
   const {decisions = ''} = notes
@@ -193,7 +194,21 @@ function undecided(spec: Spec, hints: readonly string[] = []): string[] {
 }
 
 export function briefingSection({hints, failure}: Notes): string {
-  return template<object>(briefingSource)({hints, failure: failure && quoted(failure)}).trim()
+  return template<object>(briefingSource)({hints, failure: failure && failureText(failure)}).trim()
+}
+
+function failureText(failure: Failure): string {
+  const {detail = '', lastWords = '', files = [], earlier = [], abandonedOn} = failure
+  return template<object>(failureSource)({
+    ...quoted(failure),
+    lastWords: detail.includes(lastWords) ? '' : fenced(lastWords),
+    files: someOf(
+      files.map((file) => cut(oneLine(file), 120)),
+      20,
+    ),
+    earlier: earlier.slice(-5),
+    abandonedOn,
+  }).trim()
 }
 
 function keyLine([key, value]: [string, unknown]): string {

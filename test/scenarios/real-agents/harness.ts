@@ -13,8 +13,10 @@ interface Turn {
   when: string
   /** In the Chat Completions format, it may be a call of any of the agent's tools. */
   sh: string | {name: string; input: object}
-  /** Answered to every request of the first attempt, since an agent may retry by itself, or else `always`. */
-  error?: {status: number; message: string; always?: boolean}
+  /** Answered to every request of the first attempt, since an agent may retry by itself, or else `always`. `afterTool` lets the command run first. */
+  error?: {status: number; message: string; always?: boolean; afterTool?: boolean}
+  /** In place of saying done. */
+  say?: string
 }
 
 export const isRoot = process.getuid() === 0

@@ -2,7 +2,7 @@
 // share a network namespace. Usage: with-model.js '{"agent", "turns", "user"}' COMMAND...
 import {spawn} from 'node:child_process'
 import {once} from 'node:events'
-import {existsSync, readdirSync} from 'node:fs'
+import {appendFileSync, existsSync, readdirSync} from 'node:fs'
 import {createServer} from 'node:http'
 import {text} from 'node:stream/consumers'
 
@@ -18,7 +18,7 @@ if (user !== undefined) {
 function reply({prompt, hasToolResult}) {
   const turn = turns.find(({when}) => prompt.includes(when))
   if (!turn) return {say: '<TASK_BLOCKED reason="the scripted model has no turn for this prompt">'}
-  return hasToolResult ? {say: 'Did the work.\n\n<TASK_DONE>'} : {sh: turn.sh}
+  return hasToolResult ? {say: turn.say ?? 'Did the work.\n\n<TASK_DONE>'} : {sh: turn.sh}
 }
 
 /** Each attempt's prompt is logged before its agent starts. */
@@ -40,7 +40,10 @@ const server = createServer(async (request, response) => {
   const conversation = model.read(request.url.split('?')[0], body)
   if (!conversation) return response.writeHead(404).end()
   const error = turns.find(({when}) => conversation.prompt.includes(when))?.error
-  if (error && (error.always || isFirstAttempt())) return refuse(response, error)
+  if (error && (error.always || isFirstAttempt()) && (conversation.hasToolResult || !error.afterTool))
+    return refuse(response, error)
+  // One line for each request that is answered, and so paid for.
+  appendFileSync('../answered.txt', `${body.tools?.length ? 'with tools' : 'without'}\n`)
   response.writeHead(200, {'content-type': 'text/event-stream'}).end(model.write(reply(conversation), body))
 })
 await once(server.listen(0, '127.0.0.1'), 'listening')
