@@ -39,7 +39,10 @@ export function usageOf(counts: z.infer<typeof tokenCounts>, inputIncludesCache 
  * What each `result` adds to those before it. `usage` is the main agent's in that turn alone. `modelUsage` and the
  * cost are of the whole run so far, with its subagents. After a resume they may include the session's earlier runs.
  */
-export function usageMeter(inputIncludesCache?: boolean, counted?: CountedUsage): (result: z.infer<typeof resultUsage>) => Usage | undefined {
+export function usageMeter(
+  inputIncludesCache?: boolean,
+  counted?: CountedUsage,
+): (result: z.infer<typeof resultUsage>) => Usage | undefined {
   let before = noUsage
   return ({session_id: id = '', total_cost_usd: cost, usage, modelUsage = {}}) => {
     const models = Object.values(modelUsage).map((counts) => usageOf(counts, inputIncludesCache))
@@ -48,7 +51,8 @@ export function usageMeter(inputIncludesCache?: boolean, counted?: CountedUsage)
     const total = models.length > 0 ? models.reduce(addUsage) : addUsage(before, turn)
     const earlier = counted?.get(id)
     // A total with no room for the earlier runs beside this turn was begun anew.
-    if (before === noUsage && earlier && totalTokens(total) >= totalTokens(earlier) + totalTokens(turn)) before = earlier
+    if (before === noUsage && earlier && totalTokens(total) >= totalTokens(earlier) + totalTokens(turn))
+      before = earlier
     const added = usageSince(before, {...total, costUsd: cost ?? null})
     before = addUsage(before, added)
     counted?.set(id, before)

@@ -45,7 +45,12 @@ export const codex: Agent = {
       unshared: ['shell_snapshots/', 'tmp/'],
     },
   ],
-  sessions: {idIn: idAt('thread_id', 'thread.started'), openArgs: (id) => ['resume', id], canResume: true, reportsTotals: true},
+  sessions: {
+    idIn: idAt('thread_id', 'thread.started'),
+    openArgs: (id) => ['resume', id],
+    canResume: true,
+    reportsTotals: true,
+  },
   launch: ({model, allowAll, plugins, marks = {}, resume, extraArgs}) => ({
     args: [
       ...['exec', '--json', allowAll ? '--dangerously-bypass-approvals-and-sandbox' : '--skip-git-repo-check'],

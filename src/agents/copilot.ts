@@ -39,7 +39,12 @@ export const copilot: Agent = {
       ],
     },
   ],
-  sessions: {idIn: idAt('sessionId', 'result'), openArgs: (id) => ['--resume', id], canResume: true, reportsTotals: true},
+  sessions: {
+    idIn: idAt('sessionId', 'result'),
+    openArgs: (id) => ['--resume', id],
+    canResume: true,
+    reportsTotals: true,
+  },
   launch: ({model, allowAll, usageFile, resume, extraArgs}) => ({
     args: [
       ...['--output-format', 'json', '--no-ask-user', '--no-auto-update', '--usage-output-file', usageFile],

@@ -9,5 +9,6 @@ export function connect(url) {
     customModels: [{model: 'scripted', baseUrl: `${url}/v1`, apiKey: 'dummy', provider: 'generic-chat-completion-api'}],
   }
   writeHomeFile('.factory/settings.json', JSON.stringify(settings))
-  return {FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false'}
+  // Before a resume it asks its maker's service for the session, and takes its own copy if the answer is 404.
+  return {FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false', FACTORY_OTEL_ENABLED: 'false', FACTORY_API_BASE_URL: url}
 }
