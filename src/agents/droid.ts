@@ -32,7 +32,7 @@ export const droid: Agent = {
       unshared: ['bin/'],
     },
   ],
-  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true, reportsTotals: true},
   launch: ({model, allowAll, resume, extraArgs}) => ({
     args: [
       'exec',

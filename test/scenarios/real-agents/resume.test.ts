@@ -29,9 +29,7 @@ test.for(Object.keys(pins))(
       {outcome: 'verified', sessionId: attempts[0].sessionId},
     ])
     expect([scratch.sh('git show HEAD:a.txt'), scratch.has('forgot.txt')]).toEqual(['work', false])
-    const answered = scratch.read('../answered.txt').length
-    // Droid's figures leave out an attempt that ends in an error.
-    const requests = agent === 'droid' ? answered - 1 : answered
+    const requests = scratch.read('../answered.txt').length
     expect(events.at(-1).usage).toMatchObject({inputTokens: 300 * requests, outputTokens: 50 * requests})
   },
 )

@@ -42,8 +42,8 @@ const server = createServer(async (request, response) => {
   const error = turns.find(({when}) => conversation.prompt.includes(when))?.error
   if (error && (error.always || isFirstAttempt()) && (conversation.hasToolResult || !error.afterTool))
     return refuse(response, error)
-  // A character for each request that is paid for. One without tools only names the conversation.
-  if (body.tools?.length) appendFileSync('../answered.txt', '.')
+  // A character for each request that is paid for. A chat without tools only names the conversation.
+  if (!body.messages || body.tools?.length) appendFileSync('../answered.txt', '.')
   response.writeHead(200, {'content-type': 'text/event-stream'}).end(model.write(reply(conversation), body))
 })
 await once(server.listen(0, '127.0.0.1'), 'listening')
