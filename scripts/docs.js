@@ -32,6 +32,8 @@ async function jsonSchemas() {
     platform: 'node',
     mainFields: ['module', 'main'],
     format: 'esm',
+    // For the libraries that are CommonJS.
+    banner: {js: `import {createRequire} from 'node:module'; const require = createRequire(${JSON.stringify(import.meta.url)})`},
     write: false,
   })
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)

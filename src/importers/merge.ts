@@ -8,7 +8,7 @@ import {
   type Task,
   usedTaskIds,
 } from '../model/plan'
-import {fixedTasks} from '../model/replan'
+import {fixedTasks} from '../model/plan-draft'
 import {oneLine} from '../model/text'
 import type {ImportedList, ImportedTask} from './imported'
 import {byPriority} from './json'

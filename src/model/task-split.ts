@@ -1,6 +1,6 @@
 import {findTask, type PlacedTask, type Plan, type Spec, type Task, titleOf, usedTaskIds} from './plan'
+import {freshId} from './plan-draft'
 import {planFaults} from './plan-faults'
-import {freshId} from './replan'
 import {cut} from './text'
 
 export const mostParts = 8

@@ -12,9 +12,9 @@ import {
   unarchivedId,
   usedTaskIds,
 } from '../model/plan'
+import {freshId} from '../model/plan-draft'
 import {Problem} from '../model/problem'
 import {proofChange} from '../model/proof'
-import {freshId} from '../model/replan'
 import type {PlanRequest, Receipt} from '../model/requests'
 import {cli, someOf} from '../model/text'
 import {DecisionEditor} from './decision-editor'

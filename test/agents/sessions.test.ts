@@ -18,7 +18,10 @@ test.for([
 })
 
 test("an OpenCode subagent's export counts once, though a resumed session names it again", () => {
-  const exported = readFileSync(new URL('../fixtures/recordings/opencode/subagent-export.json', import.meta.url), 'utf8')
+  const exported = readFileSync(
+    new URL('../fixtures/recordings/opencode/subagent-export.json', import.meta.url),
+    'utf8',
+  )
   const counted = new Map()
   const read = () => inputTokensIn(opencode.decoder('', counted).sessions.read(exported))
   expect(read()[0]).toBeGreaterThan(0)

@@ -36,8 +36,6 @@ function endingOf(exit: string) {
 function verdictOf(outcome): string {
   if (outcome.kind === 'claim') return outcome.usedTools ? 'done' : 'doubted'
   if (outcome.kind === 'rejected') return outcome.cause.kind
-  // What it comes to if it persists while the agent answers a probe.
-  if (outcome.kind === 'errored') return 'crash'
   if (outcome.kind !== 'unavailable') return outcome.kind
   return Object.keys(setbacks).find((kind) => setbacks[kind].test(outcome.reason)) ?? 'refused'
 }

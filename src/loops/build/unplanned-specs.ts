@@ -1,5 +1,5 @@
 import {type Plan, type Spec, tasksOf} from '../../model/plan'
-import {freshId} from '../../model/replan'
+import {freshId} from '../../model/plan-draft'
 import {cli, someOf} from '../../model/text'
 import type {Project} from '../../project/locate'
 import {listSpecFiles} from '../../project/specs'
