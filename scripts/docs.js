@@ -33,7 +33,9 @@ async function jsonSchemas() {
     mainFields: ['module', 'main'],
     format: 'esm',
     // For the libraries that are CommonJS.
-    banner: {js: `import {createRequire} from 'node:module'; const require = createRequire(${JSON.stringify(import.meta.url)})`},
+    banner: {
+      js: `import {createRequire} from 'node:module'; const require = createRequire(${JSON.stringify(import.meta.url)})`,
+    },
     write: false,
   })
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)
