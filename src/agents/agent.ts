@@ -67,7 +67,7 @@ export interface StoredSessions {
 export type CountedUsage = Map<string, Usage>
 
 /** How a program names the conversations that it keeps. */
-export interface Sessions {
+interface Sessions {
   /** The id in a line of its stdout. The first that it gives is the main agent's. */
   idIn(line: string): string | undefined
   /** The arguments that open a session for a person, in the folder where it ran. */
