@@ -18,7 +18,8 @@ describe('--review', () => {
 
     const [build, first, retry, second] = project.calls()
     expect(first.prompt).toMatch(/Totals add up[\s\S]*\+sum/)
-    expect(first.prompt + second.prompt).not.toMatch(/Trust me|Quince/)
+    expect(first.prompt + second.prompt).not.toContain('Trust me')
+    expect([first.prompt.includes('Quince'), second.prompt.includes('Quince')]).toEqual([true, false])
     expect([build.args.includes('opus'), first.args.includes('opus')]).toEqual([false, true])
     expect([second.env.RALPH_MODE, second.env.RALPH_ATTEMPT, second.cwd]).toEqual(['review', '2', build.cwd])
     expect(retry.prompt).toContain('The total ignores tax')
