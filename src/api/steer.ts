@@ -9,7 +9,7 @@ import {readOurFile} from '../project/documents'
 import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
-import {activeRun, takeEditLock} from '../project/lock'
+import {activeRun, takeEditLock, withEditLock} from '../project/lock'
 import {PlanEditor} from '../project/plan-editor'
 import type {Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
@@ -49,8 +49,9 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
   }
   if (!isPlanRequest(request)) return {message: 'No run is active.'}
 
-  takeEditLock(project)
-  const receipt = PlanEditor.open(project, saveBetweenRuns(project, warn), new Hints(project)).apply(request)
+  const receipt = withEditLock(project, () =>
+    PlanEditor.open(project, saveBetweenRuns(project, warn), new Hints(project)).apply(request),
+  )
   const makesWork = ['add', 'retry', 'answer'].includes(request.type)
   return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
 }

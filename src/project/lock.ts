@@ -29,6 +29,17 @@ export function takeEditLock(project: Project): void {
   takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
 }
 
+/** Holds the lock only while `edit` runs, since the caller may be a server that lives on. */
+export function withEditLock<Result>(project: Project, edit: () => Result): Result {
+  if (liveHolder(project)?.pid === process.pid) return edit()
+  takeEditLock(project)
+  try {
+    return edit()
+  } finally {
+    releaseLock(project)
+  }
+}
+
 /** The process that holds this working tree's lock, if it is alive. */
 export function liveHolder(project: Project): Holder | undefined {
   return holderOf(project, lockNumbers(project).at(-1) ?? 0)
