@@ -17,5 +17,10 @@ export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   const status = listTasks(project).find(({id}) => id === taskId)
   if (!status) throw new Error(`The task ${taskId} has no status`)
   const events = runIds(project).flatMap((runId) => readJournal(project, runId))
-  return {...taskDetails(status, spec.id, task, events), decisions: listDecisions(spec, new Hints(project).list())}
+  const replacedBy = spec.tasks.flatMap(({id, splitFrom}) => (splitFrom === taskId ? id : []))
+  return {
+    ...taskDetails(status, spec.id, task, events),
+    replacedBy,
+    decisions: listDecisions(spec, new Hints(project).list()),
+  }
 }

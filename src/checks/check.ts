@@ -31,6 +31,8 @@ export interface Submission {
   gates: Gates
   /** With `--review`. */
   reviewer?: AgentPool
+  /** What the reviewer last objected to in this task's work. */
+  earlierObjection?: string
   /** With `--task-min-iterations`: whether another agent is to improve the work first. */
   owesPasses?: boolean
   findings: Findings

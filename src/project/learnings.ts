@@ -8,6 +8,12 @@ import {problemOr} from './user-file'
 const heading =
   '# Learnings\n\nWhat agents found worth passing on. The latest lines reach each attempt; edit them freely.\n'
 const promptShare = 2000
+const doubt = ' (Unconfirmed: from a try that failed.)'
+
+/** What an agent believed may be the very reason why its try failed. */
+export function unconfirmed(learning: string): string {
+  return learning + doubt
+}
 
 export function keepLearnings(project: Project, learnings: readonly string[], save: Save): void {
   if (learnings.length === 0) return
@@ -39,6 +45,7 @@ export function latestLearnings(project: Project): string[] {
 
 function essence(line: string): string {
   return line
+    .replace(doubt, '')
     .toLowerCase()
     .replace(/^\s*[-*]\s+|[\s.]+$/g, '')
     .replace(/\s+/g, ' ')

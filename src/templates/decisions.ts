@@ -36,5 +36,5 @@ export function decisionsSection(spec: Spec, planPath: string, taskId?: string):
 
 function entryOf({taskId, question, text}: Decision): string {
   const words = question ? `Asked: ${cut(question, longestQuestion)}\nDecided: ${text}` : text
-  return `${taskId ? `(For ${taskId}) ` : ''}${words}`.replaceAll('\n', '\n  ')
+  return `${taskId ? `(Given at ${taskId}) ` : ''}${words}`.replaceAll('\n', '\n  ')
 }

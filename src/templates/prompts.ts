@@ -184,7 +184,7 @@ export function neighboursOf({spec, task}: PlacedTask): string[] {
   const index = spec.tasks.indexOf(task)
   return spec.tasks
     .slice(Math.max(0, index - mostNeighbours), index + mostNeighbours + 1)
-    .filter((other) => other !== task)
+    .filter((other) => other !== task && other.status !== 'skipped')
     .map((other) => `${other.id} (${other.status}): ${titleOf(other)}`)
 }
 

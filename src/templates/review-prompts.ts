@@ -14,19 +14,26 @@ interface Setting {
   failure?: Cause
 }
 
+interface Review extends Setting {
+  placed: PlacedTask
+  flags: readonly string[]
+  diff: string
+  hints: readonly string[]
+  earlierObjection?: string
+}
+
 const longestDiff = 80_000
 
 /** It holds none of the builder's words. */
-export function reviewPrompt(
-  input: Setting & {placed: PlacedTask; flags: readonly string[]; diff: string; hints: readonly string[]},
-): string {
-  const {placed, flags, diff, hints} = input
+export function reviewPrompt(input: Review): string {
+  const {placed, flags, diff, hints, earlierObjection = ''} = input
   const variables = {
     task: describeTask(placed),
     neighbours: neighboursOf(placed),
     decisions: decisionsSection(placed.spec, input.planPath, placed.task.id),
     hints,
     flags,
+    earlierObjection: fenced(cut(earlierObjection, 4000)),
     diff: fenced(cut(diff, longestDiff)),
     isCut: diff.length > longestDiff,
   }

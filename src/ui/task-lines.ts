@@ -45,7 +45,10 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       task.tokens && formatTokens(task.tokens),
       task.costUsd !== null && formatCost(task.costUsd),
     ),
-    ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
+    ...(task.status === 'skipped'
+      ? []
+      : setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null)),
+    ...(task.replacedBy.length > 0 ? [`The planner replaced it with ${task.replacedBy.join(', ')}.`] : []),
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),

@@ -26,6 +26,8 @@ export interface TaskDetails extends TaskStatus {
   answers: {question: string; answer: string}[]
   /** Those of its whole spec. */
   decisions: ListedDecision[]
+  /** The ids of the parts that the planner put in its place. */
+  replacedBy: string[]
   tries: Try[]
   commit: string | null
   costUsd: number | null
@@ -44,7 +46,7 @@ export function taskDetails(
   spec: string,
   task: Task,
   events: Iterable<RunEvent>,
-): Omit<TaskDetails, 'decisions'> {
+): Omit<TaskDetails, 'decisions' | 'replacedBy'> {
   const tries: Try[] = []
   let runId: string | undefined
   let commit: string | undefined

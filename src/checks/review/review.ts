@@ -12,7 +12,7 @@ import {askReviewer} from './ask-reviewer'
 /** A second agent's word on work that has passed the gates. Only done approves. */
 export const review: Check = {
   runs: 'once-when-done',
-  async examine({run, project, tree, placed, env, stop, reviewer, findings: {flags}}) {
+  async examine({run, project, tree, placed, env, stop, reviewer, earlierObjection, findings: {flags}}) {
     if (!reviewer || !placed) return undefined
     const verdict = await askReviewer(run, reviewer, tree, {
       role: 'review',
@@ -25,7 +25,8 @@ export const review: Check = {
         const specPath = specPathFrom(project, placed.spec)
         const guardrails = lastUsableDocument(project, 'guardrails')
         const [planPath, hints] = [pathOf(project, 'plan'), run.hints.heardBy(placed.task.id)]
-        return ({failure}) => reviewPrompt({placed, flags, diff, hints, specPath, planPath, guardrails, failure})
+        return ({failure}) =>
+          reviewPrompt({placed, flags, diff, hints, earlierObjection, specPath, planPath, guardrails, failure})
       },
       read: () => ({kind: 'verified'}),
     })

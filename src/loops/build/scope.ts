@@ -70,7 +70,10 @@ export function endOfWork(plan: Plan, scope: BuildScope, commits = true): RunEnd
   const counts = countTasks(tasks)
   const waiting = counts.pending + counts.inProgress
   if (counts.blocked + counts.failed + waiting === 0) {
-    const message = scope.task ? `Task ${scope.task} is done.` : `All done: ${count(counts.total, 'task')}.`
+    const skipped = counts.skipped > 0 ? `, and ${counts.skipped} skipped` : ''
+    const message = scope.task
+      ? `Task ${scope.task} is done.`
+      : `All done: ${count(counts.completed, 'task')}${skipped}.`
     const flagged = tasks.filter(({tamperFlags}) => tamperFlags?.length).map(({id}) => id)
     const caution = flagged.length > 0 ? `, above all the flagged ones: ${someOf(flagged)}` : ''
     const open = scope.task ? countTasks(tasksOf(plan)).pending : 0

@@ -9,7 +9,7 @@ import type {AgentEntry} from '../../model/agent-entry'
 import {info} from '../../model/events'
 import {type Cause, type Outcome, ranItsCourse} from '../../model/outcome'
 import {type PlacedTask, titleOf} from '../../model/plan'
-import {keepLearnings} from '../../project/learnings'
+import {keepLearnings, unconfirmed} from '../../project/learnings'
 import {requireTask} from '../../project/plan-editor'
 import {recordLanding, takeBackLanding} from '../../project/task-record'
 import type {Changed, Landed, Landing, Tree, Work} from '../../workspace/tree/tree'
@@ -30,6 +30,7 @@ export class TaskJob implements TriedJob {
   /** This run's attempts at it, the current one included. */
   private pass = 1
   private improving = false
+  private earlierObjection?: string
 
   constructor(
     private readonly tools: BuildTools,
@@ -53,24 +54,22 @@ export class TaskJob implements TriedJob {
     const {tools, tree} = this
     const {said, env, learnings, end} = await runAttempt(tools.run, this, turn)
     let work: Work | undefined
-    const finish = async (outcome: Outcome): Promise<Outcome> =>
-      end(
-        this.countPass((await tools.unchecked?.excuse(outcome, tree.checkpoint?.base)) ?? outcome),
-        work?.changed ?? true,
-        work?.paths,
-      )
+    const finish = async (result: Outcome): Promise<Outcome> => {
+      const outcome = (await tools.unchecked?.excuse(result, tree.checkpoint?.base)) ?? result
+      this.remember(outcome, learnings)
+      return end(outcome, work?.changed ?? true, work?.paths)
+    }
 
     // Landing may merge the work, or have a hook rewrite it. What comes of that is checked in its turn.
     let changed: Changed | undefined
     try {
       work = await tree.inspect()
-      keepLearnings(tools.project, learnings, tools.workspace.ourFiles.save)
       const submission = this.submission(work, env, said.kind === 'claim' ? said : undefined)
       for (;;) {
         const objection = await firstObjection(submission, changed)
         if (said.kind !== 'claim') return finish(withObjection(said, objection))
         const base = tree.checkpoint?.base
-        const result = objection ?? (await tree.land(this.landing(said, submission.findings)))
+        const result = objection ?? (await tree.land(this.landing(said, submission.findings, learnings)))
         if (result.kind === 'landed') return finish(await this.noteLanded(result, submission.findings, base))
         if (result.kind !== 'changed') return finish(result)
         changed = result
@@ -131,18 +130,35 @@ export class TaskJob implements TriedJob {
 
   private submission(work: Work, env: NodeJS.ProcessEnv, claim?: Claim): Submission {
     const {run, project, gates, reviewer, minIterations} = this.tools
-    const {tree, placed, stop} = this
+    const {tree, placed, stop, earlierObjection} = this
     const owesPasses = this.pass < minIterations
-    return {run, project, tree, work, claim, placed, env, stop, gates, reviewer, owesPasses, findings: {flags: []}}
+    return {
+      run,
+      project,
+      tree,
+      work,
+      claim,
+      placed,
+      env,
+      stop,
+      gates,
+      reviewer,
+      earlierObjection,
+      owesPasses,
+      findings: {flags: []},
+    }
   }
 
-  private landing({summary, message}: Claim, {flags, proof}: Findings): Landing {
+  private landing({summary, message}: Claim, {flags, proof}: Findings, learnings: readonly string[]): Landing {
     const {tools} = this
     const {config, redact} = tools.run
     return {
       message: (trailers) =>
         redact(taskCommitMessage(config.commit.message, this.placed, {...flagTrailers(flags), ...trailers}, message)),
-      record: () => recordLanding(tools, this.placed, summary, {flags, proof}),
+      record: () => {
+        keepLearnings(tools.project, learnings, tools.workspace.ourFiles.save)
+        recordLanding(tools, this.placed, summary, {flags, proof})
+      },
       takeBack: () => takeBackLanding(tools, this.id),
     }
   }
@@ -155,11 +171,14 @@ export class TaskJob implements TriedJob {
     return {kind: 'verified'}
   }
 
-  private countPass(outcome: Outcome): Outcome {
-    if (ranItsCourse(outcome)) {
-      this.pass += 1
-      this.improving = outcome.kind === 'provisional'
-    }
-    return outcome
+  /** Keeps what later tries, and later tasks, should know of this one. */
+  private remember(outcome: Outcome, learnings: readonly string[]): void {
+    if (!ranItsCourse(outcome)) return
+    this.pass += 1
+    this.improving = outcome.kind === 'provisional'
+    const cause = outcome.kind === 'rejected' ? outcome.cause : undefined
+    if (cause?.kind === 'review') this.earlierObjection = cause.detail ?? cause.summary
+    const {project, workspace} = this.tools
+    keepLearnings(project, cause ? learnings.map(unconfirmed) : learnings, workspace.ourFiles.save)
   }
 }

@@ -19,7 +19,9 @@ describe('--review', () => {
     const [build, first, retry, second] = project.calls()
     expect(first.prompt).toMatch(/Totals add up[\s\S]*\+sum/)
     expect(first.prompt + second.prompt).not.toContain('Trust me')
-    expect([first.prompt.includes('Quince'), second.prompt.includes('Quince')]).toEqual([true, false])
+    // The second review judges work that the hint has shaped too.
+    for (const {prompt} of [first, second]) expect(prompt).toContain('Quince')
+    expect([first, second].map(({prompt}) => prompt.includes('The total ignores tax'))).toEqual([false, true])
     expect([build.args.includes('opus'), first.args.includes('opus')]).toEqual([false, true])
     expect([second.env.RALPH_MODE, second.env.RALPH_ATTEMPT, second.cwd]).toEqual(['review', '2', build.cwd])
     expect(retry.prompt).toContain('The total ignores tax')

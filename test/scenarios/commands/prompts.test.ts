@@ -53,3 +53,15 @@ it.each([0, 2])("a text agent's long audit is read whole, with an indent of %i",
   const result = await project.commit().cli('build --audit --agent plain')
   expect(result.stdout, result.all).toContain('30 of 30 criteria met')
 })
+
+it('passes on what a failed try has learnt as unconfirmed', async () => {
+  const learns = (fact, sh) => ({sh, say: `<LEARNING>${fact}</LEARNING>\n<TASK_DONE>`})
+  const project = plannedProject(['a', 'b']).script({
+    a: [learns('Case is ignored', 'touch broken'), learns('Case matters', 'rm broken; touch a.txt')],
+  })
+  await project.cli('build')
+  expect(project.calls().at(-1).prompt).toContain(
+    '- Case is ignored (Unconfirmed: from a try that failed.)\n- Case matters\n',
+  )
+  expect(project.sh('git show HEAD~:.ralph-wiggum/LEARNINGS.md')).toContain('Case matters')
+})
