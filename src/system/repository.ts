@@ -14,11 +14,13 @@ export interface Repository {
 }
 
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
-export function gitOutput(cwd: string, args: readonly string[]): string {
+export function gitOutput(cwd: string, args: readonly string[], input?: string): string {
   const env = {...childEnvironment(), LC_ALL: 'C'}
   return execFileSync(platform.locate('git'), args, {
     cwd,
     env,
+    input,
+    maxBuffer: Number.POSITIVE_INFINITY,
     encoding: 'utf8',
     stdio: 'pipe',
     windowsHide: true,
