@@ -103,7 +103,8 @@ export class Checkpoint {
   private canMove(path: string): boolean {
     const file = join(this.checkout.git.root, path)
     const isFolder = unlessMissing(() => lstatSync(file))?.isDirectory()
-    return (!isFolder || path.endsWith('/')) && unlessMissing(() => realpathSync(dirname(file))) === dirname(file)
+    const isSubmodule = isFolder && !path.endsWith('/') && existsSync(join(file, '.git'))
+    return !isSubmodule && unlessMissing(() => realpathSync(dirname(file))) === dirname(file)
   }
 
   private async outsideSparseCheckout(): Promise<Set<string>> {

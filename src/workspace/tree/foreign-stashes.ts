@@ -2,6 +2,7 @@ import {join} from 'node:path'
 import {stampOf} from '../../system/files'
 import type {Checkout} from '../checkout'
 import {filesIn, nearlyAll, shareIn, versionsOf} from '../user-owned/changed-lines'
+import {conflictsInIndex, conflictsWith, forgetResolvedConflicts} from '../user-owned/stash-conflicts'
 import {
   branchOf,
   droppedStashes,
@@ -14,7 +15,7 @@ import {
 import {commitsInHeadLog} from './authorship'
 import type {ChangedFiles, Checkpoint} from './checkpoint'
 
-/** Finds stashes of another origin in a task's work: the user's, or another worker's. A pop leaves no other trace. */
+/** Finds stashes of another origin in a task's work: the user's, or another worker's. Only a pop that conflicts leaves another trace. */
 export class ForeignStashes {
   /** The tree's own entries that left the list and are not in the tree, as when another worker has popped them. */
   strays: Stash[] = []
@@ -22,6 +23,7 @@ export class ForeignStashes {
   private readonly harmless = new Set<string>()
   private readonly began = Math.floor(Date.now() / 1000)
   private activity: string
+  private hasSeenConflicts = false
 
   constructor(
     private readonly checkout: Checkout,
@@ -31,6 +33,18 @@ export class ForeignStashes {
     private readonly nonce: string,
   ) {
     this.activity = this.activityStamp()
+  }
+
+  /** A conflict from before the task says nothing of it. */
+  async noteCheckpoint(): Promise<void> {
+    const {git, userOwned} = this.checkout
+    if (userOwned.refs.stashes.length > 0) await forgetResolvedConflicts(git)
+  }
+
+  /** Once what `pathsIn` found has been undone, so that it does not count against the next try. */
+  async noteUndone(): Promise<void> {
+    if (this.hasSeenConflicts) await forgetResolvedConflicts(this.checkout.git)
+    this.hasSeenConflicts = false
   }
 
   /** Parked work may be the same as a stash that its agent left behind. */
@@ -47,9 +61,12 @@ export class ForeignStashes {
     for (const stash of stashes)
       if (await this.isIn(stash, work, lost.includes(stash) ? 0 : nearlyAll)) found.push(stash)
     const workers = await this.workersStashes()
-    for (const stash of workers)
-      if (branchOf(stash) !== this.branch && (await this.isIn(stash, work, 0.5))) found.push(stash)
-    const foreign = found.flatMap(({commit}) => this.paths.get(commit) ?? [])
+    const others = workers.filter((stash) => branchOf(stash) !== this.branch)
+    for (const stash of others) if (await this.isIn(stash, work, 0.5)) found.push(stash)
+    const foreign = [
+      ...found.flatMap(({commit}) => this.paths.get(commit) ?? []),
+      ...(await this.pathsOfConflicting([...stashes, ...others])),
+    ]
 
     this.strays = []
     for (const stash of workers.filter((entry) => branchOf(entry) === this.branch)) {
@@ -57,6 +74,20 @@ export class ForeignStashes {
       if (isAbsent && (await this.parentIfNew(stash)) === this.checkpoint.base) this.strays.push(stash)
     }
     return foreign
+  }
+
+  /** A pop that conflicts keeps its entry listed, and may leave few of its lines as they were. */
+  private async pathsOfConflicting(stashes: readonly Stash[]): Promise<string[]> {
+    if (stashes.length === 0) return []
+    const {git} = this.checkout
+    const conflicts = await conflictsInIndex(git)
+    this.hasSeenConflicts ||= conflicts.length > 0
+    const paths: string[] = []
+    for (const stash of stashes.filter(({commit}) => !this.harmless.has(commit))) {
+      const conflicting = await conflictsWith(git, stash, conflicts)
+      if (conflicting.length > 0) paths.push(...conflicting, ...(await this.pathsOf(stash)))
+    }
+    return paths
   }
 
   private async isIn(stash: Stash, work: ChangedFiles, least: number): Promise<boolean> {

@@ -4,6 +4,7 @@ import {someOf} from '../../model/text'
 import type {Checkout} from '../checkout'
 import {SetAsideStore} from '../park/set-aside-store'
 import {versionsOf} from '../user-owned/changed-lines'
+import {setAsideHiddenRules} from '../user-owned/hidden-rules'
 import type {ChangedFiles, Checkpoint} from './checkpoint'
 import {pathsOfCommits} from './foreign-commits'
 import {ForeignStashes} from './foreign-stashes'
@@ -30,6 +31,7 @@ export class Ownership {
 
   async noteCheckpoint(): Promise<void> {
     await this.checkout.userOwned.note(await this.checkout.ignored(), this.tip.branch)
+    await this.stashes.noteCheckpoint()
   }
 
   noteResumed(work: readonly string[]): Promise<void> {
@@ -94,9 +96,10 @@ export class Ownership {
   async putBackUsersThings(): Promise<boolean> {
     const {checkout} = this
     const {refs, ignored} = checkout.userOwned
+    await this.stashes.noteUndone()
     await refs.putBack(this.tip.branch, this.nonce, Boolean(checkout.project.origin))
     const setAside = new SetAsideStore(checkout)
-    const isBack = ignored.putBack(setAside)
+    const isBack = ignored.putBack(setAside, new SetAsideStore(checkout))
     setAside.announce('Ignored files changed during the task. Their earlier version is set aside')
     return isBack
   }
@@ -105,6 +108,7 @@ export class Ownership {
   async setAsideIgnoredSource(): Promise<void> {
     const setAside = new SetAsideStore(this.checkout)
     for (const path of await this.ignoredSource()) setAside.put(path)
+    await setAsideHiddenRules(this.checkout, setAside)
     setAside.announce()
   }
 

@@ -4,6 +4,7 @@ import {type Objection, rejected} from '../../model/outcome'
 import {Problem} from '../../model/problem'
 import {someOf} from '../../model/text'
 import {shown} from '../../project/locate'
+import {foldersOf} from '../../system/file-names'
 import {GitFailure} from '../../system/git'
 import type {Change} from '../../system/git-status'
 import {unlockPaths} from '../../system/odd-files'
@@ -29,6 +30,13 @@ export interface Worker {
 /** The run's checkout may hold a part of the work, so no other task can land there. */
 function asRunsFault(error: unknown): never {
   throw error instanceof GitFailure ? new Problem(error.message, error.nextStep, error.exitCode) : error
+}
+
+/** Whether one side has a file where the other has a folder. */
+function clash(ours: readonly string[], theirs: readonly string[]): boolean {
+  const isBelow = (paths: readonly string[], files: ReadonlySet<string>): boolean =>
+    paths.some((path) => foldersOf(path).some((folder) => files.has(folder)))
+  return isBelow(ours, new Set(theirs)) || isBelow(theirs, new Set(ours))
 }
 
 /** A task in a worker's worktree. It lands through the merge queue, on the tip as it is by then. */
@@ -57,7 +65,8 @@ export class WorkerTree extends GitTree {
     this.endTurn ??= await this.queue.takeTurn()
     // Asked each time, since the user may commit while the gates run.
     const target = await this.queue.currentTip()
-    if (target !== this.tip.base) return this.moveOnto(target, saved ?? (await this.snapshot(candidate)))
+    if (target !== this.tip.base)
+      return this.moveOnto(target, saved ?? (await this.snapshot(candidate)), candidate.files)
 
     const result = await this.queue.commit(candidate, landing, this.isHooksWork).catch(asRunsFault)
     // Hooks run in the run's checkout, and the checks here.
@@ -80,15 +89,18 @@ export class WorkerTree extends GitTree {
   }
 
   /** Merges the work with what has landed meanwhile. */
-  private async moveOnto(target: string, saved: string): Promise<Changed | Objection> {
+  private async moveOnto(target: string, saved: string, files: readonly string[]): Promise<Changed | Objection> {
     const {checkout, tip, branch} = this
     const snapshot = {branch, base: tip.base, alsoParents: [], message: `Park ${this.taskId}`}
     this.mark('unsettled', saved)
     await noteMovingBetween(checkout, tip.base, target)
-    await clearTheWay(checkout, await checkout.git.pathsBetween(tip.base, target))
-    // Where the two touch different files, a checkout carries the work over in one step.
-    let merge = await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
-    if (!merge.ok) {
+    const landed = await checkout.git.pathsBetween(tip.base, target)
+    await clearTheWay(checkout, landed)
+    // Where the two touch different files, a checkout carries the work over in one step. In a clash it drops ours unasked.
+    let merge = clash(files, landed)
+      ? undefined
+      : await checkout.git.attempt(['checkout', '--quiet', '-B', tip.branch, target])
+    if (!merge?.ok) {
       await resetWorktree(checkout, target)
       merge = await checkout.git.attempt(['cherry-pick', '--no-commit', saved])
     }

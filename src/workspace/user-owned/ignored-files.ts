@@ -17,7 +17,9 @@ export class IgnoredFiles {
   /** A folder that is too large to list, or is build output, stands for all that is in it. */
   private users: Set<string>
   private readonly copies: KeptCopies
+  /** Since the checkpoint. */
   private readonly earlierVersionKept = new Set<string>()
+  private readonly changedBefore = new Set<string>()
   private readonly generated = new Set<string>()
   private lastSeen = new Map<string, string>()
 
@@ -30,6 +32,7 @@ export class IgnoredFiles {
   note(ignored: readonly string[]): void {
     for (const path of ignored) if (path.endsWith('/')) this.oldFolders.add(path)
     this.users = new Set(this.listed(ignored))
+    this.earlierVersionKept.clear()
     writeNote(this.place.kept, 'ignored', [...this.users])
     this.copies.keepOnly([...this.users].filter((path) => !isBuildOutput(path)))
   }
@@ -44,15 +47,20 @@ export class IgnoredFiles {
     this.earlierVersionKept.add(path)
   }
 
-  /** Puts back what was deleted, and says whether anything was. Of what was changed, the earlier version is set aside, once in a run. */
-  putBack(setAside: SetAside): boolean {
+  /**
+   * Puts back what was deleted, and says whether anything was. Of what was changed, the checkpoint's version is set
+   * aside. A file that changes in task after task, such as a test database, goes to `again` after the first time.
+   */
+  putBack(first: SetAside, again: SetAside): boolean {
     const {copies} = this
     const back: string[] = []
     for (const path of copies.differing()) {
       if (copies.putBack(path)) back.push(path)
       else if (!this.earlierVersionKept.has(path)) {
         this.earlierVersionKept.add(path)
+        const setAside = this.changedBefore.has(path) ? again : first
         setAside.putCopy(path, copies.copyOf(path))
+        this.changedBefore.add(path)
       }
     }
     if (back.length > 0)
@@ -69,6 +77,13 @@ export class IgnoredFiles {
     if (isAfterGates) for (const [path, stamp] of seen) if (this.lastSeen.get(path) !== stamp) this.generated.add(path)
     this.lastSeen = seen
     return found.filter((path) => !this.generated.has(path))
+  }
+
+  /** The new .gitignore files that git ignores. Tools keep such a one in a folder of their own, as in `.venv/`. */
+  newHiddenRules(ignored: readonly string[]): string[] {
+    return ignored.filter(
+      (path) => /^([^./][^/]*\/)*\.gitignore$/.test(path) && !isBuildOutput(path) && !this.isUsers(path),
+    )
   }
 
   private listed(ignored: readonly string[]): string[] {

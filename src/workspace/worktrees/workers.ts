@@ -4,6 +4,7 @@ import {names} from '../commit/preconditions'
 import {install, noteMovingBetween, requireInstalled} from '../dependencies'
 import type {Tip} from '../tree/restore-branch'
 import {type Worker, WorkerTree} from '../tree/worker-tree'
+import {clearTheWay} from '../user-owned/in-the-way'
 import {copyMissing} from './copy-our-files'
 import {MergeQueue} from './merge-queue'
 import {
@@ -62,6 +63,7 @@ export class Workers {
     const {base} = this.tip
     if (tip.base !== base) {
       await noteMovingBetween(checkout, tip.base, base)
+      await clearTheWay(checkout, await checkout.git.pathsBetween(tip.base, base))
       await resetWorktree(checkout, base)
       await updateSubmodules(checkout)
     }

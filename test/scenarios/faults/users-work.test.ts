@@ -69,6 +69,13 @@ describe("the user's ignored files", () => {
     expect(project.read('notes.db')).toBe('mine')
   })
 
+  it('can be had as each task found them, with one warning', async () => {
+    const project = ignoring(['a', 'b']).script({'*': {sh: 'echo $RALPH_TASK_ID | tee notes.db > $RALPH_TASK_ID'}})
+    const {stderr} = await project.cli('build')
+    expect(project.sh('grep -h . .git/ralph-wiggum/project/set-aside/*/notes.db | sort')).toBe('a\nmine')
+    expect(stderr.match(/earlier version/g)).toHaveLength(1)
+  })
+
   it('come back after a crash, and so does the stash', async () => {
     const project = ignoring(['a']).script({
       a: [{sh: 'git clean -qfdx -e .ralph-wiggum; git stash pop -q; touch ../working; sleep 300'}, {sh: 'touch a'}],
@@ -83,7 +90,75 @@ describe("the user's ignored files", () => {
   })
 })
 
+describe('what a task has written', () => {
+  const independent = (...ids) => ids.map((id) => ({id, dependsOn: []}))
+  const landed = (id) => `until git log main | grep -q "Task: ${id}"; do sleep 0.05; done`
+
+  it('is kept when another task lands a file in place of its folder', async () => {
+    const project = plannedProject(independent('a', 'b')).script({
+      a: {sh: 'echo a > x'},
+      b: [{sh: `mkdir x; echo b | tee b > x/y; ${landed('a')}`}, {say: blocked}],
+    })
+    await project.cli('build --parallel 2')
+    expect(project.statuses()).toEqual(['completed', 'blocked'])
+    expect(project.git('show', 'ralph/parked/b:x/y')).toBe('b')
+  })
+
+  it("is set aside from an ignored file before the worker's next task finds another's there", async () => {
+    const project = ignoring([...independent('a', 'b'), ...['c', 'd'].map((id) => ({id, dependsOn: ['b']}))]).script({
+      a: {sh: 'echo a | tee a > .env; mkdir lib; echo a > lib/x'},
+      b: {sh: `${landed('a')}; mkdir lib; echo b > lib/x; git add -f lib`},
+      '*': {sh: 'touch $RALPH_TASK_ID'},
+    })
+    await project.cli('build --parallel 2')
+    expect(setAside(project, 'lib/x')).toBe('a')
+  })
+
+  it('is set aside from a folder that stands where a file is put back', async () => {
+    const sh = 'rm README.md; mkdir README.md; echo task > README.md/notes.db; touch a'
+    const project = ignoring(['a'], {protect: ['README.md']}).script({a: [{sh}, {sh: 'true'}]})
+    await project.cli('build')
+    expect([project.read('README.md'), setAside(project, 'README.md/notes.db')]).toEqual(['# Shop\n', 'task'])
+  })
+
+  it('hides nothing from later tasks with a .gitignore that ignores itself', async () => {
+    const hide = (folder) => `mkdir -p ${folder}; echo '*' > ${folder}/.gitignore; echo a > ${folder}/left`
+    const project = plannedProject(independent('a', 'b')).script({
+      a: {sh: ['src', 'src/deep', '.venv'].map(hide).join(';'), say: blocked},
+      b: {sh: 'mkdir -p src/deep; touch b src/new src/deep/new'},
+    })
+    await project.cli('build')
+    expect(committed(project)).toBe('README.md\nb\nsrc/deep/new\nsrc/new')
+    expect([setAside(project, 'src/deep/left'), project.has('.venv/left')]).toEqual(['a', true])
+  })
+})
+
 describe("the user's stash", () => {
+  const withStashOfDeletedFile = (turns) => {
+    const project = plannedProject(['a'], {limits: {attemptsPerTask: 3}})
+      .write('old', 'old\n')
+      .commit('old')
+    project.sh('echo idea > old; git stash -q; git rm -q old; git commit -qm gone')
+    return project.script({a: turns})
+  }
+
+  it.each([
+    ['leaves', 'true'],
+    ['commits', 'git add -A; git commit -qm all'],
+  ])('fails each try whose pop ends in a conflict that the agent %s', async (_, then) => {
+    const pop = {sh: `git stash pop; ${then}`}
+    const project = withStashOfDeletedFile([pop, pop, {sh: 'echo task > old'}])
+    await project.cli('build')
+    expect([project.calls().length, project.git('show', 'main:old')]).toEqual([3, 'task'])
+  })
+
+  it('does not stop a task that writes its line, even after a conflict that the user had with it', async () => {
+    const project = withStashOfDeletedFile({sh: 'echo idea > old'})
+    project.sh('git stash pop; git rm -qf old')
+    await project.cli('build')
+    expect([project.calls().length, project.git('show', 'main:old')]).toEqual([1, 'idea'])
+  })
+
   it.each([
     ['build', 'git stash -q; git stash pop -q'],
     ['build', 'git stash apply -q'],
