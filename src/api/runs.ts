@@ -1,5 +1,6 @@
 import {previewBuild} from '../loops/build/preview'
 import type {BuildOptions} from '../loops/build/scope'
+import {refuseFeedbackDuringRun} from '../loops/plan/feedback'
 import {Planner, type PlanScope, previewPlan} from '../loops/plan/planner'
 import {iterationPrompt, nameOfRequest, type PromptOptions} from '../loops/prompt/prompt-job'
 import type {Config} from '../model/config'
@@ -27,6 +28,7 @@ export function dryRunBuild(settings: RunSettings, options: BuildRequest): DryRu
 }
 
 export function startPlan(settings: RunSettings, options: PlanScope): Promise<ExitCode> {
+  if (options.feedback) refuseFeedbackDuringRun(projectFor('plan'), options.feedback, options.spec)
   return startRun(settings, (run) => new Planner(run, options))
 }
 

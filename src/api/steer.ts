@@ -40,6 +40,9 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
     if (holder.runId === process.env.RALPH_RUN_ID && ['done', 'skip', 'remove'].includes(request.type)) {
       throw new Problem("An agent may not settle its run's tasks.", 'End your final message with a marker instead.')
     }
+    if (holder.runId === process.env.RALPH_RUN_ID && ['edit', 'move'].includes(request.type)) {
+      throw new Problem("An agent may not edit or move its run's tasks.", 'Ask with a marker instead.')
+    }
     // A hook has the run's id too, but it speaks for the user.
     if (holder.runId === process.env.RALPH_RUN_ID && process.env.RALPH_ATTEMPT && touchesDecisions(request)) {
       throw new Problem("An agent may not make or drop the user's decisions.", 'Ask with a marker instead.')

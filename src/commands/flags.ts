@@ -5,7 +5,7 @@ export function grouped<Group extends Interfaces.FlagInput>(helpGroup: string, f
   return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, {...flag, helpGroup}])) as Group
 }
 
-function notEmpty(nextStep: string) {
+export function notEmpty(nextStep: string) {
   return async (text: string, _context: unknown, {name}: {name?: string}): Promise<string> => {
     if (text.trim()) return text
     throw new Errors.CLIError(`--${name} is empty. ${nextStep}`)

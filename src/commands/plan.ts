@@ -7,7 +7,7 @@ import {requireProject} from '../project/locate'
 import {canAsk} from '../setup/ask'
 import {print, printWarning} from '../ui/print'
 import {planLines} from '../ui/status-lines'
-import {idValue} from './flags'
+import {idValue, notEmpty} from './flags'
 import {runFlags} from './run-flags'
 import {RunCommand, requestFrom, showDryRun} from './run-request'
 
@@ -15,10 +15,19 @@ export default class Plan extends RunCommand {
   static override summary = 'Turn new and changed specs into small tasks'
   static override description =
     'Each spec gets a fresh agent in a throwaway copy of the tree. Completed, parked and user-added tasks are kept. It ends by showing what the planner had to assume, and on a terminal offers to take your answers. Arguments after -- go to the agent.'
-  static override examples = ['<%= config.bin %> plan', '<%= config.bin %> plan --spec cart --force --model opus']
+  static override examples = [
+    '<%= config.bin %> plan',
+    '<%= config.bin %> plan --spec cart --force --model opus',
+    '<%= config.bin %> plan --feedback "Build the API first"',
+  ]
   static override flags = {
     spec: idValue({summary: 'Plan only this spec'}),
     force: Flags.boolean({summary: 'Plan unchanged specs again too', default: false}),
+    feedback: Flags.string({
+      summary: 'Have the open tasks revised as you say, and show what changed',
+      helpValue: 'TEXT',
+      parse: notEmpty('Say what should change, such as --feedback "Build the API first".'),
+    }),
     ...runFlags,
   }
 

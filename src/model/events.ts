@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {judgementSchema} from './audit'
 import {countsSchema} from './plan'
+import {planChangesSchema} from './plan-changes'
 import {proofSchema} from './proof'
 import {usageSchema} from './usage'
 
@@ -106,7 +107,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('paused', {}),
   event('resumed', {}),
   event('awaiting-answers', {taskIds: z.array(z.string())}),
-  event('spec-planned', {...task, tasks: z.number(), done: z.number(), total: z.number()}),
+  event('spec-planned', {
+    ...task,
+    tasks: z.number(),
+    done: z.number(),
+    total: z.number(),
+    changes: planChangesSchema.optional(),
+  }),
   event('planner-asked', {
     specId: z.string(),
     title: z.string(),

@@ -4,7 +4,7 @@ import {isSetAside, isSettled, type Plan, plannedIdsOf, type Spec, statusOfSpec,
 export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) => boolean): Task[] {
   const planned = spec.plannedIds && new Set(spec.plannedIds)
   const isUsers = (task: Task): boolean =>
-    task.addedBy !== undefined || task.answers !== undefined || planned?.has(task.id) === false
+    task.addedBy !== undefined || task.answers !== undefined || isAdjusted(task) || planned?.has(task.id) === false
   const fixed = new Set(
     spec.tasks.filter((task) => isSettled(task) || isSetAside(task) || isParked(task.id) || isUsers(task)),
   )
@@ -24,9 +24,10 @@ export function fixedTasks(plan: Plan, spec: Spec, isParked: (taskId: string) =>
 
 /**
  * The planner's `draft` laid over the spec as it stands in `plan`. New work is always pending, and never takes an id
- * that has meant something else: parked branches, commits and PROGRESS.md go by id.
+ * that has meant something else: parked branches, commits and PROGRESS.md go by id. While `revising`, a task that
+ * is not fixed keeps its id however it is reworded.
  */
-export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], draft: Spec): Spec {
+export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], draft: Spec, revising = false): Spec {
   const earlier = new Map(current.tasks.map((task) => [task.id, task]))
   const used = new Set([...earlier.keys(), ...usedTaskIds(plan)])
   const drafted = new Set(draft.tasks.map(({id}) => id))
@@ -34,7 +35,9 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
 
   const tasks = draft.tasks.map((task): Task => {
     const before = earlier.get(task.id)
-    if (before && isSameTask(before, task)) return fixed.includes(before) ? before : {...before, ...asNewWork(task)}
+    const keepsId = before && (isAdjusted(before) || (revising && !fixed.includes(before)))
+    if (before && (keepsId || isSameTask(before, task)))
+      return fixed.includes(before) ? before : {...before, ...asNewWork(task)}
     const id = used.has(task.id) ? freshId(current.id, (free) => used.has(free) || drafted.has(free)) : task.id
     if (id !== task.id) renamed.set(task.id, id)
     used.add(id)
@@ -53,9 +56,30 @@ export function mergeDraft(plan: Plan, current: Spec, fixed: readonly Task[], dr
     audited: undefined,
     userDecisions: current.userDecisions,
     plannedIds: [...new Set([...plannedIdsOf(current), ...planned.map(({id}) => id)])],
-    tasks: [...fixed.filter((task) => !tasks.includes(task)), ...tasks],
+    tasks: inUsersOrder(current.tasks, fixed, tasks),
   }
   return {...merged, status: statusOfSpec(merged)}
+}
+
+/** Whether the user has edited or moved it, and it is still to be built. */
+export function isAdjusted(task: Task): boolean {
+  return !isSettled(task) && (task.userEdited === true || task.userMoved !== undefined)
+}
+
+/** The draft's order, except that a task which the user moved, or edited and the draft lacks, stays by its neighbour. */
+function inUsersOrder(earlier: readonly Task[], fixed: readonly Task[], drafted: readonly Task[]): Task[] {
+  const unplaced = new Set(fixed.filter((task) => isAdjusted(task) && (task.userMoved || !drafted.includes(task))))
+  const order = [...fixed.filter((task) => !drafted.includes(task)), ...drafted].filter((task) => !unplaced.has(task))
+  for (const task of unplaced) {
+    const was = earlier.indexOf(task)
+    const goesBefore = task.userMoved === 'before'
+    const side = goesBefore ? earlier.slice(was + 1) : earlier.slice(0, was).reverse()
+    const neighbour = side.find((other) => !unplaced.has(other))
+    const at = order.findIndex(({id}) => id === neighbour?.id)
+    order.splice(at === -1 ? was : at + Number(!goesBefore), 0, task)
+    unplaced.delete(task)
+  }
+  return order
 }
 
 export function freshId(specId: string, isTaken: (id: string) => boolean): string {
@@ -79,6 +103,8 @@ function asNewWork({
   tamperFlags: _flags,
   proof: _proof,
   answers: _answers,
+  userEdited: _edited,
+  userMoved: _moved,
   ...task
 }: Task): Task {
   return {...task, status: 'pending'}

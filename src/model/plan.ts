@@ -48,6 +48,8 @@ const taskSchema = z
     splitFrom: id.optional(),
     completedBy: z.string().optional(),
     first: z.boolean().optional(),
+    userEdited: z.boolean().optional(),
+    userMoved: z.enum(['before', 'after']).optional(),
     question: z.string().optional(),
     answers: z.array(z.object({question: z.string(), answer: z.string()})).optional(),
   })

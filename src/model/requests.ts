@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import {taskFieldsSchema} from './task-edit'
 
 const text = z.string().trim().min(1).max(20_000)
 const taskId = z.string()
@@ -18,6 +19,8 @@ export const requestSchema = z.discriminatedUnion('type', [
     criteria: z.array(text).optional(),
   }),
   z.object({type: z.enum(['remove', 'retry', 'skip', 'done']), taskId}),
+  z.object({type: z.literal('edit'), taskId, fields: taskFieldsSchema.partial()}),
+  z.object({type: z.literal('move'), taskId, side: z.enum(['before', 'after']), anchorId: taskId}),
   z.object({type: z.literal('answer'), taskId, text}),
 ])
 export type Request = z.infer<typeof requestSchema>

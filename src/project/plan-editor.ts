@@ -22,6 +22,7 @@ import type {Hints} from './hints'
 import type {Project} from './locate'
 import {PlanStore, type Save} from './plan-store'
 import {Progress, progressEntry} from './progress'
+import {editTask, moveTask} from './task-editor'
 
 type Of<Type> = Extract<PlanRequest, {type: Type}>
 
@@ -63,6 +64,12 @@ export class PlanEditor {
     // What was decided for a task outlasts it.
     this.decisions.adopt()
     const placed = requireTask(this.store.plan, request.taskId)
+    if (request.type === 'edit')
+      return {taskId: request.taskId, message: editTask(this.store, placed.task, request.fields)}
+    if (request.type === 'move') {
+      const anchor = requireTask(this.store.plan, request.anchorId)
+      return {taskId: request.taskId, message: moveTask(this.store, placed, request.side, anchor)}
+    }
     if (request.type === 'skip') return {message: this.settle(placed, 'skipped')}
     if (request.type === 'done') return {message: this.settle(placed, 'ticked')}
     return {message: this[request.type](placed)}

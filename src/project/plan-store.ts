@@ -9,6 +9,7 @@ import {
   type Task,
 } from '../model/plan'
 import {planFaults} from '../model/plan-faults'
+import type {Move} from '../model/task-move'
 import type {Split} from '../model/task-split'
 import {writeWhole} from '../system/files'
 import {
@@ -22,6 +23,7 @@ import {
   validate,
   withoutNulls,
 } from './json-file'
+import {moveJsonItem} from './json-move'
 import {fileNames, type Project, pathOf, shown} from './locate'
 import {nearMisses} from './near-misses'
 import {refuseManyTasks} from './size-limits'
@@ -45,6 +47,10 @@ function parsePlan(source: JsonSource): Plan {
   const faults = planFaults(plan)
   if (faults.length > 0) throw faultsIn(source, faults)
   return plan
+}
+
+function statusWith(spec: Spec, tasks: Task[]): Spec['status'] {
+  return tasks.length > 0 ? statusOfSpec({...spec, tasks}) : 'completed'
 }
 
 /** The plan, with the text that it came from: a change edits that text, so comments, layout and unknown keys stay. */
@@ -99,9 +105,20 @@ export class PlanStore {
   removeTask(taskId: string, specChanges: Partial<Spec>): void {
     const {spec, task, specPath} = this.locate(taskId)
     const tasks = spec.tasks.filter((other) => other !== task)
-    const status = tasks.length > 0 ? statusOfSpec({...spec, tasks}) : 'completed'
+    const status = statusWith(spec, tasks)
     const text = editJson(this.text, [...specPath, 'tasks', spec.tasks.indexOf(task)], undefined)
     this.replace(editJsonObject(text, specPath, {status, ...specChanges}))
+  }
+
+  moveTask(taskId: string, {specId, index}: Move, changes: Partial<Task>): void {
+    const {spec, task, specPath} = this.locate(taskId)
+    const targetPath = ['specs', this.plan.specs.findIndex(({id}) => id === specId)]
+    const from = {list: [...specPath, 'tasks'], index: spec.tasks.indexOf(task)}
+    let text = editJsonObject(this.text, [...from.list, from.index], changes)
+    text = moveJsonItem(text, from, {list: [...targetPath, 'tasks'], index})
+    if (specId !== spec.id)
+      text = editJsonObject(text, specPath, {status: statusWith(spec, spec.tasks.toSpliced(from.index, 1))})
+    this.replace(text)
   }
 
   /** One write, so that nothing is ever free to start before the parts that it needs. */

@@ -48,6 +48,7 @@ interface PlanPrompt extends Notes {
   nextTaskId: string
   shellName?: string
   fixedIds: readonly string[]
+  feedback?: string
   instructions: string
   guardrails: string
   gates: readonly string[]
@@ -123,6 +124,7 @@ export function planPrompt({spec, failure, ...input}: PlanPrompt): string {
     },
     decisions: decisionsSection(spec, input.planPath),
     mostQuestions,
+    feedback: input.feedback ?? '',
     replanning: spec.tasks.length > 0,
     fixed: someOf(input.fixedIds, mostNames),
     planned: someOf(input.plannedSpecs, mostNames),

@@ -15,6 +15,7 @@ import {
   unmetLines,
 } from '../views/event-words'
 import {countdown, dotted, flagLines, outcomeWords, spending, tally, toolTally} from './figures'
+import {planChangeLines} from './plan-change-lines'
 import {type Line, toned, warningLine} from './print'
 
 const shownOutputLines = 6
@@ -72,7 +73,7 @@ export function lastingLines(event: RunEvent): Line[] {
         ...unmetLines(event).map((line) => toned('caution', `    ${line}`)),
       ]
     case 'spec-planned':
-      return [doneLine(event, count(event.tasks, 'task'))]
+      return [doneLine(event, count(event.tasks, 'task')), ...(event.changes ? planChangeLines(event.changes) : [])]
     case 'planner-asked':
       return [
         '',

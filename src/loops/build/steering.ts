@@ -10,6 +10,7 @@ import {PlanEditor} from '../../project/plan-editor'
 import {emptySteering, steeringText} from '../../project/steering-file'
 import {problemOr} from '../../project/user-file'
 import type {BuildTools} from './build-tools'
+import {refuseMoveUnderWay, wouldChange} from './edits-under-way'
 import {type BuildScope, progressOf} from './scope'
 
 const mostSteeringTasks = 5
@@ -30,8 +31,13 @@ export class BuildSteering {
   }
 
   obey(request: PlanRequest): Receipt {
+    if (request.type === 'move') refuseMoveUnderWay(request, this.active)
     const touchesTask =
-      request.type === 'skip' || request.type === 'done' || request.type === 'remove' || request.type === 'retry'
+      request.type === 'skip' ||
+      request.type === 'done' ||
+      request.type === 'remove' ||
+      request.type === 'retry' ||
+      (request.type === 'edit' && wouldChange(this.tools.store.plan, request))
     const active = touchesTask && this.active.get(request.taskId)
     if (active) {
       active.request = request

@@ -1,16 +1,18 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
 import {type Config, gatesOf} from '../../model/config'
-import {openQuestions} from '../../model/decisions'
+import {openQuestions, recordDecision} from '../../model/decisions'
 import {info, warning} from '../../model/events'
 import {didYouMean} from '../../model/nearest'
 import {type Outcome, rejected} from '../../model/outcome'
 import {type Counts, countTasks, formatVersion, nameOf, type Plan, tasksOf} from '../../model/plan'
+import type {PlanChanges} from '../../model/plan-changes'
+import {isAdjusted} from '../../model/plan-draft'
 import type {Preview} from '../../model/preview'
 import {Problem} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
-import {cli, count, cut, oneLine, someOf} from '../../model/text'
+import {cli, count, cut, oneLine, shellWord, someOf} from '../../model/text'
 import {DecisionEditor} from '../../project/decision-editor'
 import {fileNames, type Project, pathOf, shown} from '../../project/locate'
 import {PlanEditor} from '../../project/plan-editor'
@@ -22,6 +24,7 @@ import {writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {Loop} from '../loop'
 import {draftFile, type PlanPlace} from './draft-file'
+import {feedbackAsDecision, specsToRevise, unrevisedNote} from './feedback'
 import {type PlannerDocuments, plannerDocuments, SpecDraft} from './spec-draft'
 
 export class Planner implements Loop {
@@ -30,6 +33,8 @@ export class Planner implements Loop {
   private store: PlanStore
   private documents: PlannerDocuments
   private planned = 0
+  /** What became of the spec that was accepted last, if the user has a stake in its tasks. */
+  private changes?: PlanChanges
 
   constructor(
     private readonly run: RunContext,
@@ -60,6 +65,7 @@ export class Planner implements Loop {
     if (!this.place.project.repository) this.place.ourFiles.watch()
     this.adoptHashes()
     new DecisionEditor(this.store, run.hints).adopt()
+    this.recordFeedback()
     const unplanned: string[] = []
     for (const source of this.due) {
       const end = whyBeginNothing(run)
@@ -72,16 +78,36 @@ export class Planner implements Loop {
     for (const {spec, questions} of openQuestions(this.store.plan, this.scope.spec))
       run.emit({type: 'planner-asked', specId: spec.id, title: nameOf(spec), questions})
     if (unplanned.length > 0) {
-      const nextStep = `Make the spec clearer, then run \`${cli} plan\` again. The rest of the plan is intact.`
+      const again = this.scope.feedback
+        ? `plan --feedback ${shellWord(this.scope.feedback)}${this.scope.spec ? ` --spec ${shellWord(this.scope.spec)}` : ''}`
+        : 'plan'
+      const nextStep = `Make the spec clearer, then run \`${cli} ${again}\` again. The rest of the plan is intact.`
       return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
     }
-    const message = this.planned > 0 ? `Planned ${count(this.planned, 'spec')}.` : 'The plan is up to date.'
+    const message =
+      this.planned > 0
+        ? `${this.scope.feedback ? 'Revised' : 'Planned'} ${count(this.planned, 'spec')}.`
+        : 'The plan is up to date.'
     return {reason: 'done', message, nextStep: `Run \`${cli} build\`.`}
+  }
+
+  /** Before the planner starts, so that the user's word is kept whatever becomes of this run. */
+  private recordFeedback(): void {
+    const {feedback, spec: named} = this.scope
+    if (!feedback) return
+    for (const spec of this.store.plan.specs.filter(({id}) => this.due.some((source) => source.id === id)))
+      this.store.updateSpec(spec, recordDecision(spec, feedbackAsDecision(feedback)))
+    const note = named === undefined && unrevisedNote(this.store.plan, this.due)
+    if (note) this.run.emit(info(note))
+  }
+
+  private draftOf(source: SpecFile): SpecDraft {
+    return new SpecDraft(this.place.project, this.store.plan, source, this.scope.feedback)
   }
 
   private plan(source: SpecFile): Promise<Verdict> {
     const {run} = this
-    const draft = new SpecDraft(this.place.project, this.store.plan, source)
+    const draft = this.draftOf(source)
     return draftFile(run, this.place, {
       id: source.id,
       title: cut(oneLine(source.name), 100),
@@ -90,7 +116,7 @@ export class Planner implements Loop {
       alsoCopy: [source.path],
       prompt: (briefing) =>
         // Made afresh, since the user may have decided something since the last try.
-        new SpecDraft(this.place.project, this.store.plan, source).prompt(run.config, this.latestDocuments(), briefing),
+        this.draftOf(source).prompt(run.config, this.latestDocuments(), briefing),
       accept: (text) => this.accept(source, text),
     })
   }
@@ -111,7 +137,7 @@ export class Planner implements Loop {
     this.store = this.openStore()
     let taken: ReturnType<SpecDraft['take']>
     try {
-      taken = new SpecDraft(project, this.store.plan, source).take({
+      taken = this.draftOf(source).take({
         name: pathFrom(project.dir, pathOf(project, 'plan')),
         text,
       })
@@ -122,11 +148,22 @@ export class Planner implements Loop {
 
     const hasGates = config.qualityGates !== undefined || gatesOf(config, this.store.plan).length > 0
     const newGates = hasGates || !taken.qualityGates?.length ? {} : {qualityGates: taken.qualityGates}
-    this.store.putSpec(taken.spec, {updatedAt: new Date().toISOString(), updatedBy: 'plan-mode', ...newGates})
+    const {feedback} = this.scope
+    // A spec that was never planned has only now a place for the decision.
+    const decided =
+      feedback && !taken.spec.userDecisions ? recordDecision(taken.spec, feedbackAsDecision(feedback)) : {}
+    this.store.putSpec(
+      {...taken.spec, ...decided},
+      {updatedAt: new Date().toISOString(), updatedBy: 'plan-mode', ...newGates},
+    )
     new Progress(project, this.save).addSection(source.id)
     if (newGates.qualityGates)
       emit(info(`The planner chose these gates, which build will run: ${newGates.qualityGates.join(' · ')}`))
-    if (taken.dropped.length > 0) emit(info(`No longer in the plan: ${someOf(taken.dropped)}`))
+    this.changes = feedback || taken.spec.tasks.some(isAdjusted) ? taken.changes : undefined
+    const dropped = taken.changes.removed.map(({taskId}) => taskId)
+    if (!this.changes && dropped.length > 0) emit(info(`No longer in the plan: ${someOf(dropped)}`))
+    if (this.changes && taken.kept.length > 0)
+      emit(info(`The planner may not change ${someOf(taken.kept)}. To do so yourself: \`${cli} task edit ID\`.`))
     return {kind: 'verified'}
   }
 
@@ -139,7 +176,7 @@ export class Planner implements Loop {
     if (verdict.kind !== 'complete') return
     this.planned += 1
     const tasks = this.store.plan.specs.find((spec) => spec.id === id)?.tasks.length ?? 0
-    emit({type: 'spec-planned', ...which, tasks, done: this.planned, total: this.due.length})
+    emit({type: 'spec-planned', ...which, tasks, done: this.planned, total: this.due.length, changes: this.changes})
   }
 
   /** A hand-written plan counts as up to date now, so that a later change to its specs is noticed. */
@@ -164,6 +201,8 @@ export interface PlanScope {
   spec?: string
   /** Unchanged specs are planned again too. */
   force: boolean
+  /** What the user wants changed about the tasks. */
+  feedback?: string
 }
 
 function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFile[] {
@@ -181,7 +220,10 @@ function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFile[] {
     const nextStep = `A spec's id is the name of its file in ${folder}, without the ending.`
     throw new Problem(`There is no spec "${scope.spec}". ${didYouMean(scope.spec, ids)}`, nextStep)
   }
-  return files.filter(({id, state}) => (scope.spec ?? id) === id && (scope.force || state !== 'planned'))
+  if (scope.feedback && scope.spec === undefined) return specsToRevise(plan, files)
+  return files.filter(
+    ({id, state}) => (scope.spec ?? id) === id && (scope.force || scope.feedback || state !== 'planned'),
+  )
 }
 
 export function previewPlan(project: Project, config: Config, scope: PlanScope): Preview {
@@ -189,6 +231,8 @@ export function previewPlan(project: Project, config: Config, scope: PlanScope):
   const due = dueSpecs(project, plan, scope)
   return {
     order: due.map(({id, name, state}) => ({id, title: `${name} (${state})`})),
-    prompt: due[0] ? new SpecDraft(project, plan, due[0]).prompt(config, plannerDocuments(project)) : null,
+    prompt: due[0]
+      ? new SpecDraft(project, plan, due[0], scope.feedback).prompt(config, plannerDocuments(project))
+      : null,
   }
 }

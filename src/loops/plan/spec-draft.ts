@@ -1,7 +1,8 @@
 import type {Briefing} from '../../attempt/attempt'
 import {type Config, gatesOf} from '../../model/config'
 import {parkedBranch} from '../../model/parked-branch'
-import {type Plan, type Spec, type Task, usedTaskIds} from '../../model/plan'
+import {isSettled, type Plan, type Spec, type Task, usedTaskIds} from '../../model/plan'
+import {changesBetween, type PlanChanges} from '../../model/plan-changes'
 import {fixedTasks, freshId, mergeDraft} from '../../model/plan-draft'
 import {planFaults} from '../../model/plan-faults'
 import {Problem} from '../../model/problem'
@@ -31,6 +32,7 @@ export class SpecDraft {
     private readonly project: Project,
     private readonly plan: Plan,
     private readonly source: SpecFile,
+    private readonly feedback?: string,
   ) {
     const {id, file, name} = source
     const listed = plan.specs.find((spec) => spec.id === id)
@@ -52,6 +54,7 @@ export class SpecDraft {
       planPath: pathFrom(project.dir, pathOf(project, 'plan')),
       nextTaskId: freshId(current.id, (id) => used.has(id)),
       fixedIds: this.fixed.map(({id}) => id),
+      feedback: this.feedback,
       ...documents,
       learnings: latestLearnings(project),
       inCopy: project.repository !== undefined,
@@ -63,8 +66,11 @@ export class SpecDraft {
     })
   }
 
-  /** Throws a Problem with the exact errors if what the planner wrote does not make a valid plan. */
-  take(written: JsonSource): {spec: Spec; qualityGates?: string[]; dropped: string[]} {
+  /**
+   * Throws a Problem with the exact errors if what the planner wrote does not make a valid plan.
+   * `kept` names the open tasks that it would have changed or dropped, and may not.
+   */
+  take(written: JsonSource): {spec: Spec; qualityGates?: string[]; changes: PlanChanges; kept: string[]} {
     const {plan, current} = this
     const invalid = (message: string): Problem => new Problem(`${written.name}: ${message}`, 'Mend the plan.')
     const {specs, qualityGates} = parsePlanShape(written)
@@ -75,11 +81,19 @@ export class SpecDraft {
     const twice = draft.tasks.find((task, index) => draft.tasks.findIndex(({id}) => id === task.id) !== index)
     if (twice) throw invalid(`the id "${twice.id}" is used twice`)
 
-    const spec = mergeDraft(plan, {...current, sourceHash: this.source.hash}, this.fixed, draft)
+    const spec = mergeDraft(
+      plan,
+      {...current, sourceHash: this.source.hash},
+      this.fixed,
+      draft,
+      this.feedback !== undefined,
+    )
     if (spec.tasks.length === 0) throw invalid(`the spec "${current.id}" has no tasks`)
     const faults = planFaults({...plan, specs: [...plan.specs.filter(({id}) => id !== spec.id), spec]})
     if (faults.length > 0) throw invalid(faults.map(({message}) => message).join('\n'))
-    const dropped = current.tasks.filter((task) => !spec.tasks.some(({id}) => id === task.id)).map(({id}) => id)
-    return {spec, qualityGates, dropped}
+    const wanted = changesBetween(current, draft)
+    const contested = new Set([...wanted.removed, ...wanted.changed].map(({taskId}) => taskId))
+    const kept = this.fixed.filter((task) => !isSettled(task) && contested.has(task.id)).map(({id}) => id)
+    return {spec, qualityGates, changes: changesBetween(current, spec), kept}
   }
 }

@@ -158,6 +158,8 @@ export const planDescriptions: Descriptions = {
     splitFrom: 'The failed task that it is a part of. Such a task is not split again',
     completedBy: 'Set by `task done`',
     first: 'Build it before all others',
+    userEdited: 'Set by `task edit`. Planning again leaves the task as it is',
+    userMoved: 'Set by `task move`. Planning again keeps the task on that side of its neighbour',
     question: 'What the agent asked. `ralph-wiggum-cli answer ID TEXT` replies',
     answers: 'Earlier questions with their answers, which reach the prompt',
     'answers.question': 'What the agent asked',
