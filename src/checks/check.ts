@@ -42,6 +42,8 @@ export interface Submission {
 export interface Findings {
   flags: string[]
   proof?: Proof
+  /** The reviewer's words, which may be none, once it has approved. */
+  approval?: string
   /** How the gates stand once this work has landed. */
   baseline?: Baseline
 }

@@ -90,6 +90,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...task,
     commit: z.string().optional(),
     files: z.array(z.string()),
+    /** What the agent said of its work, and what the reviewer said in approving it. */
+    account: z.string().optional(),
+    approval: z.string().optional(),
     proof: proofSchema.optional(),
     knownFailures: z.number().optional(),
     done: z.number(),
@@ -98,7 +101,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('task-flagged', {...task, commit: z.string().optional(), flags: z.array(z.string())}),
   event('task-blocked', {...setAside, isQuestion: z.boolean()}),
   /** With `replanning`, it goes to the planner next. */
-  event('task-failed', {...setAside, ...evidence, replanning: z.boolean().optional()}),
+  event('task-failed', {...setAside, ...evidence, account: z.string().optional(), replanning: z.boolean().optional()}),
   /** `parts` have replaced it. If there are none, it stays failed for that `reason`. */
   event('task-replanned', {...setAside, reason: z.string().optional(), parts: z.array(z.object(task))}),
   event('task-parked', {...task, branch: z.string()}),

@@ -16,6 +16,7 @@ import {
 
 export const longestMessage = 4096
 const longestReason = 3000
+const longestAccount = 700
 const shortestInDigest = 160
 
 /** Plain text, so nothing needs escaping. The first line is what a lock screen shows. */
@@ -54,6 +55,7 @@ export function alertFor(
       return alert(event.type, '✅', [
         `${event.done} of ${event.total} done: ${brief(event.title)}`,
         knownFailuresNote(event.knownFailures),
+        ...accountLines(event, longestAccount),
       ])
     case 'task-flagged':
       return alert(event.type, '🚩', [
@@ -135,6 +137,15 @@ export function isVital(alert: Message): boolean {
 
 export function brief(text: string): string {
   return cut(oneLine(text), 200)
+}
+
+/** The agent's words are labelled and on one line, so that they cannot pass for ours. */
+export function accountLines({account, approval}: EventOf<'task-done'>, most: number): string[] {
+  const short = (text: string): string => cut(oneLine(text), most)
+  return [
+    ...(account ? [`The agent says: ${short(account)}`] : []),
+    ...(approval === undefined ? [] : [`The reviewer approved${approval ? `: ${short(approval)}` : '.'}`]),
+  ]
 }
 
 function startLines({mode, agent, branch, done, total}: EventOf<'run-started'>): string[] {

@@ -3,7 +3,7 @@ import {messageOf, Problem} from '../model/problem'
 import {cut, oneLine} from '../model/text'
 import type {Project} from '../project/locate'
 import type {Remote} from '../views/status'
-import {headed, longestMessage, type Message, type SetAsideEvent} from './alerts'
+import {accountLines, brief, headed, longestMessage, type Message, type SetAsideEvent} from './alerts'
 import type {Outbox} from './outbox'
 import {isCommand, logLine, PhoneCommands, statusLines} from './phone-commands'
 import {Poller} from './poller'
@@ -12,6 +12,7 @@ import {refIn, refLine, TaskRefs} from './task-refs'
 import type {TelegramClient} from './telegram-client'
 import {fromUser, type Pressed, type Written} from './updates'
 
+const landedShown = 5
 const logLength = 18
 const removalMs = 1500
 
@@ -38,13 +39,15 @@ export class Phone {
   /** The ids of the messages that this run gave buttons. */
   readonly #withButtons: number[] = []
   #toldOfStale = false
+  /** The last tasks that landed, newest first. */
+  #landed: string[] = []
 
   constructor(private readonly options: Options) {
     const {client, outbox, project, remote} = options
     this.#refs = new TaskRefs(project)
     this.#commands = new PhoneCommands(remote, this.#refs, () => ['log', ...this.#log].join('\n'))
     this.#progress = new ProgressMessage(client, outbox, async () =>
-      this.#text('📊', statusLines(await remote.status()).join('\n')),
+      this.#text('📊', [statusLines(await remote.status()).join('\n'), ...this.#landed].join('\n\n')),
     )
     this.poller = new Poller(client.api, {
       onUpdate: (update, staleBefore) => this.#onUpdate(update, staleBefore),
@@ -60,6 +63,10 @@ export class Phone {
     const line = logLine(event)
     if (line?.trim()) this.#log.push(oneLine(cut(this.options.client.redact(line), 200)))
     if (this.#log.length > logLength) this.#log.shift()
+    if (event.type === 'task-done') {
+      const lines = [`Landed: ${brief(event.title)}`, ...accountLines(event, 200)]
+      this.#landed = [lines.join('\n'), ...this.#landed].slice(0, landedShown)
+    }
     // What comes too late for this run stays with Telegram for the next.
     if (event.type === 'run-ended') this.poller.stop()
     if (event.type === 'run-started' || event.type === 'run-ended') this.#progress.refresh()

@@ -1,4 +1,5 @@
 import type {Verdict} from '../../attempt/tries'
+import {accountOf} from '../../model/account'
 import {type Objection, rejected} from '../../model/outcome'
 import {titleOf} from '../../model/plan'
 import {cut, oneLine} from '../../model/text'
@@ -12,8 +13,9 @@ import {askReviewer} from './ask-reviewer'
 /** A second agent's word on work that has passed the gates. Only done approves. */
 export const review: Check = {
   runs: 'once-when-done',
-  async examine({run, project, tree, placed, env, stop, reviewer, earlierObjection, findings: {flags}}) {
+  async examine({run, project, tree, placed, env, stop, reviewer, earlierObjection, findings}) {
     if (!reviewer || !placed) return undefined
+    const {flags} = findings
     const verdict = await askReviewer(run, reviewer, tree, {
       role: 'review',
       id: placed.task.id,
@@ -28,7 +30,10 @@ export const review: Check = {
         return ({failure}) =>
           reviewPrompt({placed, flags, diff, hints, earlierObjection, specPath, planPath, guardrails, failure})
       },
-      read: () => ({kind: 'verified'}),
+      read({message}) {
+        findings.approval = accountOf(message, run.redact)
+        return {kind: 'verified'}
+      },
     })
     return objectionIn(verdict)
   },

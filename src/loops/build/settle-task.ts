@@ -19,12 +19,14 @@ export async function settleTask(
   const {emit} = tools.run
   const which = {taskId: job.id, title: job.title}
   if (verdict.kind === 'complete') {
-    const {commit, proof, files = [], flags = [], baseline = new Map()} = job.landed ?? {}
+    const {commit, account, approval, proof, files = [], flags = [], baseline = new Map()} = job.landed ?? {}
     emit({
       type: 'task-done',
       ...which,
       commit,
       files,
+      account,
+      approval,
       proof,
       knownFailures: knownFailuresIn(baseline).length || undefined,
       ...tally,
@@ -40,7 +42,8 @@ export async function settleTask(
   } else if (verdict.kind === 'fail') {
     setAside(tools, job, 'failed', reason)
     const replanning = (stranded.length === 0 && replans?.willTake(job.placed.task)) || undefined
-    emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause), replanning})
+    const account = verdict.cause.lastWords || undefined
+    emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause), account, replanning})
   } else if (branch) emit({type: 'task-parked', ...which, branch})
   return stranded.length > 0 ? {kind: 'leave', end: cannotPark(job.id, stranded)} : verdict
 }

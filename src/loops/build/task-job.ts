@@ -5,6 +5,7 @@ import type {Findings, Submission} from '../../checks/check'
 import {firstObjection, withObjection} from '../../checks/checks'
 import {knownFailuresIn} from '../../checks/gates/gates'
 import {flagTrailers} from '../../checks/tamper-flags'
+import {accountOf} from '../../model/account'
 import type {AgentEntry} from '../../model/agent-entry'
 import {info} from '../../model/events'
 import {type Cause, type Outcome, ranItsCourse} from '../../model/outcome'
@@ -26,7 +27,7 @@ export class TaskJob implements TriedJob {
   readonly dir: string
   readonly env: NodeJS.ProcessEnv
   readonly worker?: number
-  landed?: Landed & Findings
+  landed?: Landed & Findings & {account: string}
   /** This run's attempts at it, the current one included. */
   private pass = 1
   private improving = false
@@ -70,7 +71,7 @@ export class TaskJob implements TriedJob {
         if (said.kind !== 'claim') return finish(withObjection(said, objection))
         const base = tree.checkpoint?.base
         const result = objection ?? (await tree.land(this.landing(said, submission.findings, learnings)))
-        if (result.kind === 'landed') return finish(await this.noteLanded(result, submission.findings, base))
+        if (result.kind === 'landed') return finish(await this.noteLanded(result, said, submission.findings, base))
         if (result.kind !== 'changed') return finish(result)
         changed = result
         submission.work = await tree.inspect()
@@ -163,9 +164,9 @@ export class TaskJob implements TriedJob {
     }
   }
 
-  private async noteLanded(landed: Landed, findings: Findings, base?: string): Promise<Outcome> {
-    const {gates, unchecked} = this.tools
-    this.landed = {...landed, ...findings}
+  private async noteLanded(landed: Landed, claim: Claim, findings: Findings, base?: string): Promise<Outcome> {
+    const {run, gates, unchecked} = this.tools
+    this.landed = {...landed, ...findings, account: accountOf(claim.message, run.redact)}
     gates.noteLanding(landed.commit, findings.baseline)
     if (base && landed.commit) await unchecked?.noteLanding(base, landed.commit, gates.baseline)
     return {kind: 'verified'}
