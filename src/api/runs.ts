@@ -1,7 +1,7 @@
 import {previewBuild} from '../loops/build/preview'
 import type {BuildOptions} from '../loops/build/scope'
-import {refuseFeedbackDuringRun} from '../loops/plan/feedback'
-import {Planner, type PlanScope, previewPlan} from '../loops/plan/planner'
+import {type PlanScope, previewPlan, refuseFeedbackDuringRun} from '../loops/plan/plan-scope'
+import {Planner} from '../loops/plan/planner'
 import {iterationPrompt, nameOfRequest, type PromptOptions} from '../loops/prompt/prompt-job'
 import type {Config} from '../model/config'
 import type {Preview} from '../model/preview'
@@ -28,7 +28,7 @@ export function dryRunBuild(settings: RunSettings, options: BuildRequest): DryRu
 }
 
 export function startPlan(settings: RunSettings, options: PlanScope): Promise<ExitCode> {
-  if (options.feedback) refuseFeedbackDuringRun(projectFor('plan'), options.feedback, options.spec)
+  refuseFeedbackDuringRun(projectFor('plan'), options)
   return startRun(settings, (run) => new Planner(run, options))
 }
 

@@ -10,6 +10,7 @@ import {
   parse,
   parseTree,
   printParseErrorCode,
+  stripComments,
   visit,
 } from 'jsonc-parser'
 import type * as z from 'zod'
@@ -17,6 +18,7 @@ import {formatVersion} from '../model/plan'
 import type {Fault} from '../model/plan-faults'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
+import {removeKeyAmongComments} from './json-items'
 import {maxDepth, nestedTooDeeply, refuseLargeFile} from './size-limits'
 import {problemOr} from './user-file'
 
@@ -167,6 +169,9 @@ function modified(text: string, path: JSONPath, value: unknown, options: Modific
   const {formattingOptions, ...placement} = options
   const [edit] = modify(text, path, value, placement)
   if (!edit) return text
+  const removesKey = value === undefined && typeof path.at(-1) === 'string'
+  if (removesKey && hasComments(text.slice(edit.offset, edit.offset + edit.length)))
+    return removeKeyAmongComments(text, path)
   const edited = withEdits(text, [edit])
   if (!formattingOptions) return edited
   let [start, end] = [edit.offset, edit.offset + edit.content.length]
@@ -176,6 +181,10 @@ function modified(text: string, path: JSONPath, value: unknown, options: Modific
     end += edited.slice(end).search(/[\r\n]|$/)
   }
   return withEdits(edited, format(edited, {offset: start, length: end - start}, formattingOptions))
+}
+
+function hasComments(text: string): boolean {
+  return stripComments(text) !== text
 }
 
 /** The edits must be in order. */

@@ -23,7 +23,7 @@ import {
   validate,
   withoutNulls,
 } from './json-file'
-import {moveJsonItem} from './json-move'
+import {moveJsonItem} from './json-items'
 import {fileNames, type Project, pathOf, shown} from './locate'
 import {nearMisses} from './near-misses'
 import {refuseManyTasks} from './size-limits'

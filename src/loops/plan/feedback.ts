@@ -1,9 +1,7 @@
 import type {Decision} from '../../model/decisions'
 import {isSettled, type Plan} from '../../model/plan'
 import {Problem} from '../../model/problem'
-import {cli, shellWord, someOf} from '../../model/text'
-import type {Project} from '../../project/locate'
-import {activeRun} from '../../project/lock'
+import {cli, someOf} from '../../model/text'
 import type {SpecFile} from '../../project/specs'
 
 /** With a question, so that a builder who reads it knows that it was said of the plan. */
@@ -24,17 +22,6 @@ export function specsToRevise(plan: Plan, files: readonly SpecFile[]): SpecFile[
 export function unrevisedNote(plan: Plan, due: readonly SpecFile[]): string | undefined {
   const left = openSpecIds(plan).filter((id) => !due.some((file) => file.id === id))
   return left.length > 0 ? withoutFile(left) : undefined
-}
-
-/** A run is the plan's one writer, and its tasks must not be replaced under it. */
-export function refuseFeedbackDuringRun(project: Project, feedback: string, spec?: string): void {
-  const holder = activeRun(project)
-  if (!holder) return
-  const again = `${cli} plan --feedback ${shellWord(feedback)}${spec ? ` --spec ${shellWord(spec)}` : ''}`
-  throw new Problem(
-    `The plan cannot be revised while a ${holder.mode} is running.`,
-    `Run \`${cli} stop --after-task\`, and once it has ended, \`${again}\`. \`${cli} task edit ID\` works during a run.`,
-  )
 }
 
 function openSpecIds({specs}: Plan): string[] {

@@ -1,30 +1,29 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
-import {type Config, gatesOf} from '../../model/config'
+import {gatesOf} from '../../model/config'
 import {openQuestions, recordDecision} from '../../model/decisions'
 import {info, warning} from '../../model/events'
-import {didYouMean} from '../../model/nearest'
 import {type Outcome, rejected} from '../../model/outcome'
-import {type Counts, countTasks, formatVersion, nameOf, type Plan, tasksOf} from '../../model/plan'
+import {type Counts, countTasks, formatVersion, nameOf, tasksOf} from '../../model/plan'
 import type {PlanChanges} from '../../model/plan-changes'
 import {isAdjusted} from '../../model/plan-draft'
-import type {Preview} from '../../model/preview'
 import {Problem} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
-import {cli, count, cut, oneLine, shellWord, someOf} from '../../model/text'
+import {cli, count, cut, oneLine, someOf} from '../../model/text'
 import {DecisionEditor} from '../../project/decision-editor'
-import {fileNames, type Project, pathOf, shown} from '../../project/locate'
+import {fileNames, pathOf} from '../../project/locate'
 import {PlanEditor} from '../../project/plan-editor'
 import {PlanStore, type Save} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
-import {hashOfSpec, listSpecFiles, type SpecFile, specsFolder} from '../../project/specs'
+import {hashOfSpec, type SpecFile} from '../../project/specs'
 import {problemOr} from '../../project/user-file'
 import {writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {Loop} from '../loop'
 import {draftFile, type PlanPlace} from './draft-file'
-import {feedbackAsDecision, specsToRevise, unrevisedNote} from './feedback'
+import {feedbackAsDecision, unrevisedNote} from './feedback'
+import {dueSpecs, type PlanScope, planCommand} from './plan-scope'
 import {type PlannerDocuments, plannerDocuments, SpecDraft} from './spec-draft'
 
 export class Planner implements Loop {
@@ -78,10 +77,7 @@ export class Planner implements Loop {
     for (const {spec, questions} of openQuestions(this.store.plan, this.scope.spec))
       run.emit({type: 'planner-asked', specId: spec.id, title: nameOf(spec), questions})
     if (unplanned.length > 0) {
-      const again = this.scope.feedback
-        ? `plan --feedback ${shellWord(this.scope.feedback)}${this.scope.spec ? ` --spec ${shellWord(this.scope.spec)}` : ''}`
-        : 'plan'
-      const nextStep = `Make the spec clearer, then run \`${cli} ${again}\` again. The rest of the plan is intact.`
+      const nextStep = `Make the spec clearer, then run \`${planCommand(this.scope)}\` again. The rest of the plan is intact.`
       return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
     }
     const message =
@@ -194,45 +190,5 @@ export class Planner implements Loop {
   /** Only outside git does the agent work among our files, which are then guarded. */
   private get save(): Save {
     return this.place.project.repository ? writeWhole : this.place.ourFiles.save
-  }
-}
-
-export interface PlanScope {
-  spec?: string
-  /** Unchanged specs are planned again too. */
-  force: boolean
-  /** What the user wants changed about the tasks. */
-  feedback?: string
-}
-
-function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFile[] {
-  const files = listSpecFiles(project, plan).filter(({state}) => state !== 'empty')
-  const folder = `${shown(specsFolder(project))}/`
-  if (files.length === 0 && plan.specs.length === 0) {
-    const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new\` helps), then run \`${cli} plan\` again.`
-    throw new Problem(
-      `There are no specs in ${folder}. Empty files, and names that start with _ or ., do not count.`,
-      nextStep,
-    )
-  }
-  const ids = files.map(({id}) => id)
-  if (scope.spec !== undefined && !ids.includes(scope.spec)) {
-    const nextStep = `A spec's id is the name of its file in ${folder}, without the ending.`
-    throw new Problem(`There is no spec "${scope.spec}". ${didYouMean(scope.spec, ids)}`, nextStep)
-  }
-  if (scope.feedback && scope.spec === undefined) return specsToRevise(plan, files)
-  return files.filter(
-    ({id, state}) => (scope.spec ?? id) === id && (scope.force || scope.feedback || state !== 'planned'),
-  )
-}
-
-export function previewPlan(project: Project, config: Config, scope: PlanScope): Preview {
-  const {plan} = new PlanStore(project)
-  const due = dueSpecs(project, plan, scope)
-  return {
-    order: due.map(({id, name, state}) => ({id, title: `${name} (${state})`})),
-    prompt: due[0]
-      ? new SpecDraft(project, plan, due[0], scope.feedback).prompt(config, plannerDocuments(project))
-      : null,
   }
 }

@@ -1,4 +1,4 @@
-import {findNodeAtLocation, type JSONPath, parseTree} from 'jsonc-parser'
+import {findNodeAtLocation, type JSONPath, type Node, parseTree} from 'jsonc-parser'
 
 interface Place {
   list: JSONPath
@@ -18,14 +18,39 @@ const gapToken = /\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|\r\n|[\s\S]/g
 export function moveJsonItem(text: string, from: Place, to: Place): string {
   const taken: Item[] = []
   const without = rewriteList(text, from.list, (items) => taken.push(...items.splice(from.index, 1)))
-  return rewriteList(without, to.list, (items) => items.splice(to.index, 0, ...taken))
+  return rewriteList(without, to.list, (items) => {
+    const lineStart = items[0]?.above.match(/\r?\n[ \t]*$/)?.[0] ?? ''
+    const laidOut = taken.map((item) =>
+      item.above.includes('\n') ? item : {...item, above: lineStart + item.above.trimStart()},
+    )
+    items.splice(to.index, 0, ...laidOut)
+  })
+}
+
+/** Removes a key and its comma alone. The library's way also takes the comments on either side. */
+export function removeKeyAmongComments(text: string, path: JSONPath): string {
+  const tree = parseTree(text, [], {allowTrailingComma: true})
+  const property = tree && findNodeAtLocation(tree, path)?.parent
+  if (!property?.parent) return text
+  return rewriteItems(text, property.parent, (items) => {
+    const index = property.parent?.children?.indexOf(property) ?? 0
+    const [{above = '', beside = ''} = {}] = items.splice(index, 1)
+    const comments = (beside ? above + beside.trimStart() : above).trimEnd()
+    const [previous, next] = [items[index - 1], items[index]]
+    if (next) next.above = comments + (comments && !next.above.includes('\n') ? '\n' : '') + next.above
+    else if (previous) previous.beside += comments
+  })
 }
 
 function rewriteList(text: string, path: JSONPath, change: (items: Item[]) => void): string {
   const tree = parseTree(text, [], {allowTrailingComma: true})
   const list = tree && findNodeAtLocation(tree, path)
   if (!list?.children) throw new Error(`No list at ${path.join('.')}`)
-  const {children} = list
+  return rewriteItems(text, list, change)
+}
+
+function rewriteItems(text: string, list: Node, change: (items: Item[]) => void): string {
+  const {children = []} = list
   const [start, end] = [list.offset + 1, list.offset + list.length - 1]
   const gapBefore = (index: number): Gap => {
     const previous = children[index - 1]
