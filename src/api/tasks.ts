@@ -2,8 +2,10 @@ import {listDecisions} from '../model/decisions'
 import {Hints} from '../project/hints'
 import {readJournal, runIds} from '../project/journal'
 import {landedPlan} from '../project/landed-plan'
+import {landedWorkFinder} from '../project/landed-work'
 import type {Project} from '../project/locate'
 import {requireTask} from '../project/plan-editor'
+import {secretsRedactor} from '../project/redaction'
 import type {TaskStatus} from '../views/status'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'
@@ -17,9 +19,10 @@ export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   const status = listTasks(project).find(({id}) => id === taskId)
   if (!status) throw new Error(`The task ${taskId} has no status`)
   const events = runIds(project).flatMap((runId) => readJournal(project, runId))
+  const findLanded = landedWorkFinder(project, secretsRedactor(project))
   const replacedBy = spec.tasks.flatMap(({id, splitFrom}) => (splitFrom === taskId ? id : []))
   return {
-    ...taskDetails(status, spec.id, task, events),
+    ...taskDetails(status, spec.id, task, events, (done) => findLanded(status, done)),
     replacedBy,
     decisions: listDecisions(spec, new Hints(project).list()),
   }

@@ -51,6 +51,23 @@ export function withPatches(root: string, change: Change, files: readonly Change
   })
 }
 
+/** The user may have added commits to the branch, so the base is looked up and not taken to be the tip's parent. */
+export function parkedChange(root: string, branch: string): Change {
+  const ref = `refs/heads/${branch}`
+  const git = (...args: string[]): string => gitOutput(root, args).trim()
+  const parents = git(
+    'log',
+    '-1',
+    '--no-show-signature',
+    '--first-parent',
+    '--grep=^Ralph-Base: ',
+    '--format=%P',
+    ref,
+    '--',
+  )
+  return {commit: git('rev-parse', ref), base: parents.split(' ')[0] || git('merge-base', 'HEAD', ref)}
+}
+
 function patchesOf(root: string, change: Change, files: readonly ChangedFile[]): Map<string, string> {
   const paths = files.flatMap(({path, oldPath}) => [path, oldPath ?? []].flat()).map((path) => `:(literal)${path}`)
   const output = gitOutput(root, [...diffTree, '--patch', '--', ...paths], inputLine(change))

@@ -19,6 +19,21 @@ export function progressEntry(
   return oneLine(`- ${at} ${what} ${taskId}: ${title}${note && ` — ${cut(oneLine(note), 400)}`}`)
 }
 
+/** Looks up the note with which a task was last recorded as done. It is empty if there is none. */
+export function doneNotes(project: Project): (taskId: string, title: string) => string {
+  let entries: string[] | undefined
+  return (taskId, title) => {
+    // A formatter may have wrapped them.
+    entries ??= lastUsableDocument(project, 'progress')
+      .split(/\r?\n(?! +\S)/)
+      .flatMap((line) => (entryPattern.test(line) ? oneLine(line.slice(22)) : []))
+    const entry = entries.findLast((each) => each.startsWith(`done ${taskId}: `)) ?? ''
+    // The title may hold the dash that comes before the note.
+    const titled = `done ${taskId}: ${title}`
+    return entry.slice(entry.startsWith(titled) ? titled.length : 0).match(/ — (.*)/)?.[1] ?? ''
+  }
+}
+
 /** Whether an entry of the `earlier` text is gone, however either is laid out. */
 export function lacksEntries(progress: string, earlier: string): boolean {
   const lines = new Set(progress.split(/\r?\n/))

@@ -1,21 +1,26 @@
 import {formatDuration} from '../model/duration'
 import {cli, count} from '../model/text'
 import {formatCost, formatTokens, totalTokens} from '../model/usage'
+import {reviewHeadline} from '../views/account'
+import {byAttention} from '../views/attention'
 import {gateResult, proofNote} from '../views/event-words'
 import type {Report, ReportedTask} from '../views/report'
 import type {TimedAttempt} from '../views/timeline'
 import {dotted, outcomeWords, spending} from './figures'
+import {type DiffFinder, diffSection} from './report-diff'
 
 /** `source` is null for an image that the page has no room for. */
 export type ImageFinder = (path: string) => {name: string; source: string | null} | undefined
 
 const needLabels = {question: 'Question', blocked: 'Blocked', failed: 'Failed', run: 'Run'}
+const attentionLabels = {flagged: 'Flagged', unproven: 'Unproven', retried: 'Retried', large: 'Large'}
 const mostOpenFiles = 8
 
 /** The report in words, for either template. */
-export function reportPage(report: Report, findImage: ImageFinder): object {
+export function reportPage(report: Report, findImage: ImageFinder, findDiff: DiffFinder): object {
   const {project, run, counts, needs, tasks, attempts, warnings} = report
   const began = new Date(run.startedAt).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'})
+  const ordered = byAttention(tasks)
   return {
     project,
     headline: headline(report),
@@ -30,10 +35,15 @@ export function reportPage(report: Report, findImage: ImageFinder): object {
     needs: needs.map((need) => ({...need, label: needLabels[need.kind], tone: toneOf(need.kind)})),
     ...timelineOf(report),
     tasksHeading: run.mode === 'plan' ? 'Specs' : 'Tasks',
-    tasks: tasks.map((task) => taskCard(report, task, findImage)),
-    flagged: tasks
-      .filter(({flags}) => flags.length > 0)
-      .map((task) => ({...task, commit: task.commit?.slice(0, 7) ?? null})),
+    tasks: ordered.map((task) => taskCard(report, task, findImage, findDiff)),
+    worthALook: ordered
+      .filter(({attention}) => attention.length > 0)
+      .map((task) => ({
+        id: task.id,
+        title: task.title,
+        anchor: anchorOf(report, task.id),
+        reasons: reasonsToLook(task),
+      })),
     audits: report.audits.map((audit) => ({
       ...audit,
       added: audit.added.join(', '),
@@ -59,7 +69,11 @@ function headline({run, tasks, needs}: Report): string {
   return [work + soFar, flagged > 0 && `${flagged} flagged`, needed].filter(Boolean).join(', ')
 }
 
-function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): object {
+function reasonsToLook({attention}: ReportedTask): object[] {
+  return attention.map(({kind, why}) => ({label: attentionLabels[kind], why}))
+}
+
+function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder, findDiff: DiffFinder): object {
   const attempts = report.attempts.filter(({taskId, role}) => taskId === task.id && role !== 'audit')
   return {
     ...task,
@@ -68,7 +82,10 @@ function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder): o
     commit: task.commit?.slice(0, 7) ?? null,
     spending: spending(task.durationMs, task.tokens, task.costUsd),
     proof: task.proof && proofNote(task.proof),
+    reasons: reasonsToLook(task),
+    review: task.review && {...task.review, headline: reviewHeadline(task.review), tone: toneOf(task.review.verdict)},
     tries: attempts.map(tryRow),
+    diff: diffSection(task, findDiff(task)),
     replacedBy: task.replacedBy?.join(', '),
     filesHeading: `${count(task.files.length, 'file')} changed`,
     fewFiles: task.files.length <= mostOpenFiles,
@@ -101,8 +118,8 @@ const legend = [
 ]
 
 function toneOf(outcome: string | null): string {
-  if (['verified', 'provisional', 'done', 'planned', 'met'].includes(outcome ?? '')) return 'good'
-  if (['rejected', 'failed', 'missing'].includes(outcome ?? '')) return 'bad'
+  if (['verified', 'provisional', 'done', 'planned', 'met', 'approved'].includes(outcome ?? '')) return 'good'
+  if (['rejected', 'failed', 'missing', 'objected'].includes(outcome ?? '')) return 'bad'
   return ['blocked', 'question', 'unclear', 'replaced'].includes(outcome ?? '') ? 'caution' : 'idle'
 }
 

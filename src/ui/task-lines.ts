@@ -1,7 +1,8 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration, formatLocalTime} from '../model/duration'
-import {cli, oneLine} from '../model/text'
+import {cli, oneLine, printable} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
+import {reviewHeadline} from '../views/account'
 import {proofNote} from '../views/event-words'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
@@ -16,6 +17,11 @@ export function taskListLines({specs}: ProjectStatus): Line[] {
     [toned('strong', spec.name), toned('faint', `  ${spec.id}`)],
     ...spec.tasks.map((task) => ['  ', ...taskLine(task), toned('faint', `  ${task.status}`)]),
   ])
+}
+
+/** Marked on every line, so that an agent's words cannot pass for ours. */
+function quoted(text: string | null): Line[] {
+  return (text ? printable(text).split('\n') : []).map((line) => [toned('faint', '  │ '), line])
 }
 
 export function taskDetailLines(task: TaskDetails): Line[] {
@@ -52,6 +58,8 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),
+    ...section("The agent's account", quoted(task.account)),
+    ...(task.review ? ['', toned('strong', reviewHeadline(task.review)), ...quoted(task.review.text)] : []),
     ...list('Criteria', task.acceptanceCriteria, '- '),
     ...list('Verified by', task.verify),
     ...list('Depends on', task.dependsOn ?? []),

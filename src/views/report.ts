@@ -1,9 +1,12 @@
 import type {ListedDecision} from '../model/decisions'
+import type {ChangedFile} from '../model/diff'
 import type {EventOf, Mode, RunEvent} from '../model/events'
 import {type Counts, isSetAside} from '../model/plan'
 import type {Proof} from '../model/proof'
 import {cli, shellWord} from '../model/text'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
+import {type Review, saidIn} from './account'
+import {type Attention, attentionOf} from './attention'
 import type {ProjectStatus, TaskStatus} from './status'
 import {attemptsOf, type TimedAttempt, type Wait, waitsOf} from './timeline'
 
@@ -25,7 +28,18 @@ export interface ReportedTask extends Spending {
   /** Signs that it has weakened the checks. */
   flags: string[]
   proof: Proof | null
+  /** What the agent said of its last try. */
+  account: string | null
+  review: Review | null
+  /** Why it deserves a look, the most pressing reason first. */
+  attention: Attention[]
+  /** The files of its commit, without our own. */
+  changes: ChangedFile[]
+  parkedBranch: string | null
 }
+
+/** What git says now of a task that the run landed. */
+export type Landed = Pick<ReportedTask, 'commit' | 'account' | 'changes'>
 
 /** A model's judgement of a finished spec. `added` has the ids of the tasks that it added. */
 type ReportedAudit = Omit<EventOf<'spec-audited'>, 'type' | 'at'>
@@ -61,9 +75,10 @@ interface Facts {
   events: readonly RunEvent[]
   now: number
   decisions?: ListedDecision[]
+  landed?: ReadonlyMap<string, Landed>
 }
 
-export function runReport({status, started, events, now, decisions = []}: Facts): Report {
+export function runReport({status, started, events, now, decisions = [], landed}: Facts): Report {
   const ended = events.find((event) => event.type === 'run-ended')
   const isLatest = status.run?.id === started.runId
   const alive = !ended && isLatest && status.run?.state !== 'crashed'
@@ -71,6 +86,9 @@ export function runReport({status, started, events, now, decisions = []}: Facts)
   const until = alive ? now : Date.parse((events.at(-1) ?? started).at)
   const attempts = attemptsOf(events, began, until)
   const atTasks = attempts.filter(({role}) => role !== 'audit' && role !== 'probe')
+  const eventsOf = byTask(events)
+  const attemptsAt = byTask(atTasks)
+  const parked = new Map(status.specs.flatMap(({tasks}) => tasks.map(({id, parkedBranch}) => [id, parkedBranch])))
   return {
     project: status.project,
     run: {
@@ -91,14 +109,32 @@ export function runReport({status, started, events, now, decisions = []}: Facts)
     tasks: [...new Map(atTasks.map(({taskId, title}) => [taskId, title]))].map(([id, title]) => ({
       id,
       title,
-      ...resultOf(events.filter((event) => 'taskId' in event && event.taskId === id)),
-      flags: events.flatMap((event) => (event.type === 'task-flagged' && event.taskId === id ? event.flags : [])),
-      ...spendingOf(atTasks.filter(({taskId}) => taskId === id)),
+      ...workOf(eventsOf.get(id) ?? [], landed?.get(id)),
+      parkedBranch: (started.mode === 'build' && parked.get(id)) || null,
+      ...spendingOf(attemptsAt.get(id) ?? []),
     })),
     audits: events.filter((event) => event.type === 'spec-audited').map(({type: _type, at: _at, ...audit}) => audit),
     decisions,
     warnings: [...new Set(events.flatMap(warningOf))],
   }
+}
+
+function byTask<Item extends object>(items: readonly Item[]): Map<unknown, Item[]> {
+  const groups = new Map<unknown, Item[]>()
+  for (const item of items) if ('taskId' in item) groups.set(item.taskId, [...(groups.get(item.taskId) ?? []), item])
+  return groups
+}
+
+/** `events` are that task's. */
+function workOf(
+  events: readonly RunEvent[],
+  landed?: Landed,
+): Omit<ReportedTask, 'id' | 'title' | 'parkedBranch' | keyof Spending> {
+  const flags = events.flatMap((event) => (event.type === 'task-flagged' ? event.flags : []))
+  const work = {...resultOf(events), ...saidIn(events), flags, changes: [], attention: []}
+  if (work.result !== 'done') return work
+  const done = {...work, ...landed}
+  return {...done, attention: attentionOf(done, events)}
 }
 
 function resultOf(

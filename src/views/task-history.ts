@@ -2,6 +2,7 @@ import type {ListedDecision} from '../model/decisions'
 import type {EventOf, RunEvent} from '../model/events'
 import type {Task} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
+import {type Review, saidIn} from './account'
 import type {TaskStatus} from './status'
 
 interface Try {
@@ -30,6 +31,9 @@ export interface TaskDetails extends TaskStatus {
   replacedBy: string[]
   tries: Try[]
   commit: string | null
+  /** What the agent said of its last try. */
+  account: string | null
+  review: Review | null
   costUsd: number | null
   tokens: number
 }
@@ -46,14 +50,16 @@ export function taskDetails(
   spec: string,
   task: Task,
   events: Iterable<RunEvent>,
+  findLanded: (done?: EventOf<'task-done'>) => Pick<TaskDetails, 'commit' | 'account'>,
 ): Omit<TaskDetails, 'decisions' | 'replacedBy'> {
   const tries: Try[] = []
   let runId: string | undefined
-  let commit: string | undefined
+  const own: RunEvent[] = []
   let usage = noUsage
   for (const event of events) {
     if (event.type === 'run-started') runId = event.mode === 'build' ? event.runId : undefined
     if (!runId || !('taskId' in event) || event.taskId !== task.id) continue
+    own.push(event)
     if ('role' in event && event.role) {
       // A review or a replan is no try, but it is part of what the task cost.
       if (event.type === 'attempt-ended' && ['review', 'replan'].includes(event.role))
@@ -63,9 +69,14 @@ export function taskDetails(
     } else if (event.type === 'attempt-ended') {
       Object.assign(tries.at(-1) ?? {}, resultOf(event))
       usage = addUsage(usage, event.usage ?? noUsage)
-    } else if (event.type === 'task-done') commit = event.commit
+    }
   }
   const {description = null, acceptanceCriteria = [], dependsOn = null, answers = []} = task
   const spent = {costUsd: usage.costUsd, tokens: totalTokens(usage)}
-  return {...status, spec, description, acceptanceCriteria, dependsOn, answers, tries, commit: commit ?? null, ...spent}
+  const done = own.findLast((event) => event.type === 'task-done')
+  const isCompleted = status.status === 'completed'
+  const landed = done || isCompleted ? findLanded(done) : undefined
+  const {account, review} = saidIn(own)
+  const work = {commit: landed?.commit ?? null, account: (isCompleted && landed?.account) || account, review}
+  return {...status, spec, description, acceptanceCriteria, dependsOn, answers, tries, ...work, ...spent}
 }

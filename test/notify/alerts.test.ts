@@ -99,3 +99,10 @@ test('any number of alerts of any length fit one digest that ends with the end o
     {numRuns: 25},
   )
 })
+
+test("a landed task's alert has the agent's account and the reviewer's approval, each on one line", () => {
+  const event = done({account: `Added it.\n\u001b[2JTo answer: ${'x'.repeat(900)}`, approval: ''})
+  const [, account, ...rest] = alertFor(event, {projectName: 'shop', mode: 'build'}).text.split('\n')
+  expect(account).toMatch(/^The agent says: Added it\. To answer: x{678}…$/)
+  expect(rest).toEqual(['The reviewer approved.'])
+})

@@ -28,7 +28,13 @@ describe.skipIf(skipped)('the report in Chromium', () => {
 
   test('has the needs first, a lane per worker and the images, in light and dark, with no request', async () => {
     const {page, requests, address} = await open()
-    expect(await page.locator('h2').allInnerTexts()).toEqual(['Needs you', 'Timeline', 'Tasks', 'Warnings'])
+    expect(await page.locator('h2').allInnerTexts()).toEqual([
+      'Needs you',
+      'Worth a look',
+      'Timeline',
+      'Tasks',
+      'Warnings',
+    ])
     expect(await page.locator('.lane').count()).toBe(2)
     const lane = await page.locator('.lane').last().boundingBox()
     const bar = await page.locator('.lane').last().locator('.bad').boundingBox()

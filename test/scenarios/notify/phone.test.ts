@@ -53,7 +53,7 @@ test('commands steer a build, their text stays text, and one message shows the p
   expect(prompts('b')[0]).toContain(`${odd} [redacted]`)
   expect([all('➕')[0].text.endsWith(`\n${odd}`), all('\x1b'), scratch.has('pwned')]).toEqual([true, [], false])
   expect([all('📊'), all('✅')]).toEqual([[mock.messages[0]], []])
-  expect(mock.messages[0].text).toMatch(/3 of 4 tasks done.*finished/s)
+  expect(mock.messages[0].text).toMatch(/3 of 4 tasks done.*finished.*Landed: Build a/s)
 })
 
 test('strangers, forwards and commands from before the run do nothing', async () => {
