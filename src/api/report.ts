@@ -64,13 +64,16 @@ export function writeReport(
   const logs = pathOf(project, 'logs')
   const file = output ? resolve(output) : join(logs, `report.${format}`)
   if (!output) writeWhole(join(logs, '.gitignore'), '*\n')
-  const page = reportPage(
-    report,
-    format === 'html' ? embeddedImages() : linkedImages(dirname(file)),
-    diffsWithin(project, mostDiffCharacters[format]),
-  )
-  writeWhole(file, renderReport(format, page))
+  writeWhole(file, format === 'html' ? reportAsHtml(project, report) : reportAsMarkdown(project, report, dirname(file)))
   return file
+}
+
+export function reportAsHtml(project: Project, report: Report): string {
+  return renderReport('html', reportPage(report, embeddedImages(), diffsWithin(project, mostDiffCharacters.html)))
+}
+
+function reportAsMarkdown(project: Project, report: Report, folder: string): string {
+  return renderReport('md', reportPage(report, linkedImages(folder), diffsWithin(project, mostDiffCharacters.md)))
 }
 
 function hasBuilt(events: readonly RunEvent[]): boolean {

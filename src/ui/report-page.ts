@@ -1,6 +1,6 @@
 import {formatDuration} from '../model/duration'
 import {cli, count} from '../model/text'
-import {formatCost, formatTokens, totalTokens} from '../model/usage'
+import {totalTokens} from '../model/usage'
 import {reviewHeadline} from '../views/account'
 import {byAttention} from '../views/attention'
 import {gateResult, proofNote} from '../views/event-words'
@@ -8,6 +8,7 @@ import type {Report, ReportedTask} from '../views/report'
 import type {TimedAttempt} from '../views/timeline'
 import {dotted, outcomeWords, spending} from './figures'
 import {type DiffFinder, diffSection} from './report-diff'
+import {reportSummary, toneOf} from './report-summary'
 
 /** `source` is null for an image that the page has no room for. */
 export type ImageFinder = (path: string) => {name: string; source: string | null} | undefined
@@ -18,20 +19,11 @@ const mostOpenFiles = 8
 
 /** The report in words, for either template. */
 export function reportPage(report: Report, findImage: ImageFinder, findDiff: DiffFinder): object {
-  const {project, run, counts, needs, tasks, attempts, warnings} = report
-  const began = new Date(run.startedAt).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'})
+  const {project, run, needs, tasks, warnings} = report
   const ordered = byAttention(tasks)
   return {
     project,
-    headline: headline(report),
-    subtitle: dotted(run.branch ? `${run.mode} on ${run.branch}` : run.mode, began, run.state !== 'ended' && run.state),
-    figures: [
-      {label: 'Plan', value: `${counts.completed} of ${counts.total} done`},
-      {label: 'Time', value: formatDuration(run.durationMs)},
-      {label: 'Attempts', value: String(attempts.length)},
-      ...(run.tokens > 0 ? [{label: 'Tokens', value: formatTokens(run.tokens).replace(' tokens', '')}] : []),
-      ...(run.costUsd === null ? [] : [{label: 'Cost', value: formatCost(run.costUsd)}]),
-    ],
+    ...reportSummary(report),
     needs: needs.map((need) => ({...need, label: needLabels[need.kind], tone: toneOf(need.kind)})),
     ...timelineOf(report),
     tasksHeading: run.mode === 'plan' ? 'Specs' : 'Tasks',
@@ -58,15 +50,6 @@ export function reportPage(report: Report, findImage: ImageFinder, findDiff: Dif
     warnings,
     footer: dotted(`Run ${run.id}`, run.message),
   }
-}
-
-function headline({run, tasks, needs}: Report): string {
-  const settled = tasks.filter(({result}) => result === 'done' || result === 'planned').length
-  const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
-  const soFar = run.state === 'running' ? ' so far' : ''
-  const flagged = tasks.filter(({flags}) => flags.length > 0).length
-  const needed = needs.length > 0 && `${count(needs.length, 'thing needs', 'things need')} you`
-  return [work + soFar, flagged > 0 && `${flagged} flagged`, needed].filter(Boolean).join(', ')
 }
 
 function reasonsToLook({attention}: ReportedTask): object[] {
@@ -116,12 +99,6 @@ const legend = [
   {tone: 'idle', label: 'Cut short or not ended'},
   {tone: 'wait', label: 'Waiting'},
 ]
-
-function toneOf(outcome: string | null): string {
-  if (['verified', 'provisional', 'done', 'planned', 'met', 'approved'].includes(outcome ?? '')) return 'good'
-  if (['rejected', 'failed', 'missing', 'objected'].includes(outcome ?? '')) return 'bad'
-  return ['blocked', 'question', 'unclear', 'replaced'].includes(outcome ?? '') ? 'caution' : 'idle'
-}
 
 function verdictOf({outcome, cause, role}: TimedAttempt): string {
   const word = cause ?? outcome

@@ -1,0 +1,43 @@
+import {formatDuration} from '../model/duration'
+import {count} from '../model/text'
+import {formatCost, formatTokens} from '../model/usage'
+import type {Report} from '../views/report'
+import {dotted} from './figures'
+
+interface Summary {
+  headline: string
+  subtitle: string
+  figures: {label: string; value: string}[]
+}
+
+/** The top of the report, saved or served. */
+export function reportSummary(report: Report): Summary {
+  const {run, counts, attempts} = report
+  const began = new Date(run.startedAt).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'})
+  return {
+    headline: headline(report),
+    subtitle: dotted(run.branch ? `${run.mode} on ${run.branch}` : run.mode, began, run.state !== 'ended' && run.state),
+    figures: [
+      {label: 'Plan', value: `${counts.completed} of ${counts.total} done`},
+      {label: 'Time', value: formatDuration(run.durationMs)},
+      {label: 'Attempts', value: String(attempts.length)},
+      ...(run.tokens > 0 ? [{label: 'Tokens', value: formatTokens(run.tokens).replace(' tokens', '')}] : []),
+      ...(run.costUsd === null ? [] : [{label: 'Cost', value: formatCost(run.costUsd)}]),
+    ],
+  }
+}
+
+function headline({run, tasks, needs}: Report): string {
+  const settled = tasks.filter(({result}) => result === 'done' || result === 'planned').length
+  const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
+  const soFar = run.state === 'running' ? ' so far' : ''
+  const flagged = tasks.filter(({flags}) => flags.length > 0).length
+  const needed = needs.length > 0 && `${count(needs.length, 'thing needs', 'things need')} you`
+  return [work + soFar, flagged > 0 && `${flagged} flagged`, needed].filter(Boolean).join(', ')
+}
+
+export function toneOf(outcome: string | null): 'good' | 'bad' | 'caution' | 'idle' {
+  if (['verified', 'provisional', 'done', 'planned', 'met', 'approved'].includes(outcome ?? '')) return 'good'
+  if (['rejected', 'failed', 'missing', 'objected'].includes(outcome ?? '')) return 'bad'
+  return ['blocked', 'question', 'unclear', 'replaced'].includes(outcome ?? '') ? 'caution' : 'idle'
+}
