@@ -4,7 +4,7 @@ import {type Issue, openIssues} from '../importers/github-issues'
 import {readSource} from '../importers/sources'
 import {Staging} from '../importers/staging'
 import type {ImportReport} from '../model/import-report'
-import {type IssueImport, specIdOfIssue} from '../model/issue-spec'
+import {type IssueImport, isTrustedAuthor, specIdOfIssue} from '../model/issue-spec'
 import {Problem} from '../model/problem'
 import {cli, oneLine, printable} from '../model/text'
 import {loadConfig} from '../project/config'
@@ -25,7 +25,8 @@ interface ImportOptions {
 }
 
 export function importFiles(project: Project, paths: string[], {dryRun, name, warn}: ImportOptions): ImportReport {
-  if (paths.length === 0) throw new Problem('Name a file to import.', `Run \`${cli} import PATH\`, or use --github.`)
+  if (paths.length === 0)
+    throw new Problem('Name a file to import.', `Run \`${cli} import PATH\`, or use --github or --pr.`)
   const sources = paths.map((path) => readSource(project, path))
   if (name !== undefined && sources.length > 1)
     throw new Problem('--name names one spec, and there are several sources.', 'Import them one at a time.')
@@ -64,9 +65,6 @@ interface IssueOptions {
   dryRun: boolean
 }
 
-// An issue's text becomes instructions for an agent that may run anything.
-const trusted = new Set(['OWNER', 'MEMBER', 'COLLABORATOR'])
-
 /** Writes one spec for each open issue, for `plan` to turn into tasks. */
 export async function importIssues(project: Project, {labels, anyAuthor, dryRun}: IssueOptions): Promise<IssueImport> {
   if (!dryRun) refuseDuringRun(project)
@@ -75,7 +73,7 @@ export async function importIssues(project: Project, {labels, anyAuthor, dryRun}
   const result: IssueImport = {dryRun, specs: [], leftOut: []}
   for (const issue of await openIssues(project.dir, labels)) {
     const {number} = issue
-    if (!anyAuthor && !trusted.has(issue.author_association ?? '')) {
+    if (!anyAuthor && !isTrustedAuthor(issue.author_association)) {
       result.leftOut.push(number)
       continue
     }

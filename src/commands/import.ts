@@ -1,8 +1,9 @@
 import {Args, Command, Flags} from '@oclif/core'
 import {importFiles, importIssues} from '../api/import'
+import {importPullRequest} from '../api/import-pull-request'
 import {Problem} from '../model/problem'
 import {requireProject} from '../project/locate'
-import {importLines, issueLines} from '../ui/import-lines'
+import {importLines, issueLines, pullRequestLines} from '../ui/import-lines'
 import {print, printJson, printWarning, printWarnings} from '../ui/print'
 import {dryRunFlag, jsonFlag, repeatable} from './flags'
 import {wordsOf} from './send'
@@ -13,13 +14,20 @@ export default class Import extends Command {
     '<%= config.bin %> import prd.json',
     '<%= config.bin %> import .ralph/fix_plan.md --name fixes --dry-run',
     '<%= config.bin %> import --github --label ready',
+    '<%= config.bin %> import --pr 12',
   ]
   static override strict = false
-  static override args = {path: Args.string({description: 'One or more files', ignoreStdin: true})}
+  static override args = {
+    path: Args.string({description: "One or more files, or with --pr a pull request's number", ignoreStdin: true}),
+  }
   static override flags = {
     ...dryRunFlag,
     name: Flags.string({summary: "The spec's id, in place of the file's name", helpValue: 'NAME'}),
     github: Flags.boolean({summary: 'Turn open GitHub issues into specs, through gh', exclusive: ['name']}),
+    pr: Flags.boolean({
+      summary: "Turn a pull request's unresolved review threads and failed checks into tasks, through gh",
+      exclusive: ['name', 'github'],
+    }),
     label: Flags.string({
       summary: 'Only issues with this label; repeat to ask for several',
       helpValue: 'LABEL',
@@ -27,8 +35,8 @@ export default class Import extends Command {
       dependsOn: ['github'],
     }),
     'any-author': Flags.boolean({
-      summary: 'Also take issues by people who are not owners, members or collaborators',
-      dependsOn: ['github'],
+      summary: 'Also take issues and comments by people who are not owners, members or collaborators',
+      relationships: [{type: 'some', flags: ['github', 'pr']}],
     }),
     ...jsonFlag,
   }
@@ -37,6 +45,11 @@ export default class Import extends Command {
     const {raw, flags} = await this.parse(Import)
     const project = requireProject()
     const paths = wordsOf(raw)
+    if (flags.pr) {
+      const options = {anyAuthor: flags['any-author'], dryRun: flags['dry-run'], warn: printWarning}
+      const feedback = await importPullRequest(project, numberIn(paths), options)
+      return flags.json ? printJson(feedback) : print(pullRequestLines(feedback))
+    }
     if (flags.github) {
       if (paths.length > 0) throw new Problem('--github takes no files.', 'Import them with a command of their own.')
       const options = {labels: flags.label ?? [], anyAuthor: flags['any-author'], dryRun: flags['dry-run']}
@@ -48,4 +61,14 @@ export default class Import extends Command {
     printWarnings(report.sources.flatMap(({warnings}) => warnings))
     print(importLines(report))
   }
+}
+
+function numberIn(words: readonly string[]): number | undefined {
+  if (words.length === 0) return undefined
+  const digits = words.join(' ').match(/^#?([1-9]\d{0,8})$/)?.[1]
+  if (digits) return Number(digits)
+  throw new Problem(
+    `"${words.join(' ')}" is not the number of one pull request.`,
+    "Write `--pr 12`, or `--pr` alone for this branch's.",
+  )
 }

@@ -14,3 +14,8 @@ export function specIdOfIssue(number: number): string {
 export function issueOfSpec(specId: string): string | undefined {
   return specId.match(/^github-issue-([1-9]\d*)$/)?.[1]
 }
+
+/** What people write on GitHub becomes instructions for an agent that may run anything. */
+export function isTrustedAuthor(association: string | null | undefined): boolean {
+  return ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association ?? '')
+}

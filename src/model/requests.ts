@@ -21,6 +21,14 @@ export const requestSchema = z.discriminatedUnion('type', [
   z.object({type: z.enum(['remove', 'retry', 'skip', 'done']), taskId}),
   z.object({type: z.literal('edit'), taskId, fields: taskFieldsSchema.partial()}),
   z.object({type: z.literal('move'), taskId, side: z.enum(['before', 'after']), anchorId: taskId}),
+  z.object({
+    type: z.literal('import'),
+    spec: z.string(),
+    specName: text,
+    /** The work branch whose plan gets the tasks between runs. Without one, the checkout's does. */
+    branch: z.string().optional(),
+    tasks: z.array(z.object({id: taskId, title: text, description: z.string()})),
+  }),
   z.object({type: z.literal('answer'), taskId, text}),
 ])
 export type Request = z.infer<typeof requestSchema>

@@ -19,6 +19,7 @@ import type {PlanRequest, Receipt} from '../model/requests'
 import {cli, someOf} from '../model/text'
 import {DecisionEditor} from './decision-editor'
 import type {Hints} from './hints'
+import {importTasks} from './import-tasks'
 import type {Project} from './locate'
 import {PlanStore, type Save} from './plan-store'
 import {Progress, progressEntry} from './progress'
@@ -57,6 +58,7 @@ export class PlanEditor {
 
   apply(request: PlanRequest): Receipt {
     if (request.type === 'add') return this.add(request, 'user')
+    if (request.type === 'import') return importTasks(this.store, request)
     if (request.type === 'hint') return {message: this.hint(request)}
     if (request.type === 'clear-hints') return {message: this.decisions.clearHints(request.taskId)}
     if (request.type === 'drop-decision') return {message: this.decisions.drop(request.id)}

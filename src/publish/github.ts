@@ -6,11 +6,13 @@ import {parseRecord} from '../system/files'
 import {
   apiArgs,
   type GitHubRepository,
+  graphqlArgs,
   isLoggedOut,
   repositorySchema,
   requireGh,
   viewRepositoryArgs,
 } from '../system/gh'
+import type {AskGraphql} from '../system/review-threads'
 import {callTool} from './remote'
 
 const faultSchema = z.object({field: z.string().optional(), message: z.string().optional()})
@@ -58,7 +60,12 @@ export class GitHub {
     schema: z.ZodType<Answer>,
     body?: object,
   ): Promise<Answer> {
-    const args = [...apiArgs(this.repository, method, path), ...(body ? ['--input', '-'] : [])]
+    return this.send([...apiArgs(this.repository, method, path), ...(body ? ['--input', '-'] : [])], schema, body)
+  }
+
+  readonly graphql: AskGraphql = (body, schema) => this.send(graphqlArgs(this.repository), schema, body)
+
+  private async send<Answer>(args: string[], schema: z.ZodType<Answer>, body?: object): Promise<Answer> {
     const {ok, stdout, reason} = await callTool(this.run, this.gh, args, body && JSON.stringify(body))
     if (!ok) {
       const faults = parseRecord(stdout, refusalSchema)?.errors ?? []

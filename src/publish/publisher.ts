@@ -13,6 +13,7 @@ import {GitHub} from './github'
 import {PullRequest} from './pull-request'
 import {pullRequestText} from './pull-request-text'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
+import {replyInThreads} from './thread-replies'
 
 export interface PublishOptions {
   push?: boolean
@@ -112,6 +113,21 @@ export class Publisher implements Listener {
 
   /** Returns what went wrong, and never throws. */
   private async publish(): Promise<string | undefined> {
+    const failures = [await this.pushAndPropose(), await this.reply()]
+    return failures.filter(Boolean).join(' ') || undefined
+  }
+
+  private async reply(): Promise<string | undefined> {
+    const {run, destination, pushed} = this
+    try {
+      if (pushed) await replyInThreads(run, new PlanStore(trustedFiles(this.project)).plan, destination.branch, pushed)
+      return undefined
+    } catch (error) {
+      return `Could not reply in a review thread: ${messageOf(error).replace(/\.$/, '')}.`
+    }
+  }
+
+  private async pushAndPropose(): Promise<string | undefined> {
     const {run, destination, pullRequest, wanted} = this
     if (!wanted) return undefined
     try {

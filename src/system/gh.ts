@@ -46,3 +46,8 @@ export function apiArgs(
 ): string[] {
   return ['api', `repos/${owner}/${name}/${path}`, '--hostname', host, '--method', method]
 }
+
+/** The query and its variables go to stdin. */
+export function graphqlArgs({host}: GitHubRepository): string[] {
+  return ['api', 'graphql', '--hostname', host, '--input', '-']
+}

@@ -1,5 +1,6 @@
 import type {ImportReport, SourceReport} from '../model/import-report'
 import type {IssueImport} from '../model/issue-spec'
+import type {PullRequestImport} from '../model/pull-request-import'
 import {cli, count, shellWord, someOf} from '../model/text'
 import {shown} from '../project/locate'
 import {type Line, toned, warningLine} from './print'
@@ -55,4 +56,22 @@ export function issueLines({dryRun, specs, leftOut}: IssueImport): Line[] {
   if (dryRun) return [...lines, 'Dry run: nothing was written.']
   const isPlanDue = specs.some(({change}) => change === 'added' || change === 'updated')
   return isPlanDue ? [...lines, `Next: \`${cli} plan\` turns the specs into tasks.`] : lines
+}
+
+export function pullRequestLines({dryRun, number, branch, tasks, leftOut, next}: PullRequestImport): Line[] {
+  const found = tasks.length > 0 ? 'has this feedback:' : 'has no unresolved thread or failed check to take.'
+  const lines: Line[] = [`Pull request #${number}, from ${branch}, ${found}`]
+  for (const {change, taskId, title, url} of tasks) {
+    lines.push([`${change.padEnd(9)} ${title} `, toned('faint', taskId)])
+    if (change === 'continued')
+      lines.push(`  There are new comments in ${url}. To act on them: \`${cli} task redo ${taskId} TEXT\`.`)
+  }
+  if (leftOut.length > 0) {
+    lines.push(
+      `Left out ${count(leftOut.length, 'comment')}, not by an owner, member or collaborator: ${someOf(leftOut)}`,
+      'Read them first. --any-author takes them too, in a thread that has no task yet.',
+    )
+  }
+  if (dryRun) return [...lines, 'Dry run: nothing was written.']
+  return next ? [...lines, `Next: \`${next}\` builds the tasks, pushes them and replies in the threads.`] : lines
 }
