@@ -1,11 +1,13 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import type {Listener, RunEvent} from '../model/events'
+import {stepAfterCrash} from '../model/next-step'
 import {Problem} from '../model/problem'
 import {exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {namedRun, readJournal, runIds} from '../project/journal'
 import type {Project} from '../project/locate'
 import {activeRun, type Holder} from '../project/lock'
+import {flagsToSuggest} from '../project/next-build'
 import {RunReader, type Source} from '../project/run-reader'
 import {platform} from '../system/platform/current'
 
@@ -38,7 +40,7 @@ export async function readLogs(
   }
   const reader = new RunReader(project, runId, query.source, isWanted)
   if (holder?.runId === runId) {
-    await follow(holder, reader, onEvent, query.followUntil)
+    await follow(project, holder, reader, onEvent, query.followUntil)
     return {warnings: []}
   }
 
@@ -65,7 +67,7 @@ export async function watchRun(project: Project, listener: Listener, signal: Abo
   const holder = activeRun(project)
   if (!holder) return false
   const reader = new RunReader(project, holder.runId, 'output', (_, isOver) => !isOver)
-  await follow(holder, reader, listener.onEvent, signal).finally(() => listener.close?.())
+  await follow(project, holder, reader, listener.onEvent, signal).finally(() => listener.close?.())
   return true
 }
 
@@ -78,6 +80,7 @@ const pollMs = 200
 
 /** Hands on a live run's events until it ends or `signal` aborts, which the run never notices. A crash is a Problem. */
 async function follow(
+  project: Project,
   holder: Holder,
   reader: RunReader,
   onEvent: (event: RunEvent) => void,
@@ -91,7 +94,7 @@ async function follow(
       if (event.type === 'run-ended') return
     }
     if (!alive) {
-      const nextStep = `\`${cli} ${holder.mode}\` picks up where it left off.`
+      const nextStep = stepAfterCrash(holder.mode, flagsToSuggest(project))
       throw new Problem(`Run ${holder.runId} crashed, or was refused at its start.`, nextStep, exitCodes.fault)
     }
     await sleep(pollMs)

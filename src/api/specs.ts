@@ -1,11 +1,12 @@
+import {buildCommand} from '../model/build-flags'
 import {isSettled, nameOf, type Spec, statusOfSpec} from '../model/plan'
 import {Problem} from '../model/problem'
 import {specsInOrder} from '../model/schedule'
-import {cli} from '../model/text'
-import {carryOut, plannedMoves} from '../project/archive'
+import {type ArchiveChoice, carryOut, plannedMoves} from '../project/archive'
 import {landedPlan} from '../project/landed-plan'
 import {type Project, shown} from '../project/locate'
 import {takeEditLock} from '../project/lock'
+import {flagsToSuggest} from '../project/next-build'
 import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
 import {listSpecFiles, requireUsableSpecs, type SpecFile, specPath} from '../project/specs'
@@ -40,14 +41,20 @@ function stateOf(spec: Spec, source: SpecFile | undefined): ListedSpec['state'] 
   return spec.tasks.length > 0 ? 'in progress' : 'unplanned'
 }
 
-export function archiveFinished(project: Project, dryRun: boolean): ArchiveSummary {
+export function archiveFinished(
+  project: Project,
+  {dryRun, ...choice}: ArchiveChoice & {dryRun: boolean},
+): ArchiveSummary {
   takeEditLock(project)
   // Recovery would put back what has been moved, and the statuses cannot be trusted before it.
   if (readRecoveryRecord(project)?.runs.length) {
-    throw new Problem('The last run crashed, and has not been recovered.', `Run \`${cli} build\` first.`)
+    throw new Problem(
+      'The last run crashed, and has not been recovered.',
+      `Run \`${buildCommand(flagsToSuggest(project))}\` first.`,
+    )
   }
   const store = new PlanStore(project)
-  const {moves, changed} = plannedMoves(project, store.plan)
+  const {moves, changed} = plannedMoves(project, store.plan, choice)
   if (!dryRun) for (const move of moves) carryOut(project, store, move)
   return {
     dryRun,

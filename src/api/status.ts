@@ -1,11 +1,13 @@
 import type {RunEvent} from '../model/events'
 import {loadConfig} from '../project/config'
+import {failedPush} from '../project/failed-push'
 import {readJournal, runIds} from '../project/journal'
-import {landedPlan} from '../project/landed-plan'
+import {checkoutsPlan, landedPlan} from '../project/landed-plan'
 import {type Project, trustedFiles} from '../project/locate'
 import {liveHolder} from '../project/lock'
+import {nextBuildFlags} from '../project/next-build'
 import {readRecoveryRecord} from '../project/recovery-record'
-import {parkedBranches, unmergedWork} from '../project/work-branches'
+import {branchUnderWay, parkedBranches, unmergedWork} from '../project/work-branches'
 import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
 
@@ -17,7 +19,9 @@ export function readStatus(project: Project): ProjectStatus {
   return projectStatus({
     project: loadConfig(trusted).projectName,
     plan,
-    unmerged: unmergedWork(project, plan),
+    unmerged: unmergedWork(project, checkoutsPlan(project)),
+    buildFlags: nextBuildFlags(project, plan, branchUnderWay(project)),
+    failedPush: failedPush(project),
     view,
     alive: holder !== undefined && holder.runId === view.started?.runId,
     parked: parkedBranches(project),

@@ -1,23 +1,30 @@
 import {existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
+import {buildCommand} from '../model/build-flags'
+import {questionsOf} from '../model/decisions'
+import type {Plan} from '../model/plan'
 import {Problem} from '../model/problem'
-import {isPlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
-import {cli, count, redactor} from '../model/text'
+import {isPlanRequest, type PlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
+import {count, redactor} from '../model/text'
+import {settledSince} from '../project/branch-plan'
 import {loadConfig} from '../project/config'
 import {readOurFile} from '../project/documents'
 import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
 import {activeRun, takeEditLock, withEditLock} from '../project/lock'
+import {flagsToSuggest} from '../project/next-build'
 import {PlanEditor} from '../project/plan-editor'
-import type {Save} from '../project/plan-store'
+import {PlanStore, type Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
 import {readRecoveryRecord} from '../project/recovery-record'
 import {RunLogs} from '../project/run-logs'
+import {planAt, planBranch} from '../project/work-branches'
 import {endOrphans} from '../run/orphans'
 import {writeWhole} from '../system/files'
 import {platform} from '../system/platform/current'
+import {editBranchPlan} from '../workspace/edit-branch-plan'
 
 /** Told at once, since what was recovered from a crash matters even if the request is then refused. */
 export type Warn = (text: string) => void
@@ -52,11 +59,31 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
   }
   if (!isPlanRequest(request)) return {message: 'No run is active.'}
 
-  const receipt = withEditLock(project, () =>
-    PlanEditor.open(project, saveBetweenRuns(project, warn), new Hints(project)).apply(request),
-  )
+  const receipt = withEditLock(project, () => applyBetweenRuns(project, request, warn))
   const makesWork = ['add', 'retry', 'answer'].includes(request.type)
-  return makesWork ? {...receipt, message: `${receipt.message}\nNext: run \`${cli} build\`.`} : receipt
+  return makesWork
+    ? {...receipt, message: `${receipt.message}\nNext: run \`${buildCommand(flagsToSuggest(project))}\`.`}
+    : receipt
+}
+
+function applyBetweenRuns(project: Project, request: PlanRequest, warn: Warn): Receipt {
+  const apply = (place: Project, save: Save): Receipt => PlanEditor.open(place, save, new Hints(project)).apply(request)
+  const branch = branchConcerned(project, request)
+  return branch ? editBranchPlan(project, branch, apply) : apply(project, saveBetweenRuns(project, warn))
+}
+
+/** The branch of a `--worktree` run, unless the request is about something that is the checkout's alone. */
+function branchConcerned(project: Project, request: PlanRequest): string | undefined {
+  const id = 'taskId' in request ? request.taskId : 'spec' in request ? request.spec : undefined
+  if (request.type === 'hint' && id === undefined) return undefined
+  const branch = planBranch(project, id)
+  const there = branch && planAt(project, `refs/heads/${branch}`)
+  if (!there || id === undefined) return branch
+  const here = new PlanStore(project).plan
+  const has = (plan: Plan): boolean =>
+    plan.specs.some((spec) => [spec, ...spec.tasks, ...questionsOf(spec)].some((each) => each.id === id))
+  const isCheckouts = has(there) ? settledSince(project, branch, here, there).some((task) => task.id === id) : has(here)
+  return isCheckouts ? undefined : branch
 }
 
 function touchesDecisions(request: Request): boolean {

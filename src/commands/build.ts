@@ -1,9 +1,10 @@
 import {Flags} from '@oclif/core'
 import {dryRunBuild, startBuild} from '../api/runs'
+import {repeatable} from '../model/build-flags'
 import {Problem} from '../model/problem'
 import {grouped, idValue} from './flags'
 import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
-import {RunCommand, requestFrom, showDryRun, workOptionsFrom} from './run-request'
+import {RunCommand, requestFrom, showDryRun, typedFlags, workOptionsFrom} from './run-request'
 
 export default class Build extends RunCommand {
   static override summary = 'Build the plan: one fresh agent and one checked commit per task'
@@ -72,7 +73,7 @@ export default class Build extends RunCommand {
   }
 
   async run(): Promise<void> {
-    const {flags} = await this.parse(Build)
+    const {flags, raw} = await this.parse(Build)
     if (flags['no-commit'] && (flags.worktree || flags.parallel > 1)) {
       throw new Problem('--worktree and --parallel hand their work over in commits.', 'Leave out --no-commit.')
     }
@@ -83,6 +84,7 @@ export default class Build extends RunCommand {
       allowRedGates: flags['allow-red-gates'],
       minIterations: flags['task-min-iterations'],
       specAsTask: flags['spec-as-task'],
+      flags: repeatable(typedFlags(Build.flags, raw, this.agentArgs)),
     }
     if (flags['dry-run']) showDryRun(dryRunBuild(request, options), flags.json)
     else process.exitCode = await startBuild(request, options)

@@ -1,5 +1,7 @@
+import {resolve} from 'node:path'
 import {Command, type Interfaces} from '@oclif/core'
 import type {DryRun} from '../api/runs'
+import type {BuildFlags} from '../model/build-flags'
 import type {ConfigInput} from '../model/config'
 import type {Mode} from '../model/events'
 import type {Preview} from '../model/preview'
@@ -55,6 +57,20 @@ function settingsFrom(flags: RunFlagValues): ConfigInput {
       idleTimeout: flags['idle-timeout'],
     },
   }
+}
+
+/** The flags as they were typed, but with long names, and with paths that hold from any folder. */
+export function typedFlags(
+  known: Record<string, {type: string}>,
+  tokens: readonly {flag?: string; input: string; type: string}[],
+  agentArgs: readonly string[],
+): BuildFlags {
+  const flags = tokens.flatMap(({flag, input}) => {
+    if (!flag) return []
+    if (known[flag]?.type === 'boolean') return `--${flag}`
+    return `--${flag}=${['reference', 'prompt-template'].includes(flag) ? resolve(input) : input}`
+  })
+  return agentArgs.length > 0 ? [...flags, '--', ...agentArgs] : flags
 }
 
 /** A command that hands what follows `--` to the agent. Its help says so. */

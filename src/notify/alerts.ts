@@ -175,7 +175,7 @@ function askedLines(event: EventOf<'planner-asked'>): string[] {
 
 function setAsideLines(what: string, event: SetAsideEvent, mode: AgentMode): string[] {
   const id = shellWord(event.taskId)
-  const retry = `To try again: ${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`
+  const retry = `To try again: ${event.retry ?? `${cli} ${mode === 'plan' ? `plan --spec ${id}` : `build --retry --task ${id}`}`}`
   const takesAnswer = mode === 'build' && event.type === 'task-blocked' && event.isQuestion
   return [
     `${what} ${mode === 'plan' ? 'the plan for ' : ''}${brief(event.title)}`,

@@ -91,7 +91,7 @@ const barWidth = 10
 const mostSetAside = 8
 
 /** For `/status` and the progress message. */
-export function statusLines({counts, run, current, costUsd, tokens, specs}: ProjectStatus): string[] {
+export function statusLines({counts, run, underWay, costUsd, tokens, specs}: ProjectStatus): string[] {
   const filled = Math.floor((barWidth * (counts.completed + counts.skipped)) / Math.max(1, counts.total))
   const spent = costUsd === null ? tokens > 0 && formatTokens(tokens) : formatCost(costUsd)
   const until = run?.waitingUntil && ` for ${run.agent} until ${formatLocalTime(Date.parse(run.waitingUntil))}`
@@ -100,7 +100,7 @@ export function statusLines({counts, run, current, costUsd, tokens, specs}: Proj
     `${counts.completed} of ${count(counts.total, 'task')} done`,
     '▰'.repeat(filled) + '▱'.repeat(barWidth - filled),
     run && [run.state + (until ?? ''), formatDuration(run.durationMs), spent].filter(Boolean).join(' · '),
-    current && `Now: ${brief(current.title)} (${nthTry(current.attempt, current.maxAttempts)})`,
+    ...underWay.map(({title, attempt, maxAttempts}) => `Now: ${brief(title)} (${nthTry(attempt, maxAttempts)})`),
     ...setAside
       .slice(0, mostSetAside)
       .map(({id, title, status, reason, question}) =>

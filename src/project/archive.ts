@@ -1,6 +1,9 @@
 import {existsSync, mkdirSync, statSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
+import {didYouMean} from '../model/nearest'
 import {formatVersion, type Plan, type Spec, statusOfSpec, taskIdsOf} from '../model/plan'
+import {Problem} from '../model/problem'
+import {cli} from '../model/text'
 import {copyWhole, readText, writeWhole} from '../system/files'
 import {platform} from '../system/platform/current'
 import {pathFrom} from '../system/platform/paths'
@@ -17,15 +20,28 @@ export interface Move {
   source?: {path: string; stays: boolean}
 }
 
+export interface ArchiveChoice {
+  spec?: string
+  /** Takes the tasks as they are for a spec whose text has changed since. */
+  force?: boolean
+}
+
 /** Works out, without writing, where each finished spec goes. `changed` would be finished but for an edit. */
-export function plannedMoves(project: Project, plan: Plan): {moves: Move[]; changed: Spec[]} {
+export function plannedMoves(
+  project: Project,
+  plan: Plan,
+  {spec: only, force}: ArchiveChoice,
+): {moves: Move[]; changed: Spec[]} {
   requireUsableSpecs(project, plan)
+  const ids = plan.specs.map(({id}) => id)
+  if (only !== undefined && !ids.includes(only))
+    throw new Problem(`The plan has no spec "${only}". ${didYouMean(only, ids)}`, `\`${cli} spec list\` shows them.`)
   const listed = new Map(listSpecFiles(project, plan).map(({id, path}) => [id, path]))
-  const completed = plan.specs.filter((spec) => statusOfSpec(spec) === 'completed')
+  const completed = plan.specs.filter((spec) => statusOfSpec(spec) === 'completed' && (only ?? spec.id) === spec.id)
   const files = new Map(plan.specs.map((spec) => [spec, listed.get(spec.id) ?? specPath(project, spec)]))
   const changed = completed.filter((spec) => {
     const hash = hashOfSpec(project, {...spec, file: files.get(spec)})
-    return hash && spec.sourceHash && hash !== spec.sourceHash
+    return !force && hash && spec.sourceHash && hash !== spec.sourceHash
   })
   const finished = completed.filter((spec) => !changed.includes(spec))
   const taken = new Set(plan.archived?.map(({folder = ''}) => join(project.home, folder).toLowerCase()))

@@ -1,8 +1,11 @@
 import {findTask, type Plan, statusOfSpec} from '../model/plan'
+import {unlessFails} from '../model/problem'
 import {gitOutput} from '../system/repository'
+import {branchPlan} from './branch-plan'
 import {type Project, trustedFiles} from './locate'
 import {PlanStore} from './plan-store'
 import {readRecoveryRecord} from './recovery-record'
+import {planBranch} from './work-branches'
 
 export const nonceTrailer = 'Ralph-Nonce'
 
@@ -11,8 +14,16 @@ export function listLanding({branch, base}: {branch: string; base: string}, nonc
   return ['rev-list', `--grep=^${nonceTrailer}: ${nonce}$`, `${base}..refs/heads/${branch}`, '--']
 }
 
-/** The plan for those who only look. A task is marked just before its commit, and is not completed until that is made. */
+/** The plan for those who only look. After a `--worktree` run it is that of the run's branch, until that is merged. */
 export function landedPlan(project: Project): Plan {
+  const plan = checkoutsPlan(project)
+  // While a run has copies, those are its own plan, wherever it builds.
+  const branch = trustedFiles(project) === project ? planBranch(project) : undefined
+  return (branch && unlessFails(() => branchPlan(project, branch, plan))) || plan
+}
+
+/** A task is marked just before its commit, and is not completed until that is made. */
+export function checkoutsPlan(project: Project): Plan {
   const {plan} = new PlanStore(trustedFiles(project))
   const state = readRecoveryRecord(project)?.checkpoint
   const placed = state?.task && state.phase !== 'idle' ? findTask(plan, state.task.id) : undefined

@@ -62,9 +62,9 @@ export class PlanStore {
   constructor(
     project: Project,
     private readonly save: Save = writeWhole,
+    text: string | undefined = readUserFile(pathOf(project, 'plan')),
   ) {
     this.file = pathOf(project, 'plan')
-    const text = readUserFile(this.file)
     this.text = text?.trim() ? text : emptyPlan
     this.plan = parsePlan({name: shown(this.file), text: this.text})
   }

@@ -1,14 +1,14 @@
-import {join} from 'node:path'
+import {isDeepStrictEqual} from 'node:util'
 import * as z from 'zod'
 import {parkedPrefix} from '../model/parked-branch'
-import {isSettled, type Plan, type Task, tasksOf} from '../model/plan'
+import {isSettled, type Plan, type Task, tasksOf, usedTaskIds} from '../model/plan'
 import {unlessFails} from '../model/problem'
-import {shellWord} from '../model/text'
 import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
-import {initEdits} from './init-edits'
-import {type Project, pathOf, shown} from './locate'
-import {parsePlanShape} from './plan-store'
+import {lastBuild} from './last-build'
+import {type Project, pathOf, trustedFiles} from './locate'
+import {mergeCommand} from './merge-command'
+import {PlanStore, parsePlanShape} from './plan-store'
 import {stateFile} from './state-file'
 
 /** A branch that a run built in a worktree, with its account of the tasks that are still pending here. */
@@ -19,28 +19,65 @@ export interface WorkBranch {
   tasks: Task[]
 }
 
+export const workPrefix = 'ralph/work/'
+
+/** The latest is last. */
 const noted = stateFile('work-branches.json', z.array(z.string()), [])
 
 export function noteWorkBranch(project: Project, branch: string): void {
-  noted.write(project, [...new Set([...noted.read(project), branch])])
+  noted.write(project, [...noted.read(project).filter((other) => other !== branch), branch])
 }
 
-export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
-  const {repository} = project
+/** The branches of `--worktree` runs that have commits which the checkout lacks, oldest first. */
+export function unmergedBranches(project: Project): string[] {
   const branches = noted.read(project)
-  if (!repository || branches.length === 0) return []
-  const open = new Set(tasksOf(plan).flatMap((task) => (isSettled(task) ? [] : task.id)))
-  const file = pathFrom(repository.root, pathOf(project, 'plan'))
-  const ahead = branchNames(repository.root, '--no-merged=HEAD', 'refs/heads')
-  return branches
-    .filter((branch) => ahead.includes(branch))
-    .flatMap((branch) => {
-      const ref = `refs/heads/${branch}`
-      const tasks = isLocal(project)
-        ? completedOn(repository.root, ref, plan)
-        : tasksOn(repository.root, `${ref}:${file}`).filter(({id, status}) => open.has(id) && status !== 'pending')
-      return tasks.length > 0 ? {branch, tasks, merge: mergeCommand(project, branch)} : []
-    })
+  if (!project.repository || branches.length === 0) return []
+  const ahead = branchNames(project.repository.root, '--no-merged=HEAD', 'refs/heads')
+  return branches.filter((branch) => ahead.includes(branch))
+}
+
+/** `plan` is the checkout's. */
+export function unmergedWork(project: Project, plan: Plan): WorkBranch[] {
+  return unmergedBranches(project).flatMap((branch) => {
+    const tasks = workOn(project, branch, plan)
+    return tasks.length > 0 ? {branch, tasks, merge: mergeCommand(project, branch)} : []
+  })
+}
+
+/** The branch on which a `--worktree` run has left the work on `taskId`, or else the latest work. */
+export function branchUnderWay(project: Project, taskId?: string): string | undefined {
+  const branches = unmergedBranches(project).reverse()
+  if (branches.length === 0) return undefined
+  const {plan} = new PlanStore(trustedFiles(project))
+  const work = branches.map((branch) => ({branch, tasks: workOn(project, branch, plan)}))
+  // Once its only question is answered, a branch has no task to show. Nor has one that was squashed into the checkout.
+  const goesOn = (branch: string): boolean =>
+    branch === lastBuild(project).branch && completedOn(project.dir, `refs/heads/${branch}`, plan).length === 0
+  const found =
+    work.find(({tasks}) => tasks.some(({id}) => id === taskId)) ??
+    work.find(({branch, tasks}) => tasks.length > 0 || goesOn(branch))
+  return found?.branch
+}
+
+/** The branch whose plan is ahead of the checkout's. After `init --local` no branch has one. */
+export function planBranch(project: Project, taskId?: string): string | undefined {
+  const branch = branchUnderWay(project, taskId)
+  return branch && !isLocal(project) && planAt(project, `refs/heads/${branch}`) ? branch : undefined
+}
+
+function workOn(project: Project, branch: string, plan: Plan): Task[] {
+  const ref = `refs/heads/${branch}`
+  if (isLocal(project)) return completedOn(project.dir, ref, plan)
+  const here = new Map(tasksOf(plan).map((task) => [task.id, task]))
+  const used = usedTaskIds(plan)
+  return tasksOf(planAt(project, ref) ?? {specs: []}).filter((there) => {
+    const task = here.get(there.id)
+    if (there.status === 'pending') return false
+    if (!task) return !used.has(there.id)
+    // After a squash the checkout has the same task, or has answered it since.
+    const isAnswered = (task.answers?.length ?? 0) > (there.answers?.length ?? 0)
+    return !isSettled(task) && !isAnswered && !isDeepStrictEqual(task, there)
+  })
 }
 
 /** Whether git ignores the plan, as it does after `init --local`. */
@@ -57,22 +94,16 @@ function completedOn(root: string, ref: string, plan: Plan): Task[] {
   return tasksOf(plan).filter(({id, status}) => status === 'completed' && ids.has(id))
 }
 
-function tasksOn(root: string, blob: string): Task[] {
-  // The branch may have no plan yet, or one that is not ours to judge.
-  const plan = unlessFails(() => parsePlanShape({name: blob, text: gitOutput(root, ['cat-file', 'blob', blob]).trim()}))
-  return plan ? tasksOf(plan) : []
+/** Undefined if that commit has no plan yet, or one that is not ours to judge. */
+export function planAt(project: Project, revision: string): Plan | undefined {
+  const text = ourFileAt(project, revision, 'plan')
+  return text === undefined ? undefined : unlessFails(() => parsePlanShape({name: revision, text}))
 }
 
-/** Our files came along uncommitted, and git refuses to merge over those. The branch has them, and the stash keeps them too. */
-export function mergeCommand(project: Project, branch: string): string {
-  const {dir, home, repository} = project
-  const ours = [home, ...initEdits(project).map((path) => join(repository?.root ?? dir, path))]
-  const inTheWay = ours.filter(
-    (path) => gitOutput(dir, ['--no-optional-locks', 'status', '--porcelain', '--', path]) !== '',
-  )
-  const stash =
-    inTheWay.length > 0 ? `git stash -u -- ${inTheWay.map((path) => shellWord(shown(path))).join(' ')} && ` : ''
-  return `${stash}git merge ${shellWord(branch)}`
+export function ourFileAt(project: Project, revision: string, name: 'plan' | 'progress'): string | undefined {
+  const root = project.repository?.root ?? project.dir
+  const blob = `${revision}:${pathFrom(root, pathOf(project, name))}`
+  return unlessFails(() => gitOutput(root, ['cat-file', '--filters', blob]).replace(/^\uFEFF/, ''))
 }
 
 export function parkedBranches({repository}: Project): Set<string> {

@@ -1,8 +1,9 @@
 import {info, type Listener, type RunEvent, urgentWarning, warning} from '../model/events'
-import {messageOf, Problem} from '../model/problem'
+import {messageOf, Problem, unlessFails} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {selectedTasks} from '../model/schedule'
 import {shellWord} from '../model/text'
+import {notePush} from '../project/failed-push'
 import {type Project, trustedFiles} from '../project/locate'
 import {PlanStore} from '../project/plan-store'
 import type {ExecContext} from '../sandbox/exec-context'
@@ -111,6 +112,13 @@ export class Publisher implements Listener {
     else if (this.pullRequest && this.pushed && !this.url) this.run.emit(urgentWarning(noPullRequest))
   }
 
+  /** The command names the commit, since the branch may move on to some that the gates have not seen. */
+  private noteFailure(commit: string, message: string): void {
+    const {remote, branch} = this.destination
+    const command = `git push ${shellWord(remote)} ${shellWord(`${commit.slice(0, 12)}:refs/heads/${branch}`)}`
+    notePush(this.run.project, {remote, branch, commit, message, command})
+  }
+
   /** Returns what went wrong, and never throws. */
   private async publish(): Promise<string | undefined> {
     const failures = [await this.pushAndPropose(), await this.reply()]
@@ -135,6 +143,7 @@ export class Publisher implements Listener {
         const {ok, reason} = await push(run, destination, wanted)
         if (!ok) throw new Error(reason)
         this.pushed = wanted
+        notePush(run.project, null)
       }
       if (!pullRequest) return undefined
       const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.spec})
@@ -147,7 +156,9 @@ export class Publisher implements Listener {
         wanted === this.pushed
           ? 'open or update the pull request'
           : `push ${destination.branch} to ${destination.remote}`
-      return `Could not ${step}: ${messageOf(error).replace(/\.$/, '')}.`
+      const message = run.redact(`Could not ${step}: ${messageOf(error).replace(/\.$/, '')}.`)
+      if (wanted !== this.pushed) unlessFails(() => this.noteFailure(wanted, message))
+      return message
     }
   }
 }

@@ -10,6 +10,7 @@ import {PromptLoop} from '../loops/prompt/prompt-loop'
 import {endOnRefusal} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {nextTask} from '../model/schedule'
+import {noteBuild} from '../project/last-build'
 import {PlanStore} from '../project/plan-store'
 import {connectPublisher, type Publisher, type PublishOptions} from '../publish/publisher'
 import {usersCheckout} from '../workspace/checkout'
@@ -17,12 +18,14 @@ import {chooseWorkspace, type UndoSteps, type WorkspaceOptions} from '../workspa
 import {watchCurrentBranch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
 
-export function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
-  return inWorkspace(run, options, (workspace) => {
+export async function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
+  const build = await inWorkspace(run, options, (workspace) => {
     const loop = options.plan ? planThenBuild(run, workspace, options) : prepareBuild(run, workspace, options)
     const first = nextTask(new PlanStore(workspace.project).plan, options)
     return {loop, message: sampleCommitMessage(run.config.commit.message, first)}
   })
+  noteBuild(run.project, (options.flags ?? []).map(run.redact), build.opening.branch)
+  return build
 }
 
 export function promptLoop(run: RunContext, options: PromptOptions & WorkspaceOptions): Promise<Loop> {

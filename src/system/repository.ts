@@ -14,8 +14,8 @@ export interface Repository {
 }
 
 /** For the few look-ups of commands like `status`, which should not pay for loading execa. */
-export function gitOutput(cwd: string, args: readonly string[], input?: string): string {
-  const env = {...childEnvironment(), LC_ALL: 'C'}
+export function gitOutput(cwd: string, args: readonly string[], input?: string, variables?: NodeJS.ProcessEnv): string {
+  const env = {...childEnvironment(), LC_ALL: 'C', ...variables}
   return execFileSync(platform.locate('git'), args, {
     cwd,
     env,

@@ -1,4 +1,5 @@
 import {formatEntry} from '../model/agent-entry'
+import {buildCommand} from '../model/build-flags'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf, RunEvent} from '../model/events'
 import {cli, count, lastLines, nthTry, oneLine, shellWord, someOf} from '../model/text'
@@ -85,14 +86,16 @@ export function lastingLines(event: RunEvent): Line[] {
     case 'task-blocked':
       return [
         [toned('caution', '■ '), `${named(event)}: blocked`],
-        ...setAsideLines(event.taskId, event.reason, event.branch, event.isQuestion),
+        ...setAsideLines(event.taskId, event.reason, event.branch, event.isQuestion, event.retry),
       ]
     case 'task-failed':
       return [
         [toned('bad', '✗ '), `${named(event)}: failed`],
         ...reasonLines(event.reason),
         ...evidenceLines(event.output && lastLines(event.output, shownOutputLines), event.outputFile),
-        ...(event.replanning ? ['    It goes to the planner.'] : setAsideLines(event.taskId, null, event.branch)),
+        ...(event.replanning
+          ? ['    It goes to the planner.']
+          : setAsideLines(event.taskId, null, event.branch, false, event.retry)),
       ]
     case 'task-replanned':
       return event.parts.length > 0
@@ -105,7 +108,7 @@ export function lastingLines(event: RunEvent): Line[] {
           ]
         : [
             [toned('bad', '✗ '), `${named(event)}: the planner left it failed`],
-            ...setAsideLines(event.taskId, event.reason ?? null, event.branch),
+            ...setAsideLines(event.taskId, event.reason ?? null, event.branch, false, event.retry),
           ]
     case 'task-parked':
       return [
@@ -143,9 +146,10 @@ export function setAsideLines(
   reason: string | null,
   branch: string | null | undefined,
   isQuestion = false,
+  retry: string = buildCommand([], `--task=${taskId}`),
 ): Line[] {
   const id = shellWord(taskId)
-  const resume = isQuestion ? `To answer: ${cli} answer ${id} "…"` : branch && `To carry on: ${cli} build --task ${id}`
+  const resume = isQuestion ? `To answer: ${cli} answer ${id} "…"` : branch && `To carry on: ${retry}`
   // A line each, so that the command fits a narrow terminal.
   const advice = [branch && `Its work is on ${branch}.`, resume].filter(Boolean)
   return [...reasonLines(reason), ...advice.map((line) => toned('faint', `    ${line}`))]

@@ -1,4 +1,4 @@
-import {cli, count, someOf} from '../model/text'
+import {cli, count, shellWord, someOf} from '../model/text'
 import {dotted} from './figures'
 import {type Line, type Tone, toned} from './print'
 
@@ -46,6 +46,9 @@ export function archiveLines({dryRun, archived, changed}: ArchiveSummary): Line[
   const moved = archived.map(({id, tasks, folder}) => `${verb} ${id} with ${count(tasks, 'task')} to ${folder}`)
   return [
     ...(moved.length > 0 ? moved : ['No spec is finished.']),
-    ...changed.map((id) => `${id} stays: it has changed since it was planned. \`${cli} plan\` plans the change.`),
+    ...changed.flatMap((id) => [
+      `${id} stays: it has changed since it was planned. \`${cli} plan\` plans the change.`,
+      `If the change needs no work, run \`${cli} archive --force --spec ${shellWord(id)}\`.`,
+    ]),
   ]
 }

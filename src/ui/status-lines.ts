@@ -1,12 +1,13 @@
 import {formatEntry} from '../model/agent-entry'
+import {buildCommand} from '../model/build-flags'
 import {formatDuration} from '../model/duration'
-import {stepForSetAside} from '../model/next-step'
+import {stepAfterCrash, stepForSetAside} from '../model/next-step'
 import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
 import {countdown, dotted, flagLines, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
-import {type Line, type Span, toned} from './print'
+import {type Line, type Span, toned, warningLine} from './print'
 
 const shownAttempts = 10
 const shownFlagged = 20
@@ -29,6 +30,7 @@ export function statusLines(status: ProjectStatus): Line[] {
     [toned('strong', status.project), `: ${tally(status.counts)}`],
     ...runLines(status),
     ...struggleLines(status.struggle),
+    ...pushLines(status),
     ...(status.specs.length > 0 ? ['', ...specLines(status)] : []),
     ...status.unmerged.flatMap(({branch, taskIds}) => [
       '',
@@ -39,7 +41,7 @@ export function statusLines(status: ProjectStatus): Line[] {
     ...needAttention.flatMap((task) => [
       '',
       [...taskLine(task), `: ${task.status}`],
-      ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null),
+      ...setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null, task.retry),
     ]),
     ...(next ? ['', `Next: ${next}`] : []),
   ]
@@ -66,7 +68,7 @@ export function taskLine({id, title, status}: TaskStatus): Span[] {
   return [statusMarks[status], `${id}  ${title}`]
 }
 
-function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
+function runLines({run, underWay, tokens, costUsd}: ProjectStatus): Line[] {
   if (!run) return [toned('faint', 'No run yet.')]
   const state = toned(run.state === 'crashed' ? 'bad' : 'strong', run.state)
   const facts = dotted(run.agent, count(run.iteration, 'attempt'), spending(run.durationMs, tokens, costUsd))
@@ -74,10 +76,15 @@ function runLines({run, current, tokens, costUsd}: ProjectStatus): Line[] {
     [`Run ${run.id} (${run.mode}): `, state, ` · ${facts}`],
     ...(run.message ? [run.message] : []),
     ...(run.waitingUntil ? [countdown(run.agent, run.waitingUntil)] : []),
-    ...(current
-      ? [[statusMarks.in_progress, `${current.id}  ${current.title} (${nthTry(current.attempt, current.maxAttempts)})`]]
-      : []),
+    ...underWay.map(({id, title, attempt, maxAttempts}) => [
+      statusMarks.in_progress,
+      `${id}  ${title} (${nthTry(attempt, maxAttempts)})`,
+    ]),
   ]
+}
+
+function pushLines({failedPush}: ProjectStatus): Line[] {
+  return failedPush ? [warningLine(failedPush.message), `Once that is mended, run \`${failedPush.command}\`.`] : []
 }
 
 function attemptLines(attempts: readonly AttemptStatus[]): Line[] {
@@ -112,17 +119,18 @@ function specLines({specs}: ProjectStatus): Line[] {
   })
 }
 
-function nextStep({run, counts, unmerged, specs}: ProjectStatus): string | undefined {
+function nextStep({run, counts, unmerged, specs, buildFlags}: ProjectStatus): string | undefined {
+  const build = buildCommand(buildFlags)
   if (run?.state === 'crashed')
-    return `\`${cli} ${run.mode}\` picks up where the run left off. Until then its agent may work on; \`${cli} stop\` ends that.`
+    return `${stepAfterCrash(run.mode, buildFlags)} Until then its agent may work on; \`${cli} stop\` ends that.`
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
-  if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${cli} build --worktree\`.`
+  if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${build}\`.`
   if (run?.mode === 'loop') return undefined
   if (counts.total === 0) return `write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`
   const setAside = specs.flatMap(({tasks}) => tasks).filter(isSetAside)
   // Unless a run has found that the open tasks only wait for those.
   const canGoOn = counts.pending > 0 && run?.endReason !== 'stuck'
-  if (setAside.length > 0 && !canGoOn) return stepForSetAside(setAside)
-  return counts.pending > 0 ? `run \`${cli} build\`.` : undefined
+  if (setAside.length > 0 && !canGoOn) return stepForSetAside(setAside, buildFlags)
+  return counts.pending > 0 ? `run \`${build}\`.` : undefined
 }

@@ -53,7 +53,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ),
     ...(task.status === 'skipped'
       ? []
-      : setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null)),
+      : setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null, task.retry)),
     ...(task.replacedBy.length > 0 ? [`The planner replaced it with ${task.replacedBy.join(', ')}.`] : []),
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),

@@ -1,6 +1,7 @@
 import type {ListedDecision} from '../model/decisions'
 import type {ChangedFile} from '../model/diff'
 import type {EventOf, Mode, RunEvent} from '../model/events'
+import {restartOf} from '../model/next-step'
 import {type Counts, isSetAside} from '../model/plan'
 import type {Proof} from '../model/proof'
 import {cli, shellWord} from '../model/text'
@@ -194,10 +195,17 @@ function taskNeed({id, title, status, reason, question, parkedBranch}: TaskStatu
   return {kind, ...task, reason: reason ?? '', commands: [`${cli} task retry ${word}`, skip]}
 }
 
-function runNeeds({run, counts}: ProjectStatus, nextStep: string | undefined): Need[] {
+function runNeeds({run, counts, buildFlags}: ProjectStatus, nextStep: string | undefined): Need[] {
   if (!run) return []
-  const need = (title: string, reason: string, command: string): Need[] => [
-    {kind: 'run', taskId: null, title, reason, parkedBranch: null, commands: [`${cli} ${command}`]},
+  const need = (title: string, reason: string, mode: string): Need[] => [
+    {
+      kind: 'run',
+      taskId: null,
+      title,
+      reason,
+      parkedBranch: null,
+      commands: [restartOf(mode, buildFlags) ?? []].flat(),
+    },
   ]
   if (run.state === 'crashed') return need('The run crashed', 'The next run picks up where it left off.', run.mode)
   if (!run.endReason) return []

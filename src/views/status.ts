@@ -1,3 +1,4 @@
+import {type BuildFlags, buildCommand} from '../model/build-flags'
 import type {Role} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {
@@ -16,6 +17,7 @@ import {type Proof, proofOf} from '../model/proof'
 import type {Receipt, Request} from '../model/requests'
 import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
+import type {FailedPush} from '../project/failed-push'
 import type {WorkBranch} from '../project/work-branches'
 import {type RunView, signsOfStruggle} from './run-view'
 
@@ -41,6 +43,8 @@ export interface TaskStatus {
   reason: string | null
   question: string | null
   parkedBranch: string | null
+  /** The command that builds it again, if it is set aside or has parked work. */
+  retry?: string
   verify: string[]
   /** Signs that its commit has weakened the checks. */
   flags: string[]
@@ -59,6 +63,13 @@ export interface AttemptStatus {
   tools: Record<string, number>
 }
 
+interface TaskUnderWay {
+  id: string
+  title: string
+  attempt: number
+  maxAttempts: number
+}
+
 /** What `status` says. This is its JSON, so fields are only ever added. */
 export interface ProjectStatus {
   project: string
@@ -66,7 +77,12 @@ export interface ProjectStatus {
   counts: Counts
   costUsd: number | null
   tokens: number
-  current: {id: string; title: string; attempt: number; maxAttempts: number} | null
+  /** The first of `underWay`. */
+  current: TaskUnderWay | null
+  underWay: TaskUnderWay[]
+  /** What the next build is to be given, to go on as the last one did. */
+  buildFlags: BuildFlags
+  failedPush: FailedPush | null
   attempts: AttemptStatus[]
   struggle: string[]
   /** The tasks that are finished on a branch which is not merged yet. */
@@ -82,18 +98,24 @@ interface Facts {
   alive: boolean
   parked: ReadonlySet<string>
   unmerged?: readonly WorkBranch[]
+  buildFlags?: BuildFlags
+  failedPush?: FailedPush | null
   now: number
 }
 
-export function projectStatus({project, plan, view, alive, parked, now, unmerged = []}: Facts): ProjectStatus {
+export function projectStatus(facts: Facts): ProjectStatus {
+  const {project, plan, view, alive, parked, now, unmerged = [], buildFlags = [], failedPush = null} = facts
   const elsewhere = new Map(unmerged.flatMap(({tasks}) => tasks.map((task) => [task.id, task] as const)))
   const open = alive ? view.open.map(({started}) => started) : []
-  const [attempt] = open
+  const underWay = open
+    // A review runs within the attempt that it judges.
+    .filter((started) => started === open.find(({taskId}) => taskId === started.taskId))
+    .map(({taskId: id, title, attempt, maxAttempts}) => ({id, title, attempt, maxAttempts}))
   const building = view.started?.mode === 'build' ? open.flatMap(({taskId, role}) => (role ? [] : taskId)) : []
   // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
   const live = (task: Task): Task => {
     if (building.includes(task.id)) return {...task, status: 'in_progress'}
-    if (!alive && elsewhere.has(task.id)) return {...task, ...elsewhere.get(task.id)}
+    if (!alive && task.status === 'pending' && elsewhere.has(task.id)) return {...task, ...elsewhere.get(task.id)}
     return task.status === 'in_progress' ? {...task, status: 'pending'} : task
   }
   const specs = specsInOrder(plan).map((spec) => ({...spec, tasks: spec.tasks.map(live)}))
@@ -103,6 +125,8 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
     status: task.status,
     reason: (isSetAside(task) && task.blockedReason) || null,
     question: (task.status === 'blocked' && task.question) || null,
+    retry:
+      isSetAside(task) || parked.has(parkedBranch(task.id)) ? buildCommand(buildFlags, `--task=${task.id}`) : undefined,
     verify: task.verify ?? [],
     flags: (task.status === 'completed' && task.tamperFlags) || [],
     proof: proofOf(task),
@@ -114,9 +138,10 @@ export function projectStatus({project, plan, view, alive, parked, now, unmerged
     counts: countTasks(tasksOf({specs})),
     costUsd: view.usage.costUsd,
     tokens: totalTokens(view.usage),
-    current: attempt
-      ? {id: attempt.taskId, title: attempt.title, attempt: attempt.attempt, maxAttempts: attempt.maxAttempts}
-      : null,
+    current: underWay[0] ?? null,
+    underWay,
+    buildFlags,
+    failedPush,
     attempts: [...view.attempts.values()].map(
       ({started: {iteration, taskId, agent, model = null, role = null}, ended}) => ({
         iteration,

@@ -1,9 +1,8 @@
 import {Problem} from '../model/problem'
+import {workPrefix} from '../project/work-branches'
 import type {Checkout} from './checkout'
 import {checkTree} from './commit/preconditions'
 import {noteMovingBetween} from './dependencies'
-
-const workPrefix = 'ralph/work/'
 
 export interface OtherBranch {
   name: string

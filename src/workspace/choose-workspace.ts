@@ -80,7 +80,7 @@ async function makeWorktree(
   undo.unshift(() => removeWorktree(run, users.repository, {root, branch, role: 'site'}))
   const checkout = openRunWorktree(run, users.repository, root)
   await fillWorktree(checkout)
-  await bringAlong(users, checkout, continues)
+  await bringAlong(users, checkout, {name: branch, continues})
   return checkout
 }
 

@@ -1,12 +1,13 @@
 import {reasonFor} from '../../attempt/tries'
 import {askReviewer} from '../../checks/review/ask-reviewer'
 import {type AuditAnswer, awaitsAudit, listedCriteria, readAudit} from '../../model/audit'
+import {buildCommand} from '../../model/build-flags'
 import {warning} from '../../model/events'
 import {rejected} from '../../model/outcome'
 import {nameOf, type Spec} from '../../model/plan'
 import {cannotPark, type RunEnd} from '../../model/run-end'
 import {type Selection, specsInOrder} from '../../model/schedule'
-import {cli, cut, oneLine, someOf} from '../../model/text'
+import {cut, oneLine, someOf} from '../../model/text'
 import {lastUsableDocument} from '../../project/documents'
 import {pathOf} from '../../project/locate'
 import {specPath, specPathFrom} from '../../project/specs'
@@ -85,7 +86,7 @@ export class Audits {
   shortfall(): RunEnd | undefined {
     if (this.unjudged.size === 0) return undefined
     const message = `Every task is done, but there is no verdict from the audit of ${someOf([...this.unjudged.keys()])}.`
-    return {reason: 'stuck', message, nextStep: `Run \`${cli} build --audit\` again.`}
+    return {reason: 'stuck', message, nextStep: `Run \`${buildCommand(this.tools.flags, '--audit')}\` again.`}
   }
 
   private record(specId: string, tasks: number, answer: AuditAnswer): void {

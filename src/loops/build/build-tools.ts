@@ -2,6 +2,7 @@ import type {AgentPool} from '../../attempt/agent-pool'
 import type {RunContext} from '../../attempt/run-context'
 import type {Gates} from '../../checks/gates/gates'
 import type {UncheckedCommits} from '../../checks/gates/unchecked-commits'
+import type {BuildFlags} from '../../model/build-flags'
 import type {Records} from '../../project/task-record'
 import type {UserTemplate} from '../../templates/user-template'
 import type {Workspace} from '../../workspace/workspace'
@@ -17,4 +18,6 @@ export interface BuildTools extends Records {
   /** With `--review`. */
   reviewer?: AgentPool
   minIterations: number
+  /** For the commands that the run suggests. */
+  flags?: BuildFlags
 }

@@ -1,10 +1,11 @@
 import {tryUntilSettled, whyBeginNothing} from '../../attempt/tries'
-import {type Gates, withKnownFailures} from '../../checks/gates/gates'
+import {withKnownFailures} from '../../checks/gates/gates'
+import {buildCommand} from '../../model/build-flags'
 import {type Counts, countTasks, type PlacedTask, tasksOf} from '../../model/plan'
 import {endOnRefusal} from '../../model/problem'
 import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
-import {cli, someOf} from '../../model/text'
+import {someOf} from '../../model/text'
 import type {Loop} from '../loop'
 import {Audits} from './audits'
 import type {BuildTools} from './build-tools'
@@ -51,7 +52,7 @@ export class Builder implements Loop {
     await workspace.close(end)
     if (end.reason !== 'done') return end
     return gates.red.length > 0
-      ? stillRed(gates, 'never passed')
+      ? stillRed(this.tools, 'never passed')
       : (this.audits?.shortfall() ?? withKnownFailures(end, gates.baseline))
   }
 
@@ -121,7 +122,7 @@ export class Builder implements Loop {
       return settleTask(tools, job, verdict, progressOf(store.plan, options), this.replans)
     })
     if (verdict.kind === 'leave') return cancelled && verdict.end.reason === 'stopped' ? undefined : verdict.end
-    if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(gates, `was not mended by ${id}`)
+    if (verdict.kind === 'fail' && gates.duty.length > 0) return stillRed(this.tools, `was not mended by ${id}`)
     return options.once ? this.endOfWork(id) : undefined
   }
 
@@ -130,10 +131,10 @@ export class Builder implements Loop {
   }
 }
 
-function stillRed(gates: Gates, how: string): RunEnd {
+function stillRed({gates, flags}: BuildTools, how: string): RunEnd {
   return {
     reason: 'red-gates',
     message: `A gate was red from the start and ${how}: ${someOf(gates.red)}`,
-    nextStep: `Make it pass, or correct "qualityGates", then run \`${cli} build --retry\`.`,
+    nextStep: `Make it pass, or correct "qualityGates", then run \`${buildCommand(flags, '--retry')}\`.`,
   }
 }

@@ -25,9 +25,9 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
   const open = selectedTasks(plan, asked).filter(({task}) => !isSettled(task))
   const options = {...asked, parallel: asked.once ? 1 : Math.min(asked.parallel, Math.max(2, open.length))}
   const steeringAlone = tasksOf(plan).length === 0 && !options.spec && !options.task && steeringText(project)
-  const due = duePlanning(project, plan)
+  const due = duePlanning(project, plan, asked.flags)
   if (!steeringAlone) checkScope(plan, options, due)
-  if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open)
+  if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open, asked.flags)
   for (const {task} of open) run.agents.for('build').admit(task, `the task ${task.id}`)
   if (options.replan) run.agents.for('plan')
   if (due) run.emit(warning(due))
@@ -49,6 +49,7 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
     reviewer: options.review ? run.agents.for('review') : undefined,
     template: options.template,
     minIterations: options.minIterations,
+    flags: options.flags,
   }
   return new Builder(tools, options, progressOf(plan, options))
 }

@@ -1,5 +1,6 @@
 import {existsSync} from 'node:fs'
 import {reasonFor, whyBeginNothing} from '../../attempt/tries'
+import {buildCommand} from '../../model/build-flags'
 import {gatesOf} from '../../model/config'
 import {type EventOf, urgentWarning} from '../../model/events'
 import {type Outcome, rejected} from '../../model/outcome'
@@ -140,7 +141,8 @@ export class Replans {
     const {run, store} = this.tools
     const reason = cut(why, 2000)
     store.updateTask(task.id, {blockedReason: reason, replanned: true})
-    run.emit({type: 'task-replanned', taskId: task.id, title: titleOf(task), parts: [], reason, branch})
+    const retry = buildCommand(this.tools.flags, `--task=${task.id}`)
+    run.emit({type: 'task-replanned', taskId: task.id, title: titleOf(task), parts: [], reason, branch, retry})
   }
 
   /** The agent that builds may be another, and may still be able to work. */

@@ -1,10 +1,11 @@
+import {type BuildFlags, buildCommand, withoutFlags} from '../../model/build-flags'
 import {didYouMean} from '../../model/nearest'
 import {stepForSetAside} from '../../model/next-step'
 import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} from '../../model/plan'
 import {Problem} from '../../model/problem'
 import type {RunEnd} from '../../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../../model/schedule'
-import {cli, count, shellWord, someOf} from '../../model/text'
+import {cli, count, someOf} from '../../model/text'
 import type {WorkBranch} from '../../project/work-branches'
 import type {UserTemplate} from '../../templates/user-template'
 import type {WorkspaceOptions} from '../../workspace/choose-workspace'
@@ -13,6 +14,8 @@ export interface BuildScope extends Selection {
   /** Blocked and failed tasks get fresh tries. */
   retry: boolean
   specAsTask?: boolean
+  /** Those of the run's flags that a suggested build repeats. */
+  flags?: BuildFlags
 }
 
 export interface BuildOptions extends BuildScope, WorkspaceOptions {
@@ -77,7 +80,10 @@ export function endOfWork(plan: Plan, scope: BuildScope, commits = true): RunEnd
     const flagged = tasks.filter(({tamperFlags}) => tamperFlags?.length).map(({id}) => id)
     const caution = flagged.length > 0 ? `, above all the flagged ones: ${someOf(flagged)}` : ''
     const open = scope.task ? countTasks(tasksOf(plan)).pending : 0
-    const goOn = open > 0 ? ` \`${cli} build\` goes on with the ${count(open, 'open task')}.` : ''
+    const goOn =
+      open > 0
+        ? ` \`${buildCommand(withoutFlags(scope.flags ?? [], 'spec'))}\` goes on with the ${count(open, 'open task')}.`
+        : ''
     const review = commits ? 'the commits with `git log`' : 'the changes in the folder'
     return {reason: 'done', message, nextStep: `Review ${review}${caution}.${goOn}`}
   }
@@ -87,18 +93,21 @@ export function endOfWork(plan: Plan, scope: BuildScope, commits = true): RunEnd
     waiting && `${waiting} waiting on unfinished work`,
   ]
   const setAside = tasks.filter(isSetAside)
-  const again = `${cli} build${scope.spec ? ` --spec ${shellWord(scope.spec)}` : ''}`
   return {
     reason: 'stuck',
     message: `Nothing more can be done: ${left.filter(Boolean).join(', ')}.`,
     nextStep:
       setAside.length > 0
-        ? stepForSetAside(setAside, again)
+        ? stepForSetAside(setAside, scope.flags)
         : `Build what they wait for: \`${cli} task list\` shows the plan.`,
   }
 }
 
-export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonly PlacedTask[]): void {
+export function refusePayingTwice(
+  unmerged: readonly WorkBranch[],
+  open: readonly PlacedTask[],
+  flags: BuildFlags = [],
+): void {
   for (const {branch, tasks, merge} of unmerged) {
     // Where git ignores the plan, that already calls them done, and what follows them would be built without them.
     const concerns = (id: string, {spec, task}: PlacedTask): boolean =>
@@ -110,8 +119,8 @@ export function refusePayingTwice(unmerged: readonly WorkBranch[], open: readonl
         : [],
     )
     if (done.length === 0) continue
-    const name = shellWord(branch)
-    const nextStep = `Run \`${merge}\`, carry on with \`${cli} build --worktree --branch ${name}\`, or delete that branch.`
+    const carryOn = buildCommand(withoutFlags(flags, 'no-commit'), '--worktree', `--branch=${branch}`)
+    const nextStep = `Run \`${merge}\`, carry on with \`${carryOn}\`, or delete that branch.`
     throw new Problem(`The branch ${branch}, which is not merged, has already built ${someOf(done)}.`, nextStep)
   }
 }

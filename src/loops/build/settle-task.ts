@@ -1,5 +1,6 @@
 import {reasonFor, type Verdict} from '../../attempt/tries'
 import {knownFailuresIn} from '../../checks/gates/gates'
+import {buildCommand} from '../../model/build-flags'
 import {evidenceOf} from '../../model/outcome'
 import {cannotPark} from '../../model/run-end'
 import {cut} from '../../model/text'
@@ -36,14 +37,15 @@ export async function settleTask(
   }
   const reason = cut(reasonFor(verdict), 2000)
   const {branch, stranded} = await job.tree.park(reason)
+  const retry = buildCommand(tools.flags, `--task=${job.id}`)
   if (verdict.kind === 'block') {
     setAside(tools, job, 'blocked', reason, verdict.isQuestion ? reason : undefined)
-    emit({type: 'task-blocked', ...which, reason, branch, isQuestion: verdict.isQuestion})
+    emit({type: 'task-blocked', ...which, reason, branch, retry, isQuestion: verdict.isQuestion})
   } else if (verdict.kind === 'fail') {
     setAside(tools, job, 'failed', reason)
     const replanning = (stranded.length === 0 && replans?.willTake(job.placed.task)) || undefined
     const account = verdict.cause.lastWords || undefined
-    emit({type: 'task-failed', ...which, reason, branch, ...evidenceOf(verdict.cause), account, replanning})
+    emit({type: 'task-failed', ...which, reason, branch, retry, ...evidenceOf(verdict.cause), account, replanning})
   } else if (branch) emit({type: 'task-parked', ...which, branch})
   return stranded.length > 0 ? {kind: 'leave', end: cannotPark(job.id, stranded)} : verdict
 }

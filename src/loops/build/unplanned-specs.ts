@@ -1,3 +1,4 @@
+import {type BuildFlags, buildCommand, withoutFlags} from '../../model/build-flags'
 import {type Plan, type Spec, tasksOf} from '../../model/plan'
 import {freshId} from '../../model/plan-draft'
 import {cli, someOf} from '../../model/text'
@@ -34,8 +35,8 @@ export function withSpecs(plan: Plan, specs: readonly Spec[]): Plan {
 }
 
 /** Names the specs that the plan does not cover as they now stand, if there are any. */
-export function duePlanning(project: Project, plan: Plan): string | undefined {
+export function duePlanning(project: Project, plan: Plan, flags: BuildFlags = []): string | undefined {
   const due = listSpecFiles(project, plan).filter(({state}) => state === 'unplanned' || state === 'changed')
   if (due.length === 0) return undefined
-  return `The plan does not cover ${someOf(due.map(({id, state}) => `${id} (${state})`))}. \`${cli} plan\` or \`build --plan\` mends that.`
+  return `The plan does not cover ${someOf(due.map(({id, state}) => `${id} (${state})`))}. \`${cli} plan\` or \`${buildCommand(withoutFlags(flags, 'spec', 'spec-as-task'), '--plan')}\` mends that.`
 }

@@ -1,5 +1,6 @@
 import type {RunContext} from '../../attempt/run-context'
 import {type Verdict, whyBeginNothing} from '../../attempt/tries'
+import {buildCommand} from '../../model/build-flags'
 import {gatesOf} from '../../model/config'
 import {openQuestions, recordDecision} from '../../model/decisions'
 import {info, warning} from '../../model/events'
@@ -12,7 +13,11 @@ import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../../model/text'
 import {DecisionEditor} from '../../project/decision-editor'
+
 import {fileNames, pathOf} from '../../project/locate'
+
+import {flagsToSuggest} from '../../project/next-build'
+
 import {PlanEditor} from '../../project/plan-editor'
 import {PlanStore, type Save} from '../../project/plan-store'
 import {Progress} from '../../project/progress'
@@ -84,7 +89,7 @@ export class Planner implements Loop {
       this.planned > 0
         ? `${this.scope.feedback ? 'Revised' : 'Planned'} ${count(this.planned, 'spec')}.`
         : 'The plan is up to date.'
-    return {reason: 'done', message, nextStep: `Run \`${cli} build\`.`}
+    return {reason: 'done', message, nextStep: `Run \`${buildCommand(flagsToSuggest(run.project))}\`.`}
   }
 
   /** Before the planner starts, so that the user's word is kept whatever becomes of this run. */

@@ -1,6 +1,7 @@
 import {accessSync, constants, existsSync} from 'node:fs'
 import {isDeepStrictEqual} from 'node:util'
 import {checkScope, endOfWork, progressOf} from '../../loops/build/scope'
+import {buildCommand} from '../../model/build-flags'
 import type {Setting} from '../../model/diagnosis'
 import {formatDuration} from '../../model/duration'
 import {nextTask} from '../../model/schedule'
@@ -10,6 +11,7 @@ import {type LoadedConfig, tokenIn} from '../../project/config'
 import {isRecord, valueAt} from '../../project/json-file'
 import {fileNames, pathOf, shown, trustedFiles} from '../../project/locate'
 import {liveHolder} from '../../project/lock'
+import {flagsToSuggest} from '../../project/next-build'
 import {readRecoveryRecord} from '../../project/recovery-record'
 import {requireBranch} from '../../workspace/recover'
 import {type DoctorContext, ok, type Result, warning} from './check'
@@ -24,7 +26,9 @@ export function checkRun({project}: DoctorContext): Result[] {
   if (!crashed) return []
   if (project.repository && crashed.checkpoint) requireBranch(project.repository, crashed.checkpoint)
   const message = `Run ${crashed.runs.at(-1)?.id} did not end properly.`
-  return [warning(message, `Run \`${cli} build\`, which saves the half-done work and goes on.`)]
+  return [
+    warning(message, `Run \`${buildCommand(flagsToSuggest(project))}\`, which saves the half-done work and goes on.`),
+  ]
 }
 
 export function checkConfig({project, loaded}: DoctorContext): Result[] {

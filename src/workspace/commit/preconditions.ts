@@ -1,6 +1,11 @@
+import {join} from 'node:path'
 import {Problem, Refusal} from '../../model/problem'
 import {count, shellWord, someOf} from '../../model/text'
+import {shown} from '../../project/locate'
+import {specsFolder, textFile} from '../../project/specs'
 import {type Change, unfinishedOperation} from '../../system/git-status'
+import {isWithin} from '../../system/platform/paths'
+import {bookkeepingMessage} from '../../templates/commit-message'
 import type {Checkout} from '../checkout'
 import {brief} from '../park/set-aside-store'
 import {refuseConfiguredHooks, runMessageHooks} from './git-hooks'
@@ -19,9 +24,7 @@ export async function checkTree(checkout: Checkout, allowDirty: boolean): Promis
   // What cannot be read is left where it is, like the user's secrets.
   const dirty = checkout.work(changes).filter(({unreadable}) => !unreadable)
   if (dirty.length > 0 && !allowDirty) {
-    // A plain stash would take a new spec or plan along. Git refuses to exclude a folder that it ignores.
-    const sparingOurs = checkout.bookkeeping(changes).length > 0 ? ` -- :/ ${shellWord(`:/!${checkout.home}`)}` : ''
-    const stash = head ? `\nTo stash them: git stash -u${sparingOurs}` : ''
+    const stash = head ? `\n${stashAdvice(checkout, changes, dirty)}` : ''
     const nextStep = `Commit or ignore them, or pass --allow-dirty to save them in a commit of their own.${stash}`
     throw new Problem(`You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`, nextStep)
   }
@@ -35,6 +38,27 @@ export async function checkTree(checkout: Checkout, allowDirty: boolean): Promis
       'Commit or undo them yourself.',
     )
   return branch
+}
+
+/** A plain stash would take a new spec or plan along, and the build would then not see it. */
+function stashAdvice(
+  {home, project, repository, run}: Checkout,
+  all: readonly Change[],
+  dirty: readonly Change[],
+): string {
+  // Git refuses to exclude a folder that it ignores.
+  const sparingOurs = all.some(({path}) => path.startsWith(home)) ? ` -- :/ ${shellWord(`:/!${home}`)}` : ''
+  const stash = `git stash -u${sparingOurs}`
+  const folder = specsFolder(project)
+  const specs = dirty
+    .map(({path}) => join(repository.root, path))
+    .filter((file) => isWithin(folder, file) && textFile.test(file))
+  if (specs.length === 0) return `To stash them: ${stash}`
+  const files = [...new Set(specs)].map((file) => shellWord(shown(file))).join(' ')
+  const [subject = ''] = bookkeepingMessage(run.config.commit.message, 'update the specs').split('\n')
+  const commit = `git add -- ${files} && git commit -m ${shellWord(subject)} -- ${files}`
+  if (specs.length === dirty.length) return `To commit your specs: ${commit}`
+  return `To commit your specs and stash the rest: ${commit} && ${stash}`
 }
 
 async function refuseUnfinishedOperation({git, repository}: Checkout): Promise<void> {

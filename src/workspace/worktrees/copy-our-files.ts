@@ -1,9 +1,8 @@
 import {cpSync, existsSync} from 'node:fs'
 import {join, relative} from 'node:path'
-import {decisionId, listDecisions, recordDecision} from '../../model/decisions'
 import {warning} from '../../model/events'
-import {findTask} from '../../model/plan'
 import {Problem} from '../../model/problem'
+import {addNewTasks, forgetDroppedDecisions} from '../../project/branch-plan'
 import {digest, fileNames, homeName, type Project, shown} from '../../project/locate'
 import {PlanStore} from '../../project/plan-store'
 import {specsFolder} from '../../project/specs'
@@ -11,6 +10,7 @@ import {isLocal} from '../../project/work-branches'
 import {copyWhole, filesBelow, readText, writeWhole} from '../../system/files'
 import {pathFrom} from '../../system/platform/paths'
 import type {Checkout} from '../checkout'
+import type {OtherBranch} from '../choose-branch'
 
 const records: readonly string[] = [fileNames.plan, fileNames.progress, fileNames.learnings]
 const stays: readonly string[] = [fileNames.logs, fileNames.localConfig, fileNames.steering]
@@ -19,7 +19,11 @@ const stays: readonly string[] = [fileNames.logs, fileNames.localConfig, fileNam
  * Specs and plan come along into a run's worktree, whether or not they are committed. A branch under way keeps its
  * own record of progress, unless git ignores that.
  */
-export async function bringAlong(main: Checkout, worktree: Checkout, continues: boolean): Promise<void> {
+export async function bringAlong(
+  main: Checkout,
+  worktree: Checkout,
+  {name: branch, continues}: Omit<OtherBranch, 'existed'>,
+): Promise<void> {
   const {git} = main
   const [from, to] = [main.project, worktree.project]
   const uncommitted = new Set(
@@ -41,7 +45,8 @@ export async function bringAlong(main: Checkout, worktree: Checkout, continues: 
     worktree.initEdits.add(path)
   }
   if (isLocal(from)) writeWhole(broughtFile(worktree), digestOfRecords(from))
-  else if (continues) addNewTasks(from, to)
+  else if (continues) addNewTasks(from, new PlanStore(to), branch)
+  else forgetDroppedDecisions(from, branch)
 }
 
 /** For a worker of a project whose folder git ignores: the specs, and what tells formatters to skip that folder. */
@@ -66,7 +71,7 @@ export function handBackRecords(worktree: Checkout): void {
       ),
     )
     try {
-      addNewTasks(origin, project)
+      addNewTasks(origin, new PlanStore(project))
     } catch (error) {
       if (!(error instanceof Problem)) throw error
       emit(warning(error.message))
@@ -74,25 +79,6 @@ export function handBackRecords(worktree: Checkout): void {
   }
   for (const name of records)
     if (existsSync(join(project.home, name))) copyWhole(join(project.home, name), join(origin.home, name))
-}
-
-function addNewTasks(from: Project, to: Project): void {
-  const store = new PlanStore(to)
-  const {specs} = new PlanStore(from).plan
-  for (const spec of specs) {
-    const there = store.plan.specs.find(({id}) => id === spec.id)
-    if (!there) store.putSpec(spec, {})
-    else
-      for (const task of spec.tasks)
-        if (!findTask(store.plan, task.id) && !there.plannedIds?.includes(task.id)) store.addTask(spec.id, task)
-  }
-  // Looked up afresh, since adding a task rewrites the plan.
-  for (const there of store.plan.specs) {
-    const decided = specs.find(({id}) => id === there.id)?.userDecisions ?? []
-    const known = new Set(listDecisions(there).map(({id}) => id))
-    for (const decision of decided.filter((each) => !known.has(decisionId(there, each))))
-      store.updateSpec(there, recordDecision(there, decision))
-  }
 }
 
 function digestOfRecords({home}: Project): string {
