@@ -2,19 +2,18 @@ import {type OpenPullRequest, pullRequestNumbered, pullRequestOf} from '../impor
 import {GitHubReader} from '../importers/github-reader'
 import {checkItems, threadItems} from '../importers/pull-request-feedback'
 import type {Plan} from '../model/plan'
-import {Problem, unlessFails} from '../model/problem'
+import {Problem} from '../model/problem'
 import type {PullRequestImport} from '../model/pull-request-import'
 import {cli, redactDeep, redactor, shellWord} from '../model/text'
 import {loadConfig} from '../project/config'
-import {type Project, pathOf, trustedFiles} from '../project/locate'
+import {type Project, trustedFiles} from '../project/locate'
 import {activeRun} from '../project/lock'
-import {PlanStore, parsePlanShape} from '../project/plan-store'
+import {PlanStore} from '../project/plan-store'
 import {readRecoveryRecord} from '../project/recovery-record'
-import {isLocal, unmergedWork} from '../project/work-branches'
+import {isLocal, planAt, unmergedBranches} from '../project/work-branches'
 import {destinationOf, requireRemotes} from '../publish/remote'
 import {childEnvironment} from '../system/child-environment'
 import {Git} from '../system/git'
-import {pathFrom} from '../system/platform/paths'
 import {gitOutput} from '../system/repository'
 import {steer, type Warn} from './steer'
 
@@ -83,8 +82,8 @@ function targetsIn(project: Project): Target[] {
     const branch = site?.branch ?? current
     return branch ? [{branch, builtBy: 'run'}] : []
   }
-  const built = unmergedWork(project, new PlanStore(trustedFiles(project)).plan).toReversed()
-  const targets: Target[] = built.map(({branch}) => ({branch, builtBy: 'worktree'}))
+  const built = unmergedBranches(project).toReversed()
+  const targets: Target[] = built.map((branch) => ({branch, builtBy: 'worktree'}))
   return current ? [{branch: current, builtBy: 'checkout'}, ...targets] : targets
 }
 
@@ -100,12 +99,7 @@ function targetOf({number, head}: OpenPullRequest, targets: readonly Target[], d
 
 function planOf(project: Project, {branch, builtBy}: Target): Plan {
   const {plan} = new PlanStore(trustedFiles(project))
-  if (builtBy !== 'worktree') return plan
-  const blob = `refs/heads/${branch}:./${pathFrom(project.dir, pathOf(project, 'plan'))}`
-  const there = unlessFails(() =>
-    parsePlanShape({name: blob, text: gitOutput(project.dir, ['cat-file', 'blob', blob])}),
-  )
-  return there ?? plan
+  return (builtBy === 'worktree' && !isLocal(project) && planAt(project, `refs/heads/${branch}`)) || plan
 }
 
 function buildCommand({branch, builtBy}: Target): string | undefined {

@@ -74,6 +74,7 @@ function applyBetweenRuns(project: Project, request: PlanRequest, warn: Warn): R
 
 /** The branch of a `--worktree` run, unless the request is about something that is the checkout's alone. */
 function branchConcerned(project: Project, request: PlanRequest): string | undefined {
+  if (request.type === 'import') return request.branch
   const id = 'taskId' in request ? request.taskId : 'spec' in request ? request.spec : undefined
   if (request.type === 'hint' && id === undefined) return undefined
   const branch = planBranch(project, id)

@@ -115,6 +115,7 @@ withGh('after a --worktree run, the tasks are built on the work branch by the co
   const thread = api.addThread([{body: 'Use cents'}])
 
   const {branch, tasks, next} = await imported(project)
+  expect(project.git('status', '--porcelain')).toBe('')
   const {exitCode, all} = await project.cli(next.split(' ').slice(1))
 
   expect([exitCode, branch], all).toEqual([0, 'ralph/work/main'])
