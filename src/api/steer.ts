@@ -3,22 +3,31 @@ import {join, relative} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {buildCommand} from '../model/build-flags'
 import {questionsOf} from '../model/decisions'
-import type {Plan} from '../model/plan'
+import {findTask, type Plan} from '../model/plan'
 import {Problem} from '../model/problem'
-import {isPlanRequest, type PlanRequest, type Receipt, type Request, requestSchema} from '../model/requests'
+import {
+  isPlanRequest,
+  isReworkRequest,
+  type PlanRequest,
+  type Receipt,
+  type Request,
+  requestSchema,
+} from '../model/requests'
 import {count, redactor} from '../model/text'
 import {settledSince} from '../project/branch-plan'
 import {loadConfig} from '../project/config'
 import {readOurFile} from '../project/documents'
 import {type Hint, Hints} from '../project/hints'
 import {sendRequest} from '../project/inbox'
+import {landedPlan} from '../project/landed-plan'
 import {copiesFolder, type Project, requirePlace, requireProject, trustedFiles} from '../project/locate'
-import {activeRun, takeEditLock, withEditLock} from '../project/lock'
+import {activeRun, isInLongEdit, takeEditLock, withEditLock} from '../project/lock'
 import {flagsToSuggest} from '../project/next-build'
 import {PlanEditor} from '../project/plan-editor'
 import {PlanStore, type Save} from '../project/plan-store'
 import {recoverFiles} from '../project/recover-files'
 import {readRecoveryRecord} from '../project/recovery-record'
+import {needsUndo} from '../project/rework-editor'
 import {RunLogs} from '../project/run-logs'
 import {planAt, planBranch} from '../project/work-branches'
 import {endOrphans} from '../run/orphans'
@@ -44,7 +53,10 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
     if (isPlanRequest(request) && !holder.inbox.startsWith(join(project.state, 'runs'))) {
       throw new Problem('Another project in this working tree has a run.', 'Try again once it has ended.')
     }
-    if (holder.runId === process.env.RALPH_RUN_ID && ['done', 'skip', 'remove'].includes(request.type)) {
+    if (
+      holder.runId === process.env.RALPH_RUN_ID &&
+      ['done', 'skip', 'remove', 'undo', 'redo', 'land'].includes(request.type)
+    ) {
       throw new Problem("An agent may not settle its run's tasks.", 'End your final message with a marker instead.')
     }
     if (holder.runId === process.env.RALPH_RUN_ID && ['edit', 'move'].includes(request.type)) {
@@ -58,9 +70,15 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
     if (receipt) return receipt
   }
   if (!isPlanRequest(request)) return {message: 'No run is active.'}
+  // A server's own undo may still hold the lock.
+  while (isInLongEdit(project)) await sleep(50)
+  if (request.type === 'land') return (await import('./unaided')).landBetweenRuns(project, request.taskId, warn)
 
-  const receipt = withEditLock(project, () => applyBetweenRuns(project, request, warn))
-  const makesWork = ['add', 'retry', 'answer'].includes(request.type)
+  const receipt =
+    isReworkRequest(request) && needsUndo(request, findTask(landedPlan(project), request.taskId)?.task)
+      ? await (await import('./unaided')).undoBetweenRuns(project, request, warn)
+      : withEditLock(project, () => applyBetweenRuns(project, request, warn))
+  const makesWork = ['add', 'retry', 'answer', 'redo'].includes(request.type)
   return makesWork
     ? {...receipt, message: `${receipt.message}\nNext: run \`${buildCommand(flagsToSuggest(project))}\`.`}
     : receipt

@@ -11,6 +11,7 @@ export interface Subject {
   /** In place of `limits.attemptsPerTask`. 0 is no limit. */
   maxTries?: number
   worker?: number
+  dir?: string
   role?: Role
 }
 
@@ -37,6 +38,7 @@ export function announce(run: RunContext, {agent, model}: Runner, job: Subject, 
     attempt: number,
     maxAttempts: job.maxTries ?? run.config.limits.attemptsPerTask,
     worker: job.worker,
+    dir: job.dir,
     log: logName,
   })
   const announceEnd: Announced['announceEnd'] = (outcome, facts) => {

@@ -25,13 +25,17 @@ const checks: readonly Check[] = [
 ]
 
 /** `changed` is what became of work that had passed them all already. */
-export async function firstObjection(submission: Submission, changed?: Changed): Promise<Objection | undefined> {
+export async function firstObjection(
+  submission: Submission,
+  changed?: Changed,
+  among = checks,
+): Promise<Objection | undefined> {
   const isDue = {
     always: true,
     'when-done': Boolean(submission.claim),
     'once-when-done': Boolean(submission.claim) && !changed,
   }
-  for (const check of checks.filter(({runs}) => isDue[runs])) {
+  for (const check of among.filter(({runs}) => isDue[runs])) {
     const objection = await check.examine(submission)
     if (objection) return changed ? blameChange(objection, changed) : objection
   }

@@ -21,7 +21,7 @@ export async function send(request: Request, json: boolean): Promise<void> {
 export abstract class TaskCommand extends Command {
   static override args = taskArg
   static override flags = jsonFlag
-  protected abstract readonly type: 'remove' | 'retry' | 'skip' | 'done'
+  protected abstract readonly type: 'remove' | 'retry' | 'skip' | 'done' | 'undo' | 'land'
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse({args: taskArg, flags: jsonFlag})

@@ -45,6 +45,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     model: z.string().optional(),
     role: roleSchema.optional(),
     worker: z.number().optional(),
+    /** The folder in which it runs, and to which its session belongs. */
+    dir: z.string().optional(),
     log: z.string().optional(),
   }),
   event('agent-output', {

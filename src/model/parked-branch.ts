@@ -1,6 +1,7 @@
 import {createHash} from 'node:crypto'
 
 export const parkedPrefix = 'ralph/parked/'
+export const skippedPrefix = 'refs/ralph/skipped/'
 
 /** An id made safe for git and for file names. One that had to change gets a hash, so no two ids share a name. */
 export function safeName(id: string): string {
@@ -17,6 +18,15 @@ export function safeName(id: string): string {
 /** For work that a task's last try did not build on. */
 export function abandonedBranch(taskId: string): string {
   return `ralph/abandoned/${safeName(taskId)}`
+}
+
+/** Where parked work stays reachable once its task is completed. */
+export function landedRef(branch: string, commit: string): string {
+  return `refs/${branch.replace('/parked/', '/landed/')}-${commit.slice(0, 7)}`
+}
+
+export function skippedRef(taskId: string): string {
+  return skippedPrefix + safeName(taskId)
 }
 
 export function parkedBranch(taskId: string): string {

@@ -105,6 +105,10 @@ function asNewWork({
   answers: _answers,
   userEdited: _edited,
   userMoved: _moved,
+  redoOf: _original,
+  timesUndone: _undone,
+  timesRedone: _redone,
+  undoAsked: _undo,
   ...task
 }: Task): Task {
   return {...task, status: 'pending'}

@@ -21,7 +21,7 @@ const commands = z.union([gatesSchema, z.string().transform((one) => (one.trim()
   error: 'expected a list of shell commands',
 })
 
-const taskSchema = z
+export const taskSchema = z
   .looseObject({
     id,
     title: z.string().optional(),
@@ -50,6 +50,10 @@ const taskSchema = z
     first: z.boolean().optional(),
     userEdited: z.boolean().optional(),
     userMoved: z.enum(['before', 'after']).optional(),
+    redoOf: id.optional(),
+    timesUndone: z.int().nonnegative().optional(),
+    timesRedone: z.int().nonnegative().optional(),
+    undoAsked: z.object({feedback: z.string().optional()}).optional(),
     question: z.string().optional(),
     answers: z.array(z.object({question: z.string(), answer: z.string()})).optional(),
   })

@@ -30,6 +30,9 @@ export const requestSchema = z.discriminatedUnion('type', [
     tasks: z.array(z.object({id: taskId, title: text, description: z.string()})),
   }),
   z.object({type: z.literal('answer'), taskId, text}),
+  z.object({type: z.literal('undo'), taskId}),
+  z.object({type: z.literal('land'), taskId}),
+  z.object({type: z.literal('redo'), taskId, text, fresh: z.boolean().optional()}),
 ])
 export type Request = z.infer<typeof requestSchema>
 
@@ -40,8 +43,14 @@ export function isPlanRequest(request: Request): request is PlanRequest {
   return !['stop', 'pause', 'resume'].includes(request.type)
 }
 
-/** `taskId` is that of an added task. */
-export type Receipt = Pick<Reply, 'message' | 'taskId'>
+export type ReworkRequest = Extract<Request, {type: 'undo' | 'redo'}>
+
+export function isReworkRequest(request: Request): request is ReworkRequest {
+  return request.type === 'undo' || request.type === 'redo'
+}
+
+/** `taskId` is that of a task that was added or changed, and `commit` one that was made. */
+export type Receipt = Pick<Reply, 'message' | 'taskId'> & {commit?: string}
 
 /** Applies a request at once, or throws a Problem that says why not. */
 export type Ask = (request: Request) => Receipt

@@ -16,6 +16,8 @@ const help = `commands
 /add TEXT – add a task
 /retry ID – try a task again
 /skip ID – leave a task out
+/undo ID – take a landed task back
+/redo ID TEXT – have it reworked; with --fresh, built anew
 /pause – pause after this attempt
 /resume – go on
 /stop – stop once this task is through
@@ -41,7 +43,10 @@ export class PhoneCommands {
         return this.#ask({type: name, text: required(text, `/${name} TEXT`)})
       case 'retry':
       case 'skip':
+      case 'undo':
         return this.#ask({type: name, taskId: required(text, `/${name} ID`)})
+      case 'redo':
+        return this.#ask(redoRequest(text))
       case 'pause':
       case 'resume':
         return this.#ask({type: name})
@@ -76,6 +81,18 @@ export class PhoneCommands {
   async #ask(request: Request): Promise<string> {
     return (await this.remote.ask(requestSchema.parse(request))).message
   }
+}
+
+/** A phone's keyboard may have made a dash of the two hyphens. */
+const freshFlag = /(?:^|\s)(?:--|[–—])fresh(?=\s|$)/
+
+function redoRequest(words: string): Request {
+  const [, taskId = '', text = ''] =
+    words
+      .replace(freshFlag, '')
+      .trim()
+      .match(/^(\S+)\s+(.*)$/s) ?? []
+  return {type: 'redo', taskId, text: required(text, '/redo ID TEXT'), fresh: freshFlag.test(words)}
 }
 
 function required(text: string, usage: string): string {

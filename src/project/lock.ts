@@ -1,5 +1,6 @@
 import {linkSync, mkdirSync, rmSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
+import {setTimeout as sleep} from 'node:timers/promises'
 import * as z from 'zod'
 import {codeOf, Problem} from '../model/problem'
 import {cli} from '../model/text'
@@ -38,6 +39,17 @@ export function withEditLock<Result>(project: Project, edit: () => Result): Resu
   } finally {
     releaseLock(project)
   }
+}
+
+/** For an edit that runs the gates. A server may take up another request meanwhile, which has to wait its turn. */
+export async function takeLongEditLock(project: Project, runId: string): Promise<void> {
+  while (isInLongEdit(project)) await sleep(50)
+  takeLock(project, {runId, mode: editMode, inbox: ''})
+}
+
+export function isInLongEdit(project: Project): boolean {
+  const holder = liveHolder(project)
+  return holder?.mode === editMode && holder.runId !== `edit-${holder.pid}`
 }
 
 /** The process that holds this working tree's lock, if it is alive. */

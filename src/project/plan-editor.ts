@@ -16,13 +16,15 @@ import {freshId} from '../model/plan-draft'
 import {Problem} from '../model/problem'
 import {proofChange} from '../model/proof'
 import type {PlanRequest, Receipt} from '../model/requests'
-import {cli, someOf} from '../model/text'
+import {cli, shellWord, someOf} from '../model/text'
 import {DecisionEditor} from './decision-editor'
 import type {Hints} from './hints'
 import {importTasks} from './import-tasks'
 import type {Project} from './locate'
 import {PlanStore, type Save} from './plan-store'
 import {Progress, progressEntry} from './progress'
+import {retireParkedWork, reviveParkedWork} from './retired-work'
+import {askForRework} from './rework-editor'
 import {editTask, moveTask} from './task-editor'
 
 type Of<Type> = Extract<PlanRequest, {type: Type}>
@@ -72,6 +74,9 @@ export class PlanEditor {
       const anchor = requireTask(this.store.plan, request.anchorId)
       return {taskId: request.taskId, message: moveTask(this.store, placed, request.side, anchor)}
     }
+    if (request.type === 'undo' || request.type === 'redo') return askForRework(this.store, placed, request)
+    if (request.type === 'land')
+      throw new Problem('Nothing can land while this run is under way.', `Wait for it, or end it with \`${cli} stop\`.`)
     if (request.type === 'skip') return {message: this.settle(placed, 'skipped')}
     if (request.type === 'done') return {message: this.settle(placed, 'ticked')}
     return {message: this[request.type](placed)}
@@ -80,7 +85,7 @@ export class PlanEditor {
   add(
     {text, spec: asked = addedSpec, first, criteria}: Of<'add'>,
     addedBy: EventOf<'task-added'>['source'],
-  ): Required<Receipt> {
+  ): Receipt & {taskId: string} {
     const {plan} = this.store
     const known = plan.specs.map(({id}) => id)
     const specId = asked === addedSpec && !known.includes(asked) ? unarchivedId(plan, asked) : asked
@@ -141,8 +146,13 @@ export class PlanEditor {
 
   private retry({task}: PlacedTask): string {
     const {id, status} = task
+    if (status === 'skipped') reviveParkedWork(this.store.project, id)
+    const hasLanded = status === 'completed' && !task.completedBy
     this.store.updateTask(id, {...reopened, completedAt: undefined, completedBy: undefined, ...proofChange(task)})
-    return `${id} ${status === 'pending' ? 'has fresh tries' : `was ${status}, and is pending again`}.`
+    const message = `${id} ${status === 'pending' ? 'has fresh tries' : `was ${status}, and is pending again`}.`
+    if (!hasLanded) return message
+    const [undo, redo] = ['undo', 'redo'].map((verb) => `${cli} task ${verb} ${shellWord(id)}`)
+    return `${message} Its work stays. To take that back: \`${undo}\`. To build it anew: \`${redo} FEEDBACK --fresh\`.`
   }
 
   private settle({spec, task}: PlacedTask, what: 'skipped' | 'ticked'): string {
@@ -152,7 +162,8 @@ export class PlanEditor {
     this.store.updateTask(task.id, {...changes, blockedReason: undefined, question: undefined})
     this.progress.add(spec.id, progressEntry(what, task.id, titleOf(task), 'by the user'))
     this.hints.remove(({taskId}) => taskId === task.id)
-    return `${task.id} is ${changes.status}.`
+    const kept = retireParkedWork(this.store.project, task.id, changes.status)
+    return `${task.id} is ${changes.status}.${kept ? ` Its parked work stays reachable as ${kept}.` : ''}`
   }
 
   private remove({spec, task}: PlacedTask): string {

@@ -60,7 +60,7 @@ export class PlanStore {
   private readonly file: string
 
   constructor(
-    project: Project,
+    readonly project: Project,
     private readonly save: Save = writeWhole,
     text: string | undefined = readUserFile(pathOf(project, 'plan')),
   ) {

@@ -10,7 +10,7 @@ import {problemOr} from './user-file'
 const entryPattern = /^[-*] \d{4}-\d\d-\d\dT/
 
 export function progressEntry(
-  what: 'done' | 'blocked' | 'failed' | 'skipped' | 'ticked',
+  what: 'done' | 'blocked' | 'failed' | 'skipped' | 'ticked' | 'undone',
   taskId: string,
   title: string,
   note: string,
@@ -62,9 +62,9 @@ export class Progress {
   }
 
   /** Takes back the entry of a task whose commit was not made after all. */
-  removeDone(taskId: string): void {
+  removeLast(what: 'done' | 'undone', taskId: string): void {
     this.edit((lines) => {
-      const start = wordingOf(`done ${taskId}:`)
+      const start = wordingOf(`${what} ${taskId}:`)
       const index = lines.findLastIndex(
         (line) => entryPattern.test(line) && wordingOf(line.slice(22)).startsWith(start),
       )

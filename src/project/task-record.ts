@@ -35,6 +35,6 @@ export function recordLanding(
 export function takeBackLanding({store, progress}: Records, taskId: string): void {
   const task = findTask(store.plan, taskId)?.task
   if (task?.status !== 'completed' || task.completedBy) return
-  progress.removeDone(taskId)
+  progress.removeLast('done', taskId)
   store.updateTask(taskId, {status: 'pending', completedAt: undefined, tamperFlags: undefined, ...proofChange(task)})
 }

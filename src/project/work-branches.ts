@@ -9,6 +9,7 @@ import {lastBuild} from './last-build'
 import {type Project, pathOf, trustedFiles} from './locate'
 import {mergeCommand} from './merge-command'
 import {PlanStore, parsePlanShape} from './plan-store'
+import {standingCommits} from './standing-commits'
 import {stateFile} from './state-file'
 
 /** A branch that a run built in a worktree, with its account of the tasks that are still pending here. */
@@ -78,6 +79,18 @@ function workOn(project: Project, branch: string, plan: Plan): Task[] {
     const isAnswered = (task.answers?.length ?? 0) > (there.answers?.length ?? 0)
     return !isSettled(task) && !isAnswered && !isDeepStrictEqual(task, there)
   })
+}
+
+/** The unmerged branch on which a `--worktree` run has landed this task or a follow-up of it, if there is one. */
+export function branchThatBuilt(project: Project, taskId: string): string | undefined {
+  const idsOn = (branch: string): string[] => {
+    const args = ['log', '--format=%(trailers:key=Ralph-Task,valueonly)', `HEAD..refs/heads/${branch}`, '--']
+    return gitOutput(project.dir, args).split('\n')
+  }
+  // A branch that was merged by rebase or squash stays ahead, but then the task's commit is here too.
+  const isHere = (id: string): boolean => standingCommits(project, [id]).length > 0
+  const isOwn = (id: string): boolean => id === taskId || id.startsWith(`${taskId}-redo-`)
+  return unmergedBranches(project).findLast((branch) => idsOn(branch).some((id) => isOwn(id) && !isHere(id)))
 }
 
 /** Whether git ignores the plan, as it does after `init --local`. */

@@ -11,9 +11,9 @@ export class EventBus {
   private readonly early: RunEvent[] = []
   private readonly broken = new Set<Listener>()
 
-  open(listeners: Listener[], first: Parameters<Emit>[0]): void {
+  open(listeners: Listener[], ...first: Parameters<Emit>[0][]): void {
     this.listeners = listeners
-    for (const event of [first, ...this.early.splice(0)]) this.emit(event)
+    for (const event of [...first, ...this.early.splice(0)]) this.emit(event)
   }
 
   readonly emit: Emit = (unstamped) => {

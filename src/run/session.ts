@@ -1,50 +1,34 @@
-import {randomBytes} from 'node:crypto'
 import {mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
-import type {AgentOptions} from '../attempt/agent-choices'
-import {AgentPools} from '../attempt/agent-pool'
-import {Budget} from '../attempt/budget'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
-import type {ConfigInput} from '../model/config'
 import {type Listener, type Mode, warning} from '../model/events'
 import {asProblem, messageOf, Problem} from '../model/problem'
 import {type Ask, isPlanRequest} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd, stoppedByUser} from '../model/run-end'
-import {redactDeep, redactor} from '../model/text'
+import {redactDeep} from '../model/text'
 import {checkInput} from '../project/check-input'
-import {loadConfig} from '../project/config'
 import {protectSecrets} from '../project/config-edit'
-import {Hints} from '../project/hints'
 import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
 import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
-import {OurFiles} from '../project/our-files'
 import {RecoveryRecord} from '../project/recovery-record'
-import {logPruner, RunLogs} from '../project/run-logs'
-import {chooseSandbox, closeSandbox, proveSandbox} from '../sandbox/open'
-import {childEnvironment} from '../system/child-environment'
+import {logPruner} from '../project/run-logs'
+import {proveSandbox} from '../sandbox/open'
 import {onStopSignal} from '../system/stop-signals'
-import type {Reference} from '../templates/prompts'
 import {type Display, terminalListener} from '../ui/terminal'
 import type {ProjectStatus, Remote} from '../views/status'
 import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
 import {keepAwake} from './keep-awake'
+import {type ContextSettings, closeRun, newRunId, openRun} from './open-run'
 import {recoverThenOpen} from './recovery'
 
-export interface RunSettings {
-  mode: Mode
-  /** The settings that flags give. */
-  settings: ConfigInput
-  /** This command's own defaults, below every config file. */
-  defaults?: ConfigInput
-  agentOptions: AgentOptions
-  references?: readonly Reference[]
+export interface RunSettings extends ContextSettings {
   display: Display
   detach?: boolean
 }
@@ -83,11 +67,11 @@ class Session {
   ) {}
 
   async run(): Promise<ExitCode> {
-    const {id, project, bus} = this
+    const {id, project, bus, control} = this
     const {mode} = this.request
     const inbox = join(runFolder(project, id), 'inbox')
     takeLock(project, {runId: id, mode, inbox})
-    const stopListening = onStopSignal(this.control.stopNow)
+    const stopListening = onStopSignal(control.stopNow)
     const recovery = new RecoveryRecord(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
     const closeInbox = serveInbox(
       inbox,
@@ -96,45 +80,16 @@ class Session {
     )
     let run: RunContext | undefined
     try {
-      run = await recoverThenOpen(project, id, recovery, bus.emit, () => this.open(recovery))
+      run = await recoverThenOpen(project, id, recovery, bus.emit, () =>
+        openRun({id, project, bus, control, recovery}, this.request),
+      )
       return await this.runLoop(run)
     } finally {
       closeInbox()
       this.loop = undefined
-      // After a fault that left work in the tree, the record stays, and the next run recovers as from a crash.
-      if (run ? !recovery.holdsWork : !recovery.crashed) {
-        run?.ourFiles.release()
-        recovery.clear()
-      }
-      if (run) await closeSandbox(run)
+      await closeRun(run, recovery)
       await bus.close()
       stopListening()
-    }
-  }
-
-  private open(recovery: RecoveryRecord): RunContext {
-    const {id, project, bus, control} = this
-    const {mode, settings, defaults, agentOptions, references = []} = this.request
-    const loaded = loadConfig(project, settings, defaults)
-    bus.redact = redactor(loaded.secrets)
-    const logs = new RunLogs(project, id, bus.redact)
-    const env = {...childEnvironment(loaded.secrets), RALPH_RUN_ID: id, RALPH_MODE: mode}
-    const processLimits = {...control.signals, track: recovery.track}
-    const {config} = loaded
-    const place = {project, config, env, processLimits}
-    const sandbox = chooseSandbox(place, mode)
-    const exec = {...place, id, mode, emit: bus.emit, redact: bus.redact, logs, sandbox, references}
-    const budget = new Budget(config.limits, (text) => bus.emit(warning(text)))
-    const agents = new AgentPools(exec, budget, agentOptions)
-    return {
-      ...exec,
-      ...loaded,
-      recovery,
-      control,
-      budget,
-      agents,
-      ourFiles: new OurFiles(project, logs, bus.emit),
-      hints: new Hints(project),
     }
   }
 
@@ -193,12 +148,6 @@ class Session {
     if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
     return loop.obey(redactDeep(request, this.bus.redact))
   }
-}
-
-/** Sorts by time, and is unique enough to tell this run's processes from all others. */
-function newRunId(): string {
-  const digits = new Date().toISOString().replace(/\D/g, '')
-  return `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(3).toString('hex')}`
 }
 
 /** Each is loaded only if it is configured. */

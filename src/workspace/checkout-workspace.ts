@@ -3,9 +3,11 @@ import {parkedBranch} from '../model/parked-branch'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {cli} from '../model/text'
+import {unaidedKind} from '../model/unaided'
 import type {Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
 import type {TreeState} from '../project/recovery-record'
+import {revivableBranches} from '../project/retired-work'
 import {parkedBranches} from '../project/work-branches'
 import type {Checkout, WorkspaceContext} from './checkout'
 import {commitBookkeeping, commitOurFiles} from './commit/bookkeeping'
@@ -17,6 +19,7 @@ import {moveToBranch, recoveredBranch} from './park/parking'
 import {GitTree} from './tree/git-tree'
 import type {Tip} from './tree/restore-branch'
 import type {Tree} from './tree/tree'
+import {UsersTree} from './tree/users-tree'
 import {BranchWatch} from './unchecked/branch-watch'
 import type {Workspace} from './workspace'
 import {Workers} from './worktrees/workers'
@@ -42,7 +45,7 @@ export class CheckoutWorkspace implements Workspace {
     this.ourFiles = checkout.ourFiles
     this.tip = {branch, base: ''}
     this.watch = new BranchWatch(checkout, branch)
-    this.parked = parkedBranches(checkout.project)
+    this.parked = new Set([...parkedBranches(checkout.project), ...revivableBranches(checkout.project)])
   }
 
   get base(): string {
@@ -78,10 +81,13 @@ export class CheckoutWorkspace implements Workspace {
   }
 
   async treeFor(taskId: string): Promise<Tree> {
-    if (this.planIsUncommitted) await this.commitPlan()
+    const unaided = unaidedKind(taskId)
+    if (unaided === 'in place') return this.usersTree(taskId)
+    // What the user asks for may be refused, and must then have committed nothing.
+    if (this.planIsUncommitted && !unaided) await this.commitPlan()
     const tree = (await this.workers?.treeFor(taskId)) ?? new GitTree(this.checkout, this.tip, taskId)
     const branch = parkedBranch(taskId)
-    const mayHaveParkedWork = this.parked.has(branch)
+    const mayHaveParkedWork = this.parked.has(branch) && !unaided
     this.parked.add(branch)
     await tree.begin(mayHaveParkedWork)
     return tree
@@ -95,6 +101,14 @@ export class CheckoutWorkspace implements Workspace {
     if (reason === 'refused' || (reason === 'agent-unavailable' && !this.ourFiles.written)) return
     this.mark('idle')
     await commitOurFiles(this.checkout)
+  }
+
+  private async usersTree(id: string): Promise<Tree> {
+    const {checkout, tip} = this
+    tip.base = await checkout.tipOf(tip.branch)
+    const tree = new UsersTree(checkout, tip, id)
+    await tree.begin()
+    return tree
   }
 
   private mark(phase: TreeState['phase']): void {

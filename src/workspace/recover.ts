@@ -2,8 +2,10 @@ import {warning} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {Problem} from '../model/problem'
 import {shellWord, someOf} from '../model/text'
+import {unaidedKind} from '../model/unaided'
 import {PlanStore} from '../project/plan-store'
 import {Progress} from '../project/progress'
+import {restorePlanBefore} from '../project/provisional-record'
 import type {TreeState} from '../project/recovery-record'
 import {takeBackLanding} from '../project/task-record'
 import {gitOutput, type Repository} from '../system/repository'
@@ -36,16 +38,23 @@ export async function recoverCheckout(checkout: Checkout, checkpoint: TreeState)
   }
   // The plan is written before the commit, so it may call a task done that never landed.
   const {project} = checkout
-  if (task && phase !== 'idle')
-    takeBackLanding({project, store: new PlanStore(project), progress: new Progress(project)}, task.id)
-  if (phase === 'unsettled') await checkout.git.despiteFilters(() => rescue(checkout, checkpoint))
-  await parkWork(checkout, checkpoint)
+  if (phase === 'idle') return
+  const unaided = task && unaidedKind(task.id)
+  if (task) {
+    const records = {project, store: new PlanStore(project), progress: new Progress(project)}
+    if (unaided) restorePlanBefore(records)
+    else takeBackLanding(records, task.id)
+  }
+  if (unaided === 'in place') return
+  // No task carries on from half of what the user asked for.
+  if (phase === 'unsettled' || unaided) await checkout.git.despiteFilters(() => rescue(checkout, checkpoint))
+  else await parkWork(checkout, checkpoint)
 }
 
 /** A worker's task has landed on `landsOn`, or is parked. */
 export async function recoverWorker(checkout: Checkout, checkpoint: TreeState, landsOn: string): Promise<void> {
   const {base, task, saved} = checkpoint
-  if (!task) return
+  if (!task || unaidedKind(task.id)) return
   const branch = parkedBranch(task.id)
   if (await hasLanded(checkout.git, {branch: landsOn, base}, task.nonce)) {
     if (task.resumed) await retire(checkout, branch)

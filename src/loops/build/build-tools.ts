@@ -7,13 +7,17 @@ import type {Records} from '../../project/task-record'
 import type {UserTemplate} from '../../templates/user-template'
 import type {Workspace} from '../../workspace/workspace'
 
-/** What all the tasks of one build share. */
-export interface BuildTools extends Records {
+/** What it takes to check work and commit it. */
+export interface LandingTools extends Records {
   run: RunContext
   workspace: Workspace
   gates: Gates
   /** Missing where nothing is committed. */
   unchecked?: UncheckedCommits
+}
+
+/** What all the tasks of one build share. */
+export interface BuildTools extends LandingTools {
   template?: UserTemplate
   /** With `--review`. */
   reviewer?: AgentPool

@@ -9,6 +9,7 @@ import {someOf} from '../../model/text'
 import type {Loop} from '../loop'
 import {Audits} from './audits'
 import type {BuildTools} from './build-tools'
+import {landAsAsked} from './land-by-hand'
 import {NextWork, type Piece} from './next-work'
 import {Replans} from './replans'
 import {type BuildOptions, endOfWork, progressOf} from './scope'
@@ -16,6 +17,7 @@ import {settleTask} from './settle-task'
 import {BuildSteering} from './steering'
 import {TaskJob} from './task-job'
 import {TaskPool} from './task-pool'
+import {undoAsAsked} from './undo'
 
 /** Hands out the plan's tasks, each in a tree, until none is left or the run has to end. */
 export class Builder implements Loop {
@@ -102,6 +104,15 @@ export class Builder implements Loop {
         return this.audits?.audit(piece.spec, AbortSignal.any(stops))
       case 'replan':
         return this.replan(piece.id, stops)
+      case 'land':
+        await landAsAsked(this.tools, piece.id)
+        this.steering.landings.delete(piece.id)
+        this.steering.recount()
+        return undefined
+      case 'undo':
+        await undoAsAsked(this.tools, piece.task)
+        this.steering.recount()
+        return undefined
     }
   }
 

@@ -1,19 +1,22 @@
 import {nextParallelTask} from '../../model/parallel-schedule'
-import type {PlacedTask, Spec} from '../../model/plan'
+import type {PlacedTask, Spec, Task} from '../../model/plan'
 import {nextTask} from '../../model/schedule'
 import type {Audits} from './audits'
 import type {BuildTools} from './build-tools'
 import type {Replans} from './replans'
 import {type BuildOptions, tasksToRetry} from './scope'
 import type {BuildSteering} from './steering'
+import {askedUndo} from './undo'
 import {specsAsTasks} from './unplanned-specs'
 
 export type Piece =
   | {kind: 'task'; id: string; placed: PlacedTask}
   | {kind: 'audit'; id: string; spec: Spec}
   | {kind: 'replan'; id: string}
+  | {kind: 'land'; id: string}
+  | {kind: 'undo'; id: string; task: Task}
 
-/** What a build is to do next: replan a task that has failed, audit a spec that is finished, or else build a task. */
+/** What a build is to do next: undo or land a task as the user has asked, replan a task that has failed, audit a spec that is finished, or else build a task. */
 export class NextWork {
   constructor(
     private readonly tools: BuildTools,
@@ -35,6 +38,12 @@ export class NextWork {
 
   next(running: ReadonlySet<string> = new Set()): Piece | undefined {
     const {options} = this
+    const undone = askedUndo(this.tools.store.plan)
+    const [landing] = this.steering.landings
+    // These go alone, since a task under way may depend on the one, or be in the way of the other.
+    if ((undone || landing) && running.size > 0) return undefined
+    if (landing) return {kind: 'land', id: landing}
+    if (undone) return {kind: 'undo', id: undone.id, task: undone}
     const failed = this.replans?.next(running)
     if (failed) return {kind: 'replan', id: failed.task.id}
     const spec = this.audits?.next(options, running)

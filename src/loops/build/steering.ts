@@ -3,15 +3,19 @@ import {whyBeginNothing} from '../../attempt/tries'
 import {type EventOf, warning} from '../../model/events'
 import {findTask, tasksOf, titleOf} from '../../model/plan'
 import {messageOf, Problem} from '../../model/problem'
-import type {PlanRequest, Receipt} from '../../model/requests'
+import {isReworkRequest, type PlanRequest, type Receipt, type ReworkRequest} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {nextTask, selectedTasks} from '../../model/schedule'
-import {PlanEditor} from '../../project/plan-editor'
+import {cli, shellWord} from '../../model/text'
+import {PlanEditor, requireTask} from '../../project/plan-editor'
+import {needsUndo} from '../../project/rework-editor'
 import {emptySteering, steeringText} from '../../project/steering-file'
 import {problemOr} from '../../project/user-file'
 import type {BuildTools} from './build-tools'
 import {refuseMoveUnderWay, wouldChange} from './edits-under-way'
+import {requireLandable} from './land-by-hand'
 import {type BuildScope, progressOf} from './scope'
+import {askedUndo, commitsToUndo} from './undo'
 
 const mostSteeringTasks = 5
 
@@ -20,6 +24,8 @@ export class BuildSteering {
   private readonly editor: PlanEditor
   /** The tasks under way, each with the request that waits for its attempt to end. */
   private readonly active = new Map<string, {cancel: AbortController; request?: PlanRequest}>()
+  /** The tasks that the user's own work is to land as. They are not kept, since that work waits in their tree. */
+  readonly landings = new Set<string>()
   private steeringTasks = 0
   private steeringFault?: string
 
@@ -47,12 +53,17 @@ export class BuildSteering {
       }
     }
     if (request.type === 'add') return this.add(request, 'user')
+    if (request.type === 'land') return this.askToLand(request.taskId)
+    if (isReworkRequest(request)) this.checkRework(request)
     const receipt = this.editor.apply(request)
     this.recount()
     return receipt
   }
 
-  add(request: Extract<PlanRequest, {type: 'add'}>, source: EventOf<'task-added'>['source']): Required<Receipt> {
+  add(
+    request: Extract<PlanRequest, {type: 'add'}>,
+    source: EventOf<'task-added'>['source'],
+  ): Receipt & {taskId: string} {
     const receipt = this.editor.add(request, source)
     const {taskId} = receipt
     const {text} = request
@@ -115,11 +126,41 @@ export class BuildSteering {
   async awaitAnswers(): Promise<RunEnd | undefined> {
     const {run, store} = this.tools
     run.emit({type: 'awaiting-answers', taskIds: this.openQuestions()})
-    while (!whyBeginNothing(run) && this.openQuestions().length > 0 && !nextTask(store.plan, this.scope)) {
+    const hasWork = (): boolean =>
+      this.landings.size > 0 || Boolean(nextTask(store.plan, this.scope) ?? askedUndo(store.plan))
+    while (!whyBeginNothing(run) && this.openQuestions().length > 0 && !hasWork()) {
       await sleep(500)
       this.takeSteeringFile()
     }
     return whyBeginNothing(run)
+  }
+
+  /** Whoever asks hears at once what can be known without a tree. */
+  private checkRework(request: ReworkRequest): void {
+    const {task} = requireTask(this.tools.store.plan, request.taskId)
+    this.refuseActive(task.id)
+    if (needsUndo(request, task)) commitsToUndo(this.tools, task.id)
+  }
+
+  private askToLand(taskId: string): Receipt {
+    requireLandable(this.tools, taskId)
+    if (this.tools.run.recovery.worktrees.length === 0)
+      throw new Problem(
+        "A run is working in your tree, so what is there is an agent's.",
+        `Wait for it, or end it with \`${cli} stop\`.`,
+      )
+    this.refuseActive(taskId)
+    this.landings.add(taskId)
+    const when = 'once the tasks under way are through. Leave your tree as it is until the run reports on that'
+    return {taskId, message: `The run checks your changes and commits them as ${taskId} ${when}.`}
+  }
+
+  private refuseActive(taskId: string): void {
+    if (!this.active.has(taskId)) return
+    throw new Problem(
+      `${taskId} is being built.`,
+      `To tell it something: \`${cli} hint --task ${shellWord(taskId)} TEXT\`.`,
+    )
   }
 
   /** A file that cannot be used stays as it is, and is warned of once. */
@@ -131,7 +172,7 @@ export class BuildSteering {
     return text instanceof Problem ? '' : text
   }
 
-  private recount(): void {
+  recount(): void {
     this.tools.run.emit({type: 'plan-changed', ...progressOf(this.tools.store.plan, this.scope)})
   }
 }

@@ -2,15 +2,17 @@ import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Briefing} from '../../attempt/attempt'
 import type {Config} from '../../model/config'
-import {isSettled, type PlacedTask, titleOf} from '../../model/plan'
+import {isSettled, type PlacedTask, type Task, titleOf} from '../../model/plan'
 import {lastUsableDocument} from '../../project/documents'
 import {latestLearnings} from '../../project/learnings'
 import {type Project, pathOf} from '../../project/locate'
 import {Progress} from '../../project/progress'
 import {specPathFrom} from '../../project/specs'
+import {standingCommits} from '../../project/standing-commits'
 import {pathFrom} from '../../system/platform/paths'
 import {decisionsSection} from '../../templates/decisions'
 import {type BuildPrompt, buildPrompt, ownPrompt} from '../../templates/prompts'
+import {reworkSection} from '../../templates/rework'
 import type {UserTemplate} from '../../templates/user-template'
 
 type Circumstances = Pick<
@@ -24,10 +26,11 @@ const listedTasks = 50
 /** Read afresh for each attempt, so that an edit to GUARDRAILS.md takes effect during a run. */
 export function taskPrompt(project: Project, placed: PlacedTask, circumstances: Circumstances): string {
   const {template, iteration, attempt, config, gates, minIterations = 1, pass = 1} = circumstances
-  const {spec, task} = placed
+  const task = withOriginal(project, placed)
+  const spec = {...placed.spec, tasks: placed.spec.tasks.map((other) => (other === placed.task ? task : other))}
   const decisions = decisionsSection(spec, pathOf(project, 'plan'), task.id)
   const prompt = buildPrompt({
-    placed,
+    placed: {spec, task},
     decisions,
     inWorktree: project.origin !== undefined || circumstances.worker !== undefined,
     specPath: specPathFrom(project, placed.spec),
@@ -59,6 +62,15 @@ export function taskPrompt(project: Project, placed: PlacedTask, circumstances: 
     gates: [...gates, ...(task.verify ?? [])].join('\n'),
   }
   return ownPrompt(template, variables, {...circumstances, decisions, alreadyTold: template.uses('prompt')})
+}
+
+/** A follow-up, with the task that it reworks. The commits are looked up now, since a rebase changes their hashes. */
+function withOriginal(project: Project, {spec, task}: PlacedTask): Task {
+  const original = spec.tasks.find(({id}) => id === task.redoOf)
+  if (!original) return task
+  const ids = spec.tasks.flatMap(({id, redoOf}) => (id === original.id || redoOf === original.id ? id : []))
+  const commits = standingCommits(project, ids).map(({hash}) => hash)
+  return {...task, description: `${task.description ?? ''}\n\n${reworkSection(original, commits.toReversed())}`}
 }
 
 function agentsFile({dir, repository}: Project): string | undefined {

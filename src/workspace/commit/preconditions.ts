@@ -40,6 +40,18 @@ export async function checkTree(checkout: Checkout, allowDirty: boolean): Promis
   return branch
 }
 
+/** For a command whose change must be all that the tree holds. */
+export async function refuseUsersChanges(checkout: Checkout): Promise<void> {
+  await refuseUnfinishedOperation(checkout)
+  const {changes} = await checkout.status()
+  const dirty = checkout.work(changes).filter(({unreadable}) => !unreadable)
+  if (dirty.length === 0) return
+  throw new Problem(
+    `You have uncommitted changes in ${count(dirty.length, 'file')}: ${names(dirty)}`,
+    `Commit or stash them, then run the command again.\n${stashAdvice(checkout, changes, dirty)}`,
+  )
+}
+
 /** A plain stash would take a new spec or plan along, and the build would then not see it. */
 function stashAdvice(
   {home, project, repository, run}: Checkout,

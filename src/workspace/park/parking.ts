@@ -1,6 +1,7 @@
 import {randomUUID} from 'node:crypto'
 import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {landedRef} from '../../model/parked-branch'
 import {cli} from '../../model/text'
 import {scratchFolder} from '../../project/locate'
 import type {ExecContext} from '../../sandbox/exec-context'
@@ -137,15 +138,25 @@ export async function saveTree(
   return commit
 }
 
-/** Puts a branch's parked work back by three-way merge. On a conflict the tree stays as it was, and this is false. */
-export async function bringBack(checkout: Checkout, branch: string): Promise<boolean> {
+/** All the work on a parked branch as one commit on its `base`. */
+export async function parkedWork(
+  checkout: Checkout,
+  branch: string,
+): Promise<{base: string; work: string} | undefined> {
   const {git} = checkout
   const ref = `refs/heads/${branch}`
   // The user may have added commits to the branch, so the base is looked up and not taken to be the tip's parent.
   const recorded = await git.run(['log', '-1', '--first-parent', `--grep=^${baseTrailer}: `, '--format=%P', ref, '--'])
   const base = recorded.split(' ')[0] || (await git.ask(['merge-base', 'HEAD', ref]))
-  if (!base) return false
-  const work = await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')
+  return base ? {base, work: await commitTree(checkout, `${ref}^{tree}`, [base], 'Parked work')} : undefined
+}
+
+/** Puts a branch's parked work back by three-way merge. On a conflict the tree stays as it was, and this is false. */
+export async function bringBack(checkout: Checkout, branch: string): Promise<boolean> {
+  const {git} = checkout
+  const parked = await parkedWork(checkout, branch)
+  if (!parked) return false
+  const {base, work} = parked
   await noteMovingBetween(checkout, base, work)
   const paths = await git.pathsBetween(base, work)
   unlockPaths(git.root, paths)
@@ -160,7 +171,7 @@ export async function bringBack(checkout: Checkout, branch: string): Promise<boo
 export async function retire({git}: Checkout, branch: string): Promise<void> {
   const commit = await git.resolve(`refs/heads/${branch}`)
   if (!commit) return
-  await git.run(['update-ref', `refs/${branch.replace('/parked/', '/landed/')}-${commit.slice(0, 7)}`, commit])
+  await git.run(['update-ref', landedRef(branch, commit), commit])
   await git.ask(['branch', '--delete', '--force', branch])
 }
 

@@ -1,13 +1,10 @@
 import {randomBytes} from 'node:crypto'
-import {join} from 'node:path'
 import {info, warning} from '../../model/events'
 import type {Cause, Objection} from '../../model/outcome'
 import {abandonedBranch, parkedBranch} from '../../model/parked-branch'
-import {cut, oneLine, someOf} from '../../model/text'
+import {cut, oneLine} from '../../model/text'
 import type {TreeState} from '../../project/recovery-record'
-import {readText} from '../../system/files'
 import type {Change} from '../../system/git-status'
-import {statsOf} from '../../system/odd-files'
 import type {ParkedWork} from '../../templates/prompts'
 import type {Checkout} from '../checkout'
 import {objectionTo, whyHooksRefuseAllBut} from '../commit/commit-fault'
@@ -17,6 +14,7 @@ import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
 import {bringBack, moveToBranch, retire, saveTree} from '../park/parking'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
+import {conflictCause} from './conflict-markers'
 import {Ownership} from './ownership'
 import {type RestoredBranch, restoreBranch, type Tip} from './restore-branch'
 import type {Changed, Landed, Landing, Parking, Tree, Work} from './tree'
@@ -173,7 +171,7 @@ export class GitTree implements Tree {
 
   /** Whether the task's parked branch has served its purpose once the task lands. */
   private get supersedesParkedWork(): boolean {
-    return this.hasStartedOver || (this.parked?.restored ?? false)
+    return this.hasStartedOver || this.parked !== undefined
   }
 
   /** With the task's work in the tree, a failure is the task's to mend, and its gates will say so. */
@@ -286,13 +284,7 @@ export class GitTree implements Tree {
           "Commits on another branch are not this task's work, and nothing else is in the working tree. Leave your work there, uncommitted.",
       }
     }
-    const hasMarkers = ({path}: Change): boolean =>
-      statsOf(join(this.checkout.git.root, path))?.isFile() === true &&
-      /^<{7} /m.test(readText(join(this.checkout.git.root, path)) ?? '')
-    const conflicts = this.mayHoldConflicts ? work.filter(hasMarkers).map(({path}) => path) : []
-    return conflicts.length > 0
-      ? {kind: 'tree', summary: `A merge was left half done, with conflict markers in ${someOf(conflicts)}.`}
-      : undefined
+    return this.mayHoldConflicts ? conflictCause(this.checkout, work) : undefined
   }
 
   protected mark(phase: TreeState['phase'], saved?: string): void {

@@ -154,7 +154,7 @@ describe('a task that is set aside', () => {
     expect(project.sh('git branch --list "ralph/*"')).toBe('')
   })
 
-  it('is named in the prompt when it conflicts, and its branch stays', async () => {
+  it('is named in the prompt when it conflicts, and stays reachable once the task has landed', async () => {
     const project = plannedProject().script({
       a: [
         {sh: 'echo a > README.md; touch extra', say: blocked},
@@ -166,7 +166,7 @@ describe('a task that is set aside', () => {
     expect((await project.cli('build --task a')).exitCode).toBe(0)
     expect(project.calls().at(-1).prompt).toContain('on the branch ralph/parked/a')
     expect(project.read('../seen')).toBe('')
-    expect(project.sh('git show ralph/parked/a:README.md')).toBe('a')
+    expect(project.sh('git show $(git for-each-ref --format="%(refname)" refs/ralph/landed):README.md')).toBe('a')
   })
 
   it('gets a valid branch whatever its id', async () => {

@@ -59,7 +59,7 @@ it('skipping the task under way ends its attempt, parks its work and goes on', a
   await project.cli('task skip a')
   expect((await build).exitCode).toBe(0)
   expect(project.statuses()).toEqual(['skipped', 'completed'])
-  expect(project.sh('git ls-tree --name-only ralph/parked/a a')).toBe('a')
+  expect(project.sh('git ls-tree --name-only refs/ralph/skipped/a a')).toBe('a')
 })
 
 it('between runs, tasks are shown, retried, ticked and removed', async () => {

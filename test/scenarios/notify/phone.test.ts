@@ -32,6 +32,21 @@ async function project(tasks, script, telegram = {}, given?: TelegramMock) {
   return {mock, scratch, all, see, say, polling, prompts, release: () => scratch.write('../go', '')}
 }
 
+test('/undo and /redo reach landed tasks, and the outcome of an undo is told', async () => {
+  const {scratch, see, say, polling, prompts, release} = await project(['a', 'b', 'c'], {c: held})
+  const run = scratch.cli('build')
+  await polling()
+  await expect.poll(() => prompts('c')).toHaveLength(1)
+  expect(await say('/redo b')).toContain('Send /redo ID TEXT')
+  expect(await say('/undo a')).toContain('a is to be undone')
+  expect(await say('/redo b Round it —fresh')).toContain('built anew')
+  release()
+  await see('Undid a')
+  expect((await run).exitCode).toBe(0)
+  expect(scratch.statuses()).toEqual(['skipped', 'completed', 'completed'])
+  expect(prompts('b')[1]).toContain('Round it')
+})
+
 test('commands steer a build, their text stays text, and one message shows the progress', async () => {
   const {mock, scratch, all, see, say, polling, prompts, release} = await project(['a', 'b', 'c'], {a: held})
   const run = scratch.cli('build')
