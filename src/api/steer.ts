@@ -14,6 +14,7 @@ import {
   requestSchema,
 } from '../model/requests'
 import {count, redactor} from '../model/text'
+import {unaidedKind} from '../model/unaided'
 import {settledSince} from '../project/branch-plan'
 import {loadConfig} from '../project/config'
 import {readOurFile} from '../project/documents'
@@ -72,6 +73,9 @@ export async function steer(asked: Request, warn: Warn): Promise<Receipt> {
   if (!isPlanRequest(request)) return {message: 'No run is active.'}
   // A server's own undo may still hold the lock.
   while (isInLongEdit(project)) await sleep(50)
+  // Until it is recovered, the plan may tell of a commit that was never made.
+  if (unaidedKind(readRecoveryRecord(project)?.checkpoint?.task?.id ?? ''))
+    await (await import('./unaided')).recoverBetweenRuns(project, warn)
   if (request.type === 'land') return (await import('./unaided')).landBetweenRuns(project, request.taskId, warn)
 
   const receipt =

@@ -31,3 +31,7 @@ export function landBetweenRuns(project: Project, taskId: string, warn: (text: s
     }),
   )
 }
+
+export function recoverBetweenRuns(project: Project, warn: (text: string) => void): Promise<void> {
+  return betweenRuns(project, warn, async () => {})
+}

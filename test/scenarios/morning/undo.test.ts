@@ -78,7 +78,7 @@ describe('task undo', () => {
     await project.waitFor('../in-hook')
     undo.kill('SIGKILL')
     await undo
-    await project.cli('build')
+    expect((await project.cli('task skip a')).stdout).toBe('a is already completed.')
     expect(project.tasks().a).toMatchObject({status: 'completed'})
     expect(project.tasks().a.timesUndone).toBeUndefined()
     expect(project.has('a.txt')).toBe(true)
@@ -101,7 +101,33 @@ describe('task undo', () => {
   })
 })
 
+describe('with old failures', () => {
+  const failing = (name: string) => `echo "src/${name}.ts(1,1): error TS2322: Type 'string' is not assignable to type 'number'."`
+  const gate = `${failing('old')}; test -e b.txt -a ! -e a.txt -o -e bad && ${failing('new')}; exit 2`
+
+  it('an undo and a landing may keep them, and add none', async () => {
+    const project = plannedProject(['a', 'b', 'c'], {redGates: 'ratchet', qualityGates: ['tsc']})
+    project.write('../bin/tsc', `#!/bin/sh\n${gate}\n`, 0o755)
+    await project.cli('build --max-iterations 2')
+    expect(await refusal(project, 'task undo a')).toContain('1 new failure')
+    expect((await project.cli('task undo b')).all).toContain('Undid b')
+    project.write('bad', '')
+    expect(await refusal(project, 'task land c')).toContain('1 new failure')
+    project.sh('mv bad good')
+    expect((await project.cli('task land c')).all).toContain('Landed c')
+  })
+})
+
 describe('task redo', () => {
+  it('reaches the branch of a --worktree run, and so does the undo of its follow-up', async () => {
+    const project = await built(['a'], {}, {}, 'build --worktree')
+    expect((await project.cli(['task', 'redo', 'a', 'Round it'])).all).toContain('build --worktree')
+    await project.cli('build --worktree')
+    expect(project.calls()[1].prompt).toMatch(/Round it.*git show \w{40}/s)
+    expect((await project.cli('task undo a-redo-1')).all).toContain('Undid a-redo-1')
+    expect(project.git('ls-tree', '--name-only', 'ralph/work/main')).toBe('.ralph-wiggum\nREADME.md\na.txt')
+  })
+
   it('puts a follow-up first, which an undo takes back with the task', async () => {
     const task = {id: 'a', acceptanceCriteria: ['Totals add up']}
     const project = await built([task, 'b'], {}, {'a-redo-1': {sh: 'echo rounded >> a.txt'}}, 'build --once')

@@ -22,6 +22,17 @@ const probe = (who: string) =>
 const hook = (project: Scratch, name: string, body = '') =>
   project.write(`.git/hooks/${name}`, `#!/bin/sh\nset -e\n${probe(name)}\n${body}\n`, 0o755)
 
+it('confines the gates and the hooks of an undo and of a landing by hand', async () => {
+  const project = confined(['a', 'b'], {}, {qualityGates: [probe('gate')]})
+  await project.cli('build --once')
+  hook(project, 'pre-commit')
+  project.write('../home/open/ran', '')
+  expect((await project.cli('task undo a')).all).toContain('Undid a')
+  project.write('b.txt', 'mine\n')
+  expect((await project.cli('task land b')).all).toContain('Landed b')
+  expect(new Set(record(project, 'ran'))).toEqual(new Set(['gate confined', 'pre-commit confined']))
+})
+
 it('lets the agent write its tree, temp, caches and state, and keeps the rest from it', async () => {
   const allowed = [
     'echo work > a.txt',
