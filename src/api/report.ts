@@ -17,6 +17,7 @@ import {type ReportFormat, renderReport} from '../templates/report'
 import type {DiffFinder} from '../ui/report-diff'
 import {type ImageFinder, reportPage} from '../ui/report-page'
 import {type Landed, type Report, runReport} from '../views/report'
+import {reworkIn} from '../views/rework'
 import {readStatus} from './status'
 
 /** Of images in one page, so that a phone still opens it. */
@@ -37,10 +38,19 @@ export function readReport(project: Project, runId: string | undefined): Report 
   const started = events.find((event) => event.type === 'run-started')
   if (!started) throw new Problem(`The journal of run ${id} has no beginning.`, 'Choose another run with --run.')
   const hints = new Hints(project).list()
-  const decisions = landedPlan(project).specs.flatMap((spec) => listDecisions(spec, hints))
+  const plan = landedPlan(project)
+  const decisions = plan.specs.flatMap((spec) => listDecisions(spec, hints))
   // A loop's work is spread over many commits.
   const landed = started.mode === 'build' ? landedIn(project, events) : undefined
-  return runReport({status: readStatus(project), started, events, decisions, landed, now: Date.now()})
+  return runReport({
+    status: readStatus(project),
+    started,
+    events,
+    decisions,
+    landed,
+    rework: reworkIn(plan),
+    now: Date.now(),
+  })
 }
 
 function landedIn(project: Project, events: readonly RunEvent[]): Map<string, Landed> {

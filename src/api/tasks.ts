@@ -6,6 +6,7 @@ import {landedWorkFinder} from '../project/landed-work'
 import type {Project} from '../project/locate'
 import {requireTask} from '../project/plan-editor'
 import {secretsRedactor} from '../project/redaction'
+import {reworkIn} from '../views/rework'
 import type {TaskStatus} from '../views/status'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'
@@ -24,6 +25,7 @@ export function readTaskDetails(project: Project, taskId: string): TaskDetails {
   return {
     ...taskDetails(status, spec.id, task, events, (done) => findLanded(status, done)),
     replacedBy,
+    rework: reworkIn({specs: [spec]}).get(taskId) ?? null,
     decisions: listDecisions(spec, new Hints(project).list()),
   }
 }

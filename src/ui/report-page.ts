@@ -5,6 +5,7 @@ import {reviewHeadline} from '../views/account'
 import {byAttention} from '../views/attention'
 import {gateResult, proofNote} from '../views/event-words'
 import type {Report, ReportedTask} from '../views/report'
+import {reworkNote} from '../views/rework'
 import type {TimedAttempt} from '../views/timeline'
 import {dotted, outcomeWords, spending} from './figures'
 import {type DiffFinder, diffSection} from './report-diff'
@@ -58,10 +59,13 @@ function reasonsToLook({attention}: ReportedTask): object[] {
 
 function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder, findDiff: DiffFinder): object {
   const attempts = report.attempts.filter(({taskId, role}) => taskId === task.id && role !== 'audit')
+  const result = task.rework?.undone ? 'undone' : task.result
   return {
     ...task,
     anchor: anchorOf(report, task.id),
-    tone: toneOf(task.result),
+    result,
+    tone: toneOf(result),
+    rework: reworkNote(task.rework),
     commit: task.commit?.slice(0, 7) ?? null,
     spending: spending(task.durationMs, task.tokens, task.costUsd),
     proof: task.proof && proofNote(task.proof),

@@ -31,9 +31,12 @@ function headline({run, tasks, needs}: Report): string {
   const settled = tasks.filter(({result}) => result === 'done' || result === 'planned').length
   const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
   const soFar = run.state === 'running' ? ' so far' : ''
-  const flagged = tasks.filter(({flags}) => flags.length > 0).length
+  const flagged = tasks.filter(({attention}) => attention.some(({kind}) => kind === 'flagged')).length
+  const undone = tasks.filter(({rework}) => rework?.undone).length
   const needed = needs.length > 0 && `${count(needs.length, 'thing needs', 'things need')} you`
-  return [work + soFar, flagged > 0 && `${flagged} flagged`, needed].filter(Boolean).join(', ')
+  return [work + soFar, undone > 0 && `${undone} undone`, flagged > 0 && `${flagged} flagged`, needed]
+    .filter(Boolean)
+    .join(', ')
 }
 
 export function toneOf(outcome: string | null): 'good' | 'bad' | 'caution' | 'idle' {

@@ -4,6 +4,7 @@ import {cli, oneLine, printable} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import {reviewHeadline} from '../views/account'
 import {proofNote} from '../views/event-words'
+import {reworkNote} from '../views/rework'
 import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
 import {evidenceLines, setAsideLines} from './event-lines'
@@ -55,6 +56,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       ? []
       : setAsideLines(task.id, task.reason, task.parkedBranch, task.question !== null, task.retry)),
     ...(task.replacedBy.length > 0 ? [`The planner replaced it with ${task.replacedBy.join(', ')}.`] : []),
+    ...(task.rework ? [reworkNote(task.rework)] : []),
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
     ...(task.description && task.description !== task.title ? ['', task.description] : []),

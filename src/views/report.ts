@@ -8,6 +8,7 @@ import {cli, shellWord} from '../model/text'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
 import {type Review, saidIn} from './account'
 import {type Attention, attentionOf} from './attention'
+import type {Rework} from './rework'
 import type {ProjectStatus, TaskStatus} from './status'
 import {attemptsOf, type TimedAttempt, type Wait, waitsOf} from './timeline'
 
@@ -37,6 +38,8 @@ export interface ReportedTask extends Spending {
   /** The files of its commit, without our own. */
   changes: ChangedFile[]
   parkedBranch: string | null
+  /** As the plan has it now. */
+  rework: Rework | null
 }
 
 /** What git says now of a task that the run landed. */
@@ -77,9 +80,10 @@ interface Facts {
   now: number
   decisions?: ListedDecision[]
   landed?: ReadonlyMap<string, Landed>
+  rework?: ReadonlyMap<string, Rework>
 }
 
-export function runReport({status, started, events, now, decisions = [], landed}: Facts): Report {
+export function runReport({status, started, events, now, decisions = [], landed, rework}: Facts): Report {
   const ended = events.find((event) => event.type === 'run-ended')
   const isLatest = status.run?.id === started.runId
   const alive = !ended && isLatest && status.run?.state !== 'crashed'
@@ -110,7 +114,7 @@ export function runReport({status, started, events, now, decisions = [], landed}
     tasks: [...new Map(atTasks.map(({taskId, title}) => [taskId, title]))].map(([id, title]) => ({
       id,
       title,
-      ...workOf(eventsOf.get(id) ?? [], landed?.get(id)),
+      ...workOf(eventsOf.get(id) ?? [], landed?.get(id), rework?.get(id)),
       parkedBranch: (started.mode === 'build' && parked.get(id)) || null,
       ...spendingOf(attemptsAt.get(id) ?? []),
     })),
@@ -130,12 +134,13 @@ function byTask<Item extends object>(items: readonly Item[]): Map<unknown, Item[
 function workOf(
   events: readonly RunEvent[],
   landed?: Landed,
+  rework: Rework | null = null,
 ): Omit<ReportedTask, 'id' | 'title' | 'parkedBranch' | keyof Spending> {
   const flags = events.flatMap((event) => (event.type === 'task-flagged' ? event.flags : []))
-  const work = {...resultOf(events), ...saidIn(events), flags, changes: [], attention: []}
+  const work = {...resultOf(events), ...saidIn(events), flags, rework, changes: [], attention: []}
   if (work.result !== 'done') return work
   const done = {...work, ...landed}
-  return {...done, attention: attentionOf(done, events)}
+  return {...done, attention: rework?.undone ? [] : attentionOf(done, events)}
 }
 
 function resultOf(

@@ -3,6 +3,7 @@ import type {EventOf, RunEvent} from '../model/events'
 import type {Task} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
 import {type Review, saidIn} from './account'
+import type {Rework} from './rework'
 import type {TaskStatus} from './status'
 
 interface Try {
@@ -29,6 +30,7 @@ export interface TaskDetails extends TaskStatus {
   decisions: ListedDecision[]
   /** The ids of the parts that the planner put in its place. */
   replacedBy: string[]
+  rework: Rework | null
   tries: Try[]
   commit: string | null
   /** What the agent said of its last try. */
@@ -51,7 +53,7 @@ export function taskDetails(
   task: Task,
   events: Iterable<RunEvent>,
   findLanded: (done?: EventOf<'task-done'>) => Pick<TaskDetails, 'commit' | 'account'>,
-): Omit<TaskDetails, 'decisions' | 'replacedBy'> {
+): Omit<TaskDetails, 'decisions' | 'replacedBy' | 'rework'> {
   const tries: Try[] = []
   let runId: string | undefined
   const own: RunEvent[] = []

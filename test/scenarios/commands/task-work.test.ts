@@ -94,3 +94,16 @@ test('finds the commit after a rebase, and the account without a journal that ho
     all: expect.stringContaining('no commit and no parked work'),
   })
 })
+
+test('says what was undone or sent back, which then needs no look', async () => {
+  const project = plannedProject(['a', 'b']).script({a: {sh: 'seq 600 > table.txt'}})
+  await project.cli('build')
+  await project.cli('task undo a')
+  await project.cli('task redo b Rounder')
+  await project.cli('report -o ../page.md')
+  const page = project.read('../page.md')
+  expect(page).toMatch(/2 tasks done, 1 undone.*\(`a`\): undone.*You undid it.*You sent it back once: see b-redo-1/s)
+  expect(page).not.toContain('Worth a look')
+  expect((await project.cli('task show a --diff')).stdout).toMatch(/You undid it.*table\.txt/s)
+  expect((await project.cli('task show b-redo-1')).stdout).toContain('It reworks b.')
+})
