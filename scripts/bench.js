@@ -2,6 +2,7 @@
 import {availableParallelism, cpus} from 'node:os'
 import {flood, idle, statusCpu} from './bench/footprint.js'
 import {importCpu} from './bench/import.js'
+import {servedReport} from './bench/served-report.js'
 import {installedSize, promptSize} from './bench/size.js'
 import {largePlan, largeRepository, parallel, perTask} from './bench/speed.js'
 import {bundle, checkout} from './bundle.js'
@@ -12,6 +13,7 @@ const figures = {
   'large-repository': largeRepository,
   parallel,
   status: statusCpu,
+  'served-report': servedReport,
   import: importCpu,
   flood,
   idle,

@@ -33,8 +33,22 @@ export async function bundle(target) {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
   })
-  await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(metafile.inputs)))
+  const inputs = {...metafile.inputs, ...(await bundlePage(outdir)).metafile.inputs}
+  await writeFile(join(outdir, 'LICENSES.txt'), await bundledLicences(Object.keys(inputs)))
   await writeFile(join(target, 'oclif.manifest.json'), `${JSON.stringify(await manifest(target), null, 2)}\n`)
+}
+
+/** The script and the styles that `report --serve` gives to the browser. */
+function bundlePage(outdir) {
+  return build({
+    absWorkingDir: checkout,
+    entryPoints: ['src/serve/browser/main.tsx', 'src/serve/browser/style.css'],
+    outdir: join(outdir, 'browser'),
+    bundle: true,
+    minify: true,
+    metafile: true,
+    format: 'esm',
+  })
 }
 
 /** One entry per command, so that a command loads only its own code. */

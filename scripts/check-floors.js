@@ -13,6 +13,7 @@ const floors = [
   ['loops', 'ui', 'notify', 'publish', 'importers'],
   ['run', 'setup'],
   ['api'],
+  ['serve'],
   ['commands'],
 ]
 

@@ -40,6 +40,7 @@ show(['npm', 'test'])
 if (!ownAgent)
   console.log('\nAs scripted, one task failed its gate and was mended on the second try, and one is blocked.')
 console.log(`\nThe project is in ${project}\nThere, ${cli} is: node ${bin}`)
+console.log(`To go through the night in your browser: ${cli} report --serve --open`)
 
 function agentArgument() {
   try {

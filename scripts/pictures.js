@@ -1,5 +1,6 @@
 // Regenerates the README's pictures from a real build of the demo, with its scripted agent. Needs tmux and Chromium.
-import {execFileSync} from 'node:child_process'
+import {execFileSync, spawn} from 'node:child_process'
+import {once} from 'node:events'
 import {cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {dirname, join} from 'node:path'
@@ -41,6 +42,7 @@ try {
   const {y, height} = await page.locator('#task-1').boundingBox()
   await page.setViewportSize({width: 960, height: Math.ceil(y + height + 8)})
   await save(page, page, 'report.png')
+  await reviewNight()
 } finally {
   await browser.close()
   rmSync(scratch, {recursive: true, force: true})
@@ -79,6 +81,29 @@ async function watchBuild() {
     return moment
   } finally {
     tmux('kill-server')
+  }
+}
+
+/** The served report, while a comment is being written. */
+async function reviewNight() {
+  const server = spawn(process.execPath, [bin, 'report', '--serve'], {
+    cwd: project,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  try {
+    const [address] = await once(server.stdout, 'data', {signal: AbortSignal.timeout(60_000)})
+    const page = await browser.newPage({viewport: {width: 1180, height: 860}, deviceScaleFactor: 1.5})
+    await page.goto(String(address).trim())
+    await page.getByRole('link', {name: 'Split a bill into shares'}).click()
+    await page.getByLabel('Read', {exact: true}).check()
+    await page.getByRole('link', {name: 'Add a tip to a bill'}).click()
+    await page.getByRole('button', {name: 'Comment on src/tip.js:2'}).click()
+    await page.keyboard.type('Refuse a negative tip.')
+    await page.mouse.move(0, 0)
+    await save(page, page, 'served-report.png')
+  } finally {
+    server.kill()
   }
 }
 
