@@ -5,6 +5,9 @@ import {Problem} from '../model/problem'
 import {someOf} from '../model/text'
 import {listFolder, parseRecord, readText} from '../system/files'
 import type {Project} from './locate'
+import {parseCache} from './parse-cache'
+
+const parsedJournal = parseCache<RunEvent[]>()
 
 export function runFolder(project: Project, runId: string): string {
   return join(project.state, 'runs', runId)
@@ -31,7 +34,9 @@ export function journalWriter(project: Project, runId: string): Listener {
 }
 
 export function readJournal(project: Project, runId: string): RunEvent[] {
-  return eventsIn((readText(journalFile(project, runId)) ?? '').split('\n'))
+  const file = journalFile(project, runId)
+  const text = readText(file) ?? ''
+  return [...parsedJournal(file, text, () => eventsIn(text.split('\n')))]
 }
 
 /** Passes over a line that a crash cut short, or that a later release wrote. */

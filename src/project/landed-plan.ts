@@ -2,12 +2,15 @@ import {findTask, type Plan, statusOfSpec} from '../model/plan'
 import {unlessFails} from '../model/problem'
 import {gitOutput} from '../system/repository'
 import {branchPlan} from './branch-plan'
-import {type Project, trustedFiles} from './locate'
+import {type Project, pathOf, trustedFiles} from './locate'
+import {parseCache} from './parse-cache'
 import {PlanStore} from './plan-store'
 import {readRecoveryRecord} from './recovery-record'
+import {readUserFile} from './user-file'
 import {planBranch} from './work-branches'
 
 export const nonceTrailer = 'Ralph-Nonce'
+const parsedPlan = parseCache<Plan>()
 
 /** Git's arguments to list a task's commit, if it has been made. */
 export function listLanding({branch, base}: {branch: string; base: string}, nonce: string): string[] {
@@ -24,7 +27,7 @@ export function landedPlan(project: Project): Plan {
 
 /** A task is marked just before its commit, and is not completed until that is made. */
 export function checkoutsPlan(project: Project): Plan {
-  const {plan} = new PlanStore(trustedFiles(project))
+  const plan = ownCopyOfPlan(trustedFiles(project))
   const state = readRecoveryRecord(project)?.checkpoint
   const placed = state?.task && state.phase !== 'idle' ? findTask(plan, state.task.id) : undefined
   if (!state?.task || placed?.task.status !== 'completed' || placed.task.completedBy) return plan
@@ -34,4 +37,10 @@ export function checkoutsPlan(project: Project): Plan {
   Object.assign(placed.task, {status: 'pending', completedAt: undefined, tamperFlags: undefined})
   placed.spec.status = statusOfSpec(placed.spec)
   return plan
+}
+
+function ownCopyOfPlan(project: Project): Plan {
+  const file = pathOf(project, 'plan')
+  const text = readUserFile(file) ?? ''
+  return structuredClone(parsedPlan(file, text, () => new PlanStore(project, undefined, text).plan))
 }
