@@ -1,0 +1,149 @@
+import {planFile, Scratch} from '../../support/scratch'
+import {blocks, type Case, done, empty, outputOf, plannerAsks, scripted, shop, withoutSpecs} from './states'
+
+export const beforeARun: Record<string, Case> = {
+  'there is no project': {
+    covers: {'project/locate.ts': 'init'},
+    project: () => new Scratch().gitInit(),
+    says: ['status'],
+  },
+  'a command is mistyped': {
+    covers: {'ui/usage-problem.ts': '*, *, --help', 'agents/registry.ts': 'agents'},
+    says: ['frobnicate', 'task frobnicate', 'status --frob', 'build --agent frob'],
+  },
+  'an id is unknown': {
+    covers: {
+      'loops/build/scope.ts': 'task list',
+      'project/plan-editor.ts': 'task list, plan',
+      'project/archive.ts': 'spec list',
+      'project/decision-editor.ts': 'task show',
+      'api/logs.ts': 'task list',
+    },
+    says: ['build --task z', 'task skip z', 'answer q-123456 yes', 'archive --spec z', 'hint --clear d-1', 'logs --task z'],
+  },
+  'nothing has run': {
+    covers: {'api/logs.ts': 'plan, build', 'api/report.ts': 'build', 'ui/status-lines.ts': 'build', 'loops/plan/planner.ts': 'build'},
+    says: ['logs', 'report', 'status', 'plan'],
+  },
+  'a request does not fit the task': {
+    covers: {'project/plan-editor.ts': 'hint, task skip'},
+    project: () => shop(['a', {id: 'b', dependsOn: ['a']}]),
+    says: ['answer a yes', 'task remove a'],
+  },
+  'a project has been set up': {
+    covers: {'api/init.ts': 'init'},
+    says: ['init'],
+  },
+  'the workflow file is there': {
+    covers: {'api/add-ons.ts': 'init'},
+    says: async (project) => {
+      await project.cli('init --github-actions')
+      project.sh('for file in .github/workflows/*; do echo "# mine" >> "$file"; done')
+      return outputOf(project, ['init --github-actions'])
+    },
+  },
+  'no agent is installed': {
+    covers: {'project/installed-agents.ts': 'agents'},
+    says: (project) => {
+      project.env.RALPH_CLAUDE_BINARY = undefined
+      return outputOf(project, ['build'])
+    },
+  },
+  'a spec is not planned': {
+    covers: {'loops/build/unplanned-specs.ts': 'plan, build'},
+    project: empty,
+    says: ['build'],
+  },
+  'a blank spec has been written': {
+    covers: {'commands/spec/new.ts': 'plan'},
+    says: ['spec new --blank tax'],
+  },
+  'a finished spec has changed': {
+    covers: {'ui/spec-lines.ts': 'plan, archive'},
+    project: () => {
+      const project = shop([done])
+      return project.write(planFile, project.read(planFile).replace('"priority"', '"sourceHash": "old", "priority"'))
+    },
+    says: ['archive'],
+  },
+  'tasks have been imported': {
+    covers: {'ui/import-lines.ts': 'build', 'api/import.ts': 'import'},
+    project: () => empty().write('TODO.md', '# Todo\n\n- [ ] Add a cart\n').commit(),
+    says: ['import', 'import TODO.md'],
+  },
+  'init has ended': {
+    covers: {'ui/init-summary.ts': 'spec new, plan, build, doctor'},
+    project: () => scripted(new Scratch().gitInit().write('README.md', '# Shop\n').commit()),
+    says: ['init -y --gate true'],
+    inOrder: true,
+  },
+  'there is no spec': {
+    covers: {
+      'ui/spec-lines.ts': 'spec new',
+      'ui/status-lines.ts': 'spec new, plan',
+      'loops/build/scope.ts': 'spec new, plan',
+      'loops/plan/plan-scope.ts': 'spec new, plan',
+      'project/new-spec.ts': 'spec new',
+    },
+    project: withoutSpecs,
+    says: ['spec list', 'status', 'build', 'plan', 'spec new'],
+    inOrder: true,
+  },
+  'a spec has been written': {
+    covers: {'loops/plan/spec-author.ts': 'plan'},
+    says: ['spec new -y tax'],
+  },
+  'all is built': {
+    covers: {'setup/doctor/files.ts': 'plan', 'loops/plan/feedback.ts': 'plan, spec list'},
+    project: () => shop([done]),
+    says: ['doctor', 'plan --feedback smaller'],
+  },
+  'the open tasks have no spec to revise': {
+    covers: {'loops/plan/feedback.ts': 'task edit'},
+    project: () => withoutSpecs().write(planFile, {version: 1, specs: [{id: 'added', tasks: [{id: 'a', description: 'Build a', status: 'pending'}]}]}),
+    says: ['plan --feedback smaller'],
+  },
+  'the planner could not plan': {
+    covers: {'loops/plan/plan-scope.ts': 'plan, plan'},
+    project: () => shop(['a'], {cart: [blocks[0], ...blocks]}),
+    says: ['plan --force', `plan --feedback "it's too big" --spec cart`],
+  },
+  'the planner has asked': {
+    covers: {'views/event-words.ts': 'answer'},
+    project: plannerAsks,
+    says: ['plan'],
+  },
+  'the planner has been answered': {
+    covers: {'project/decision-editor.ts': 'plan'},
+    project: plannerAsks,
+    says: async (project) => outputOf(project, [`answer ${(await outputOf(project, ['plan'])).match(/q-\w{6}/)[0]} VAT`]),
+  },
+  'a decision is shown': {
+    covers: {'ui/task-lines.ts': 'hint', 'ui/report-page.ts': 'hint'},
+    says: async (project) => {
+      await outputOf(project, ['hint --task a Cents', 'build', 'report -o ../report.md'])
+      const shown = await outputOf(project, ['task show a'])
+      return shown.replace(/ ID$/m, ` ${shown.match(/d-\w{6}/)[0]}`) + project.read('../report.md')
+    },
+  },
+  'a task cannot be moved': {
+    covers: {'model/task-move.ts': 'build, task edit, build'},
+    project: () => {
+      const project = shop([done, 'b', {id: 'c', dependsOn: ['b']}])
+      const plan = JSON.parse(project.read(planFile))
+      plan.specs.push({id: 'tax', priority: 2, tasks: [{id: 'd', description: 'd', status: 'pending'}]})
+      return project.write(planFile, plan)
+    },
+    says: ['task move a --after b', 'task move c --before b', 'task move d --before b'],
+  },
+  'a task is edited': {
+    covers: {'project/task-editor.ts': 'task retry', 'api/edit-task.ts': 'task edit'},
+    project: () => shop([{id: 'a', status: 'failed'}]),
+    says: ['task edit a --title Cart', 'task edit a --from nowhere.md'],
+  },
+  'an edit is refused': {
+    covers: {'api/edit-task.ts': 'task edit'},
+    says: ['task edit a --title Cart --depends-on added-1'],
+    mend: 'ralph-wiggum-cli task add More',
+  },
+}
