@@ -10,6 +10,8 @@ interface ReplanPrompt {
   placed: PlacedTask
   /** Why each failed, oldest first. */
   tries: readonly {reason?: string; output?: string}[]
+  /** Of the agent that made the last try. */
+  lastWords?: string
   branch?: string
   /** Where nothing is committed, nothing is parked either. */
   workIsInTree: boolean
@@ -26,7 +28,7 @@ interface ReplanPrompt {
 const mostTries = 6
 const longestOutput = 3000
 
-export function replanPrompt({placed, tries, failure, ...input}: ReplanPrompt): string {
+export function replanPrompt({placed, tries, lastWords, failure, ...input}: ReplanPrompt): string {
   const {spec, task} = placed
   const told: ReplanPrompt['tries'] = tries.length > 0 ? tries.slice(-mostTries) : [{reason: task.blockedReason}]
   return renderPrompt(source, {
@@ -37,6 +39,7 @@ export function replanPrompt({placed, tries, failure, ...input}: ReplanPrompt): 
       reason: cut(oneLine(reason), 500),
       output: output === told[index - 1]?.output ? '' : fenced(output.slice(-longestOutput)),
     })),
+    lastWords: lastWords ? fenced(lastWords) : '',
     decisions: decisionsSection(spec, input.planPath, task.id),
     mostParts,
     briefing: briefingSection({failure}),

@@ -62,7 +62,7 @@ export class Replans {
     const branch = parkedBranches(project).has(parkedBranch(taskId)) ? parkedBranch(taskId) : undefined
     const planPath = pathFrom(project.dir, pathOf(project, 'plan'))
     const used = usedTaskIds(given)
-    const tries = this.failedTries(taskId)
+    const history = this.historyOf(taskId)
 
     const verdict = await draftFile(run, workspace, {
       id: taskId,
@@ -76,7 +76,7 @@ export class Replans {
       prompt: ({failure}) =>
         replanPrompt({
           placed: failed,
-          tries,
+          ...history,
           branch,
           workIsInTree: workspace.branch === undefined,
           planPath,
@@ -103,13 +103,16 @@ export class Replans {
   }
 
   /** From the journals, since an earlier run may have spent some of the tries. */
-  private failedTries(taskId: string): EventOf<'attempt-ended'>[] {
+  private historyOf(taskId: string): {tries: EventOf<'attempt-ended'>[]; lastWords?: string} {
     const {project} = this.tools.run
-    return runIds(project).flatMap((runId) =>
-      readJournal(project, runId)
-        .filter((event) => event.type === 'attempt-ended')
-        .filter((ended) => ended.taskId === taskId && !ended.role && ended.outcome === 'rejected'),
+    const events = runIds(project).flatMap((runId) =>
+      readJournal(project, runId).filter((event) => 'taskId' in event && event.taskId === taskId),
     )
+    const ended = events.filter((event) => event.type === 'attempt-ended')
+    return {
+      tries: ended.filter(({role, outcome}) => !role && outcome === 'rejected'),
+      lastWords: events.findLast((event) => event.type === 'task-failed')?.account,
+    }
   }
 
   private read(source: JsonSource, given: Plan, failed: PlacedTask, branch?: string): SplitAnswer {

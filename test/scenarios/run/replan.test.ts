@@ -4,7 +4,7 @@ import {TelegramMock} from '../../support/telegram-mock'
 
 const oneTry = {limits: {attemptsPerTask: 1}}
 const answers = [{question: 'Euros or cents?', answer: 'Cents'}]
-const fails = {sh: 'echo half a cart > half.txt; touch broken'}
+const fails = {sh: 'echo half a cart > half.txt; touch broken', say: 'I suspect the rounding.\n<TASK_DONE>'}
 
 /** A planner's turn. `edit` has the `plan`, the first spec's `tasks`, `task(id)` and `part(id, more)`. */
 const plans = (edit: string) => ({
@@ -34,7 +34,7 @@ test.each(['', ' --worktree --branch night', ' --parallel 2'])(
     expect(all).toMatch(/the planner replaced it with 2 tasks\n.*a1.*\n.*a2/)
     expect(order(scratch)).toEqual(['a', 'plan a', 'a1', 'a2', 'b'])
     const [, planner, firstPart] = scratch.calls()
-    expect(planner.prompt).toMatch(/a: Build a.*Decided: Cents.*How its tries failed.*broken.*ralph\/parked\/a/s)
+    expect(planner.prompt).toMatch(/a: Build a.*Decided: Cents.*How its tries failed.*broken.*I suspect the rounding.*ralph\/parked\/a/s)
     expect(scratch.read('../parked')).toContain('+half a cart')
     expect(firstPart.prompt).toContain('git show --first-parent ralph/parked/a')
     const {specs} = JSON.parse(scratch.git('show', `${flags.includes('night') ? 'night' : 'HEAD'}:${planFile}`))
