@@ -6,13 +6,17 @@ import {landedWorkFinder} from '../project/landed-work'
 import type {Project} from '../project/locate'
 import {requireTask} from '../project/plan-editor'
 import {secretsRedactor} from '../project/redaction'
-import {reworkIn} from '../views/rework'
+import {type Rework, reworkIn} from '../views/rework'
 import type {TaskStatus} from '../views/status'
 import {type TaskDetails, taskDetails} from '../views/task-history'
 import {readStatus} from './status'
 
 export function listTasks(project: Project): (TaskStatus & {spec: string})[] {
   return readStatus(project).specs.flatMap((spec) => spec.tasks.map((task) => ({...task, spec: spec.id})))
+}
+
+export function readRework(project: Project): Map<string, Rework> {
+  return reworkIn(landedPlan(project))
 }
 
 export function readTaskDetails(project: Project, taskId: string): TaskDetails {

@@ -6,7 +6,7 @@ import {readReviewNotes, readTaskVersions, saveReviewNotes} from '../api/review-
 import {readRevision} from '../api/revision'
 import {readStatus} from '../api/status'
 import {steer} from '../api/steer'
-import {readTaskDetails} from '../api/tasks'
+import {readRework, readTaskDetails} from '../api/tasks'
 import {Problem} from '../model/problem'
 import type {Request} from '../model/requests'
 import {taskNotesSchema} from '../model/review-notes'
@@ -27,7 +27,12 @@ const pageRequestSchema: z.ZodType<PageRequest> = z.discriminatedUnion('type', [
 /** Ids and paths go in the query, because they may hold anything. */
 export function dataRoutes(project: Project, runId: string | undefined): Hono {
   const overviewAt = (revision: string): Overview =>
-    overviewOf(revision, readReport(project, runId), readStatus(project), readTaskVersions(project))
+    overviewOf(revision, {
+      report: readReport(project, runId),
+      status: readStatus(project),
+      versions: readTaskVersions(project),
+      rework: readRework(project),
+    })
   // Read at once, so that a project with nothing to report is refused in the terminal.
   let overview = overviewAt(readRevision(project))
   return new Hono()

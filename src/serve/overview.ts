@@ -3,14 +3,22 @@ import {dotted, outcomeWords} from '../ui/figures'
 import {reportSummary, toneOf} from '../ui/report-summary'
 import {byAttention} from '../views/attention'
 import type {Report, ReportedTask} from '../views/report'
+import {type Rework, reworkSign} from '../views/rework'
 import type {ProjectStatus, TaskStatus} from '../views/status'
 import type {Group, Overview, TaskEntry} from './page-data'
 
-type Versions = ReadonlyMap<string, string>
+interface Facts {
+  report: Report
+  status: ProjectStatus
+  versions: ReadonlyMap<string, string>
+  rework: ReadonlyMap<string, Rework>
+}
+
+type Standing = Pick<TaskEntry, 'group' | 'label' | 'tone' | 'signs'>
 
 const groups: readonly Group[] = ['needs', 'look', 'done', 'open', 'skipped', 'earlier']
 
-const byStatus: Record<TaskStatus['status'], Pick<TaskEntry, 'group' | 'label' | 'tone'>> = {
+const byStatus: Record<TaskStatus['status'], Omit<Standing, 'signs'>> = {
   blocked: {group: 'needs', label: 'Blocked', tone: 'caution'},
   failed: {group: 'needs', label: 'Failed', tone: 'bad'},
   completed: {group: 'done', label: 'Done', tone: 'good'},
@@ -20,7 +28,8 @@ const byStatus: Record<TaskStatus['status'], Pick<TaskEntry, 'group' | 'label' |
 }
 
 /** The run's report, with every task of the plan as it is now. It holds no diff. */
-export function overviewOf(revision: string, report: Report, status: ProjectStatus, versions: Versions): Overview {
+export function overviewOf(revision: string, facts: Facts): Overview {
+  const {report} = facts
   const {run, attempts, needs, warnings} = report
   const {headline, subtitle, figures} = reportSummary(report)
   const percent = (ms: number): number => (100 * ms) / Math.max(1, run.durationMs)
@@ -46,29 +55,37 @@ export function overviewOf(revision: string, report: Report, status: ProjectStat
         commands: commands.map(printable),
       })),
     warnings: warnings.map(printable),
-    tasks: entriesOf(report, status, versions),
+    tasks: entriesOf(facts),
   }
 }
 
-function entriesOf(report: Report, {specs}: ProjectStatus, versions: Versions): TaskEntry[] {
+function entriesOf({report, status, versions, rework}: Facts): TaskEntry[] {
   const reported = new Map(report.tasks.map((task) => [task.id, task]))
-  const tasks = specs
+  const tasks = status.specs
     .flatMap((spec) => spec.tasks)
     .map((task) => ({task, attention: reported.get(task.id)?.attention ?? []}))
   const entries = byAttention(tasks).map(({task}) => ({
-    ...entryOf(task, reported.get(task.id)),
+    id: task.id,
+    title: oneLine(task.title),
+    status: task.status,
     version: versions.get(task.id) ?? '',
+    ...withRework(standingOf(task, reported.get(task.id)), rework.get(task.id)),
   }))
   return groups.flatMap((group) => entries.filter((entry) => entry.group === group))
 }
 
-function entryOf(
-  {id, title, status, question}: TaskStatus,
-  reported: ReportedTask | undefined,
-): Omit<TaskEntry, 'version'> {
-  const entry = {id, title: oneLine(title), status, ...byStatus[status], ...(question && {label: 'Question'})}
-  if (status !== 'completed') return {...entry, signs: [entry.label.toLowerCase()]}
-  if (reported?.result !== 'done') return {...entry, group: 'earlier', signs: []}
+function standingOf({status, question}: TaskStatus, reported: ReportedTask | undefined): Standing {
+  const plain = {...byStatus[status], ...(question && {label: 'Question'})}
+  if (status !== 'completed') return {...plain, signs: [plain.label.toLowerCase()]}
+  if (reported?.result !== 'done') return {...plain, group: 'earlier', signs: []}
   const signs = [...new Set(reported.attention.map(({kind}) => kind))]
-  return signs.length > 0 ? {...entry, group: 'look', label: `Done, ${signs.join(', ')}`, tone: 'caution', signs} : {...entry, signs}
+  if (signs.length === 0) return {...plain, signs}
+  return {group: 'look', label: ['Done', ...signs].join(', '), tone: 'caution', signs}
+}
+
+function withRework(standing: Standing, rework: Rework | undefined): Standing {
+  const sign = reworkSign(rework)
+  if (!sign) return standing
+  if (rework?.undone) return {...standing, label: 'Undone', signs: [sign]}
+  return {...standing, label: `${standing.label}, ${sign}`, signs: [...standing.signs, sign]}
 }

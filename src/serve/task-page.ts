@@ -5,6 +5,7 @@ import {dotted, outcomeWords, spending} from '../ui/figures'
 import {toneOf} from '../ui/report-summary'
 import {reviewHeadline} from '../views/account'
 import {proofNote} from '../views/event-words'
+import {reworkNote} from '../views/rework'
 import type {TaskDetails} from '../views/task-history'
 import {highlightedHunks} from './highlight'
 import type {FileView, TaskPage, Tone} from './page-data'
@@ -32,10 +33,11 @@ export function taskPage(details: TaskDetails, diff: TaskDiff | null): TaskPage 
 }
 
 function remarksOn(details: TaskDetails): TaskPage['remarks'] {
-  const {status, question, reason, flags, proof, account, review, answers, replacedBy} = details
+  const {status, question, reason, flags, proof, account, review, answers, replacedBy, rework} = details
   const remark = (heading: string, text: string | false | null, tone: Tone = 'idle'): TaskPage['remarks'] =>
     text ? [{heading: oneLine(heading), text: printable(text), tone}] : []
   return [
+    ...remark(rework?.followUpOf ? 'A follow-up' : 'Since it landed', reworkNote(rework)),
     ...remark('The agent asks', question, 'caution'),
     ...remark('Why it was set aside', !question && reason, toneOf(status)),
     ...remark('It may have weakened the checks', flags.join('\n'), 'bad'),

@@ -28,7 +28,9 @@ export function reportSummary(report: Report): Summary {
 }
 
 function headline({run, tasks, needs}: Report): string {
-  const settled = tasks.filter(({result}) => result === 'done' || result === 'planned').length
+  const settled = tasks.filter(
+    ({result, rework}) => (result === 'done' && !rework?.undone) || result === 'planned',
+  ).length
   const work = run.mode === 'plan' ? `${count(settled, 'spec')} planned` : `${count(settled, 'task')} done`
   const soFar = run.state === 'running' ? ' so far' : ''
   const flagged = tasks.filter(({attention}) => attention.some(({kind}) => kind === 'flagged')).length

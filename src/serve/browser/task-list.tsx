@@ -32,7 +32,11 @@ export function TaskList({tasks, selectedId, notebook}: Props): JSX.Element {
 
   // One flat list, so that a task which moves to another group keeps its element.
   const rows = tasks.flatMap((task, index) => {
-    const marks = {isSelected: task.id === selectedId, isRead: isRead(task), hasUnsent: feedbackOf(notebook.of(task.id)) !== ''}
+    const marks = {
+      isSelected: task.id === selectedId,
+      isRead: isRead(task),
+      hasUnsent: feedbackOf(notebook.of(task.id)) !== '',
+    }
     const row = <Entry key={`task ${task.id}`} task={task} {...marks} />
     if (tasks[index - 1]?.group === task.group) return row
     const members = tasks.filter(({group}) => group === task.group)
@@ -52,12 +56,19 @@ export function TaskList({tasks, selectedId, notebook}: Props): JSX.Element {
 }
 
 /** Drawn again only when it has changed, so that typing stays quick beside a thousand tasks. */
-const Entry = memo(({task, isSelected, isRead, hasUnsent}: {task: TaskEntry} & Record<'isSelected' | 'isRead' | 'hasUnsent', boolean>) => (
-  <a href={linkTo(task.id)} class={`entry ${task.tone} ${isRead ? 'read' : ''}`} aria-current={isSelected}>
-    <span class="entry-title">{task.title}</span>
-    <span class="faint">
-      {[task.id, ...task.signs, isRead && 'read'].filter(Boolean).join(' · ')}
-      {hasUnsent && <span class="unsent"> · unsent</span>}
-    </span>
-  </a>
-))
+const Entry = memo(
+  ({
+    task,
+    isSelected,
+    isRead,
+    hasUnsent,
+  }: {task: TaskEntry} & Record<'isSelected' | 'isRead' | 'hasUnsent', boolean>) => (
+    <a href={linkTo(task.id)} class={`entry ${task.tone} ${isRead ? 'read' : ''}`} aria-current={isSelected}>
+      <span class="entry-title">{task.title}</span>
+      <span class="faint">
+        {[task.id, ...task.signs, isRead && 'read'].filter(Boolean).join(' · ')}
+        {hasUnsent && <span class="unsent"> · unsent</span>}
+      </span>
+    </a>
+  ),
+)

@@ -102,7 +102,7 @@ test('says what was undone or sent back, which then needs no look', async () => 
   await project.cli('task redo b Rounder')
   await project.cli('report -o ../page.md')
   const page = project.read('../page.md')
-  expect(page).toMatch(/2 tasks done, 1 undone.*\(`a`\): undone.*You undid it.*You sent it back once: see b-redo-1/s)
+  expect(page).toMatch(/1 task done, 1 undone.*\(`a`\): undone.*You undid it.*You sent it back once: see b-redo-1/s)
   expect(page).not.toContain('Worth a look')
   expect((await project.cli('task show a --diff')).stdout).toMatch(/You undid it.*table\.txt/s)
   expect((await project.cli('task show b-redo-1')).stdout).toContain('It reworks b.')

@@ -44,10 +44,11 @@ test('only a request with the token, our host and our origin is served, and a GE
   }
   expect((await call(`${origin}/api/requests`, {body})).status).toBe(403)
   expect((await call(`${requests}&type=skip&taskId=b`)).status).toBe(404)
-  for (const bad of ['{', {type: 'done', taskId: 'b'}, {type: 'skip', taskId: 'nobody'}])
-    expect((await call(requests, {body: bad})).status).toBe(422)
   expect(project.sh(everyFile)).toBe(before)
 
+  for (const bad of ['{', {type: 'done', taskId: 'b'}, {type: 'skip', taskId: 'nobody'}])
+    expect((await call(requests, {body: bad})).status).toBe(422)
+  expect(project.statuses()).toEqual(['completed', 'pending'])
   expect((await call(requests, {body, headers: {origin}})).status).toBe(200)
   expect(project.statuses()).toEqual(['completed', 'skipped'])
 })
@@ -72,6 +73,31 @@ test('stdout has only the address, and the token reaches no file, gate or opener
   expect(project.sh(`grep -rlF -e '${token}' .. || true`)).toBe('')
   server.kill('SIGINT')
   expect(await server).toMatchObject({stdout: address, stderr: ''})
+})
+
+test('after a --worktree run, one server takes two tasks back at once and redoes a third, on that branch', async () => {
+  const project = plannedProject(['a', 'b', 'c'].map((id) => ({id, dependsOn: []})))
+  await project.cli('build --worktree')
+  const head = project.git('rev-parse', 'HEAD')
+  const {origin, token} = await serve(project)
+  const ask = (body: object) => call(`${origin}/api/requests?token=${token}`, {body})
+  const answers = [
+    ...(await Promise.all([
+      ask({type: 'undo', taskId: 'a'}),
+      ask({type: 'redo', taskId: 'b', text: 'Anew', fresh: true}),
+    ])),
+    await ask({type: 'redo', taskId: 'c', text: 'More', fresh: false}),
+  ]
+  for (const answer of answers) expect(answer.status, answer.text).toBe(200)
+  const {tasks, headline} = JSON.parse((await call(`${origin}/api/overview?token=${token}`)).text)
+  expect(Object.fromEntries(tasks.map(({id, label}) => [id, label]))).toEqual({
+    a: 'Undone',
+    b: 'Pending, sent back',
+    c: 'Done, sent back',
+    'c-redo-1': 'Pending',
+  })
+  expect(headline).toMatch(/^2 tasks done, 1 undone/)
+  expect(project.git('rev-parse', 'HEAD')).toBe(head)
 })
 
 test('with nothing to report, it says so and serves nothing', async () => {

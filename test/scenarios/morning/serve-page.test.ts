@@ -39,12 +39,16 @@ describe.skipIf(lacksChromium)('the served report in Chromium', () => {
     await button('Undo…').click()
     await button('Undo it').click()
     expect(await reply()).toContain('split-3')
+    expect(await page.innerText('.reading .badge')).toBe('Undone')
+    await page.getByText('You undid it').waitFor()
 
     await choose('Show a share in euros')
     await page.getByText('The spec does not say which bank').first().waitFor()
     await page.getByLabel('Your message').fill('Use a fixed rate of 0.9')
     await button('Answer').click()
     expect(await reply()).toContain('currency-1 is pending again')
+
+    expect(await page.innerText('.tasks')).toMatch(/split-2 · sent back.*split-2-redo-1 · pending.*split-3 · undone/s)
 
     const build = await project.cli('build')
     expect(build.exitCode, build.all).toBe(0)
@@ -109,6 +113,23 @@ describe.skipIf(lacksChromium)('the served report in Chromium', () => {
     await expect.poll(() => project.tasks().b.status).toBe('pending')
   })
 
+  test('during a run, an undo is shown as waiting, and then as made', async () => {
+    const project = plannedProject(['a', {id: 'b', dependsOn: []}]).script({
+      b: {sh: 'touch ../waiting b.txt; until test -e ../go; do sleep 0.1; done'},
+    })
+    const build = project.cli('build')
+    await project.waitFor('../waiting')
+    const {page, reply} = await open((await serve(project)).address)
+    await page.keyboard.press('u')
+    await page.locator('#undo:focus').press('Enter')
+    await reply()
+    expect(await page.innerText('.tasks')).toContain('a · to be undone')
+    project.write('../go', '')
+    await build
+    await page.getByText('a · undone').waitFor()
+    expect(project.has('a.txt')).toBe(false)
+  })
+
   test('shows a refusal in full, and keeps what was typed', async () => {
     const gate = 'test ! -e b.txt || test -e a.txt || { echo "b needs <a>"; exit 1; }'
     const project = plannedProject(['a', {id: 'b', dependsOn: []}], {qualityGates: [gate]})
@@ -132,7 +153,9 @@ describe.skipIf(lacksChromium)('the served report in Chromium', () => {
     const {page, requests, choose} = await open((await serve(project)).address, 340)
     expect(await page.isVisible('.task')).toBe(false)
     await choose('Build a')
-    expect(await page.innerText('.file[open] .lines')).toContain(hostile.split('\n')[0])
+    expect(await page.innerText('.file[open] .lines')).toContain(
+      hostile.split('\n')[0].replaceAll('\x1b', '<U+001B>').replaceAll('\x07', '<U+0007>'),
+    )
     expect(await page.locator('body :is(img, script, iframe, svg)').count()).toBe(0)
     const overflows = (element) => element.scrollWidth > element.clientWidth
     expect([await page.$eval('html', overflows), await page.$eval('.reading', overflows)]).toEqual([false, false])
