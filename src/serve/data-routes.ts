@@ -1,6 +1,6 @@
 import {type Context, Hono} from 'hono'
 import * as z from 'zod'
-import {readTaskDiff} from '../api/diffs'
+import {diffOfTask, readTaskDiff} from '../api/diffs'
 import {readReport} from '../api/report'
 import {readReviewNotes, readTaskVersions, saveReviewNotes} from '../api/review-notes'
 import {readRevision} from '../api/revision'
@@ -44,7 +44,7 @@ export function dataRoutes(project: Project, runId: string | undefined): Hono {
     .get('/task', (context) => {
       const details = readTaskDetails(project, context.req.query('id') ?? '')
       const hasWork = details.commit !== null || details.parkedBranch !== null
-      return context.json(taskPage(details, hasWork ? readTaskDiff(project, details.id) : null))
+      return context.json(taskPage(details, hasWork ? diffOfTask(project, details) : null))
     })
     .get('/file', (context) => {
       const {id = '', path} = context.req.query()

@@ -2,7 +2,7 @@ import {useState} from 'preact/hooks'
 import type {PageRequest, Tone} from '../page-data'
 import {server, textOf} from './client'
 
-export interface Progress {
+interface Progress {
   tone: Tone
   text: string
   isBusy: boolean
