@@ -25,7 +25,7 @@ export function fieldsOf(task: Task): TaskFields {
 
 export function requireEditable({id, status}: Task): void {
   if (status !== 'completed') return
-  const nextStep = `To have its work changed: \`${cli} task redo ${shellWord(id)} "what to change"\`.`
+  const nextStep = `To have its work changed: \`${cli} task redo ${shellWord(id)} FEEDBACK\`.`
   throw new Problem(`${id} is completed, so an edit would change nothing that is built.`, nextStep)
 }
 

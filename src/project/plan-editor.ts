@@ -133,7 +133,9 @@ export class PlanEditor {
     if (status !== 'blocked') {
       throw new Problem(
         `${id} has asked nothing: it is ${status}.`,
-        `To tell it something: \`${cli} hint --task ${id} TEXT\`.`,
+        status === 'completed'
+          ? `To have its work changed: \`${cli} task redo ${shellWord(id)} FEEDBACK\`.`
+          : `To tell it something: \`${cli} hint --task ${shellWord(id)} TEXT\`.`,
       )
     }
     this.store.updateTask(
@@ -171,7 +173,7 @@ export class PlanEditor {
     const dependants = [...plan.specs, ...tasksOf(plan)].filter(({dependsOn}) => dependsOn?.includes(task.id))
     if (dependants.length > 0) {
       const message = `${someOf(dependants.map(({id}) => id))} would be left depending on ${task.id}.`
-      throw new Problem(message, `Skip it instead: \`${cli} task skip ${task.id}\`.`)
+      throw new Problem(message, `Skip it instead: \`${cli} task skip ${shellWord(task.id)}\`.`)
     }
     // Its id stays taken, since a parked branch or a commit may bear it.
     this.store.removeTask(task.id, {plannedIds: [...new Set([...plannedIdsOf(spec), task.id])]})

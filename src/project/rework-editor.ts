@@ -1,5 +1,5 @@
 import {recordDecision} from '../model/decisions'
-import {type PlacedTask, type Plan, type Task, titleOf} from '../model/plan'
+import {type PlacedTask, type Task, titleOf} from '../model/plan'
 import {Problem, Refusal} from '../model/problem'
 import {proofChange} from '../model/proof'
 import type {Receipt, ReworkRequest} from '../model/requests'
@@ -30,7 +30,8 @@ export function askForRework(store: PlanStore, placed: PlacedTask, request: Rewo
   const {spec, task} = placed
   const feedback = request.type === 'redo' ? request.text : undefined
   if (feedback === undefined || needsUndo(request, task)) {
-    requireUndoable(store.plan, placed)
+    const staying = dependantsOf(store.plan, placed).filter(({undoAsked}) => !undoAsked)
+    refuseLandedDependants(task.id, staying)
     store.updateTask(task.id, {undoAsked: {feedback}})
     const anew = feedback ? ', and then built anew' : ''
     return {message: `${task.id} is to be undone before the next task begins, if the gates pass without it${anew}.`}
@@ -53,10 +54,8 @@ export function askForRework(store: PlanStore, placed: PlacedTask, request: Rewo
   return {taskId: followUp.id, message: `Added ${followUp.id}, to go first: ${titleOf(followUp)}`}
 }
 
-/** What the plan alone has against an undo. */
-export function requireUndoable(plan: Plan, placed: PlacedTask): void {
-  const {id} = placed.task
-  const landed = dependantsOf(plan, placed).flatMap((task) => (task.status === 'completed' ? task.id : []))
+export function refuseLandedDependants(id: string, dependants: readonly Task[]): void {
+  const landed = dependants.flatMap((task) => (task.status === 'completed' ? task.id : []))
   if (landed.length === 0) return
   throw new Refusal(
     `${id} cannot be undone, since what has landed depends on it: ${someOf(landed)}.`,

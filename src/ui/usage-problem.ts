@@ -1,7 +1,7 @@
 import type {Command, Interfaces} from '@oclif/core'
 import {didYouMean, resembling} from '../model/nearest'
 import {Problem} from '../model/problem'
-import {cli} from '../model/text'
+import {cli, cut, oneLine} from '../model/text'
 
 /** Puts oclif's refusal of a command line into our words, with the nearest command or flag. */
 export function usageProblem(error: Error, argv: readonly string[], config: Interfaces.Config): Problem {
@@ -38,6 +38,8 @@ function noCommand(typed: string, names: string[]): string {
 function refusal(error: Error, name: string, {flags}: Command.Loadable): string {
   if ('flags' in error && Array.isArray(error.flags)) {
     const typed = String(error.flags[0]).replace(/=.*/s, '')
+    if (/\s/.test(typed))
+      return `${name} took "${cut(oneLine(typed), 40)}" for a flag. Put -- before a text that starts with a dash.`
     const known = [...Object.keys(flags), 'help']
     const near = resembling(typed.replace(/^-+/, ''), known).map((flag) => `--${flag}`)
     return `${name} has no flag ${typed}. ${didYouMean(typed, near)}`.trim()

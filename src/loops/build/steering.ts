@@ -15,7 +15,7 @@ import type {BuildTools} from './build-tools'
 import {refuseMoveUnderWay, wouldChange} from './edits-under-way'
 import {requireLandable} from './land-by-hand'
 import {type BuildScope, progressOf} from './scope'
-import {askedUndo, commitsToUndo} from './undo'
+import {askedUndo, requireOwnCommits} from './undo'
 
 const mostSteeringTasks = 5
 
@@ -139,7 +139,7 @@ export class BuildSteering {
   private checkRework(request: ReworkRequest): void {
     const {task} = requireTask(this.tools.store.plan, request.taskId)
     this.refuseActive(task.id)
-    if (needsUndo(request, task)) commitsToUndo(this.tools, task.id)
+    if (needsUndo(request, task)) requireOwnCommits(this.tools, task.id)
   }
 
   private askToLand(taskId: string): Receipt {

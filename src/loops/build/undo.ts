@@ -10,7 +10,7 @@ import {cli, shellWord, someOf} from '../../model/text'
 import {unaidedId} from '../../model/unaided'
 import {requireTask} from '../../project/plan-editor'
 import {forgetPlanBefore, restorePlanBefore} from '../../project/provisional-record'
-import {recordUndo, requireUndoable} from '../../project/rework-editor'
+import {recordUndo, refuseLandedDependants} from '../../project/rework-editor'
 import {standingCommits} from '../../project/standing-commits'
 import {commitMessage} from '../../templates/commit-message'
 import {discardPicked, inverseOf, pickIntoTree} from '../../workspace/picks'
@@ -19,7 +19,15 @@ import type {LandingTools} from './build-tools'
 import {checkoutOf, landUnaided, refusalOf} from './land-unaided'
 
 /** The commits that an undo takes back, newest first. Refuses one that is known to fail before anything is tried. */
-export function commitsToUndo({project, store, workspace}: LandingTools, taskId: string): string[] {
+export function commitsToUndo(tools: LandingTools, taskId: string): string[] {
+  const commits = requireOwnCommits(tools, taskId)
+  const {plan} = tools.store
+  refuseLandedDependants(taskId, dependantsOf(plan, requireTask(plan, taskId)))
+  return commits
+}
+
+/** What the history alone has against an undo. */
+export function requireOwnCommits({project, store, workspace}: LandingTools, taskId: string): string[] {
   const placed = requireTask(store.plan, taskId)
   const ids = withFollowUps(store.plan, taskId).map(({id}) => id)
   if (!workspace.watch) {
@@ -34,7 +42,6 @@ export function commitsToUndo({project, store, workspace}: LandingTools, taskId:
     const shared = `its commit ${hash.slice(0, 7)} also holds ${someOf(others)}`
     throw new Refusal(`${taskId} cannot be undone, since ${shared}.`, changeInPlace(taskId))
   }
-  requireUndoable(store.plan, placed)
   return commits.map(({hash}) => hash)
 }
 
@@ -66,8 +73,12 @@ export async function undoTask(tools: LandingTools, taskId: string, feedback?: s
   return {taskId, commit, message: `Undid ${taskId} in ${commit?.slice(0, 7)} on ${workspace.branch}. ${outcome}`}
 }
 
+/** What landed last goes first, since it may rest on another task that is to be undone. */
 export function askedUndo(plan: Plan): Task | undefined {
-  return tasksOf(plan).find(({undoAsked}) => undoAsked)
+  return tasksOf(plan)
+    .filter(({undoAsked}) => undoAsked)
+    .toSorted((one, other) => (one.completedAt ?? '').localeCompare(other.completedAt ?? ''))
+    .at(-1)
 }
 
 /** During a build, whoever asked has long had their reply, so the outcome goes to the listeners. */

@@ -99,10 +99,32 @@ describe('task undo', () => {
     expect(project.log().slice(2)).toEqual(['feat: build b', 'revert: undo "Build a"', 'feat: build c'])
     expect(project.statuses()).toEqual(['skipped', 'completed', 'completed'])
   })
+
+  it('takes a task back after its dependant, when both are asked for during a run', async () => {
+    const waits = 'touch $STAND_IN/began; until test -e $STAND_IN/go; do sleep 0.1; done; touch c.txt'
+    const project = plannedProject(['a', {id: 'b', dependsOn: ['a']}, 'c']).script({c: {sh: waits}})
+    const build = project.cli('build')
+    await project.waitFor('../began')
+    expect((await project.cli('task undo a')).stderr).toContain('depends on it: b')
+    await project.cli('task undo b')
+    expect((await project.cli('task undo a')).all).toContain('a is to be undone')
+    project.write('../go', '')
+    await build
+    expect(project.log().slice(-2)).toEqual(['revert: undo "Build b"', 'revert: undo "Build a"'])
+    expect(project.statuses()).toEqual(['skipped', 'skipped', 'completed'])
+  })
+
+  it('says how to give feedback that starts with a dash', async () => {
+    const project = await built(['a'])
+    expect(await refusal(project, ['task', 'redo', 'a', '- Use cents'])).toContain('Put -- before a text')
+    await project.cli(['task', 'redo', 'a', '--', '- Use cents'])
+    expect(project.tasks()['a-redo-1'].description).toBe('- Use cents')
+  })
 })
 
 describe('with old failures', () => {
-  const failing = (name: string) => `echo "src/${name}.ts(1,1): error TS2322: Type 'string' is not assignable to type 'number'."`
+  const failing = (name: string) =>
+    `echo "src/${name}.ts(1,1): error TS2322: Type 'string' is not assignable to type 'number'."`
   const gate = `${failing('old')}; test -e b.txt -a ! -e a.txt -o -e bad && ${failing('new')}; exit 2`
 
   it('an undo and a landing may keep them, and add none', async () => {
