@@ -1,6 +1,20 @@
 import {paste} from '../../support/paste'
 import {planFile} from '../../support/scratch'
-import {asks, begin, blocks, type Case, crash, empty, hangs, needsOf, onThePhone, outputOf, scripted, shop, untilSaid, } from './states'
+import {
+  asks,
+  begin,
+  blocks,
+  type Case,
+  crash,
+  empty,
+  hangs,
+  needsOf,
+  onThePhone,
+  outputOf,
+  scripted,
+  shop,
+  untilSaid,
+} from './states'
 
 export const aroundARun: Record<string, Case> = {
   'a task has asked, in a worktree': {
@@ -62,7 +76,12 @@ export const aroundARun: Record<string, Case> = {
     mend: 'touch ../fixed',
   },
   'a build has crashed': {
-    covers: {'model/next-step.ts': 'build', 'ui/status-lines.ts': 'stop', 'api/specs.ts': 'build', 'setup/doctor/files.ts': 'build'},
+    covers: {
+      'model/next-step.ts': 'build',
+      'ui/status-lines.ts': 'stop',
+      'api/specs.ts': 'build',
+      'setup/doctor/files.ts': 'build',
+    },
     project: () => shop(['a'], {a: hangs}),
     says: async (project) => {
       await crash(project, 'build --worktree')
@@ -118,12 +137,13 @@ export const aroundARun: Record<string, Case> = {
   'the phone is told of tasks that are set aside': {
     covers: {'notify/alerts.ts': 'answer, *'},
     project: () => shop(['a', 'b'], {a: asks, b: blocks}),
-    says: async (project) => (await onThePhone(project, 'build --worktree')).replace(/^Answer with.*|.* says why.*/gm, ''),
+    says: async (project) =>
+      (await onThePhone(project, 'build --worktree')).replace(/^Answer with.*|.* says why.*/gm, ''),
     inOrder: true,
   },
   'too many tasks have failed': {
     covers: {'attempt/budget.ts': 'status'},
-    project: () => shop(['a', 'b'], {'*': {}}, {limits: {attemptsPerTask: 1, maxConsecutiveFailures: 1}}),
+    project: () => shop(['a', 'b'], {'*': {}}, {limits: {attemptsPerTask: 1, consecutiveFailures: 1}}),
     says: ['build'],
   },
   'the plan is to be changed under a run': {

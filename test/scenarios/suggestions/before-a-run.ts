@@ -19,10 +19,22 @@ export const beforeARun: Record<string, Case> = {
       'project/decision-editor.ts': 'task show',
       'api/logs.ts': 'task list',
     },
-    says: ['build --task z', 'task skip z', 'answer q-123456 yes', 'archive --spec z', 'hint --clear d-1', 'logs --task z'],
+    says: [
+      'build --task z',
+      'task skip z',
+      'answer q-123456 yes',
+      'archive --spec z',
+      'hint --clear d-1',
+      'logs --task z',
+    ],
   },
   'nothing has run': {
-    covers: {'api/logs.ts': 'plan, build', 'api/report.ts': 'build', 'ui/status-lines.ts': 'build', 'loops/plan/planner.ts': 'build'},
+    covers: {
+      'api/logs.ts': 'plan, build',
+      'api/report.ts': 'build',
+      'ui/status-lines.ts': 'build',
+      'loops/plan/planner.ts': 'build',
+    },
     says: ['logs', 'report', 'status', 'plan'],
   },
   'a request does not fit the task': {
@@ -100,7 +112,11 @@ export const beforeARun: Record<string, Case> = {
   },
   'the open tasks have no spec to revise': {
     covers: {'loops/plan/feedback.ts': 'task edit'},
-    project: () => withoutSpecs().write(planFile, {version: 1, specs: [{id: 'added', tasks: [{id: 'a', description: 'Build a', status: 'pending'}]}]}),
+    project: () =>
+      withoutSpecs().write(planFile, {
+        version: 1,
+        specs: [{id: 'added', tasks: [{id: 'a', description: 'Build a', status: 'pending'}]}],
+      }),
     says: ['plan --feedback smaller'],
   },
   'the planner could not plan': {
@@ -116,7 +132,8 @@ export const beforeARun: Record<string, Case> = {
   'the planner has been answered': {
     covers: {'project/decision-editor.ts': 'plan'},
     project: plannerAsks,
-    says: async (project) => outputOf(project, [`answer ${(await outputOf(project, ['plan'])).match(/q-\w{6}/)[0]} VAT`]),
+    says: async (project) =>
+      outputOf(project, [`answer ${(await outputOf(project, ['plan'])).match(/q-\w{6}/)[0]} VAT`]),
   },
   'a decision is shown': {
     covers: {'ui/task-lines.ts': 'hint', 'ui/report-page.ts': 'hint'},

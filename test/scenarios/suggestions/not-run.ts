@@ -11,11 +11,7 @@ export const notRun: Record<string, Record<string, string>> = {
     'ui/init-summary.ts': 'notify setup',
     'ui/live-lines.ts': 'answer',
   },
-  'They need a pull request or issues on GitHub': {
-    'api/import-pull-request.ts': 'build, build',
-    'importers/find-pull-request.ts': 'import',
-    'ui/import-lines.ts': 'plan, plan, task redo',
-  },
+  'They need issues on GitHub': {'ui/import-lines.ts': 'plan, plan'},
   'Their state is costly to bring about, and a case runs the same command': {
     'api/init.ts': 'agents',
     'loops/build/audits.ts': 'build',

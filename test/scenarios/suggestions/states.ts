@@ -11,7 +11,7 @@ import {TelegramMock} from '../../support/telegram-mock'
  */
 export interface Case {
   covers: Record<string, string>
-  project?: () => Scratch
+  project?: () => Scratch | Promise<Scratch>
   says: string[] | ((project: Scratch) => Promise<string>)
   mend?: string
   inOrder?: boolean
@@ -21,7 +21,21 @@ const addsATask = `const fs = require('fs'), file = '${planFile}', plan = JSON.p
 const [spec] = plan.specs
 spec.tasks.push({id: spec.id + '-9' + spec.tasks.length, description: 'More ' + spec.tasks.length, status: 'pending'})
 fs.writeFileSync(file, JSON.stringify(plan))`
-const spec = ['# Idea', '## Goal', 'Sell.', '## Scope', 'A cart.', '## Requirements', '1. It adds.', '## Acceptance criteria', '- It adds.', '## Out of scope', '- Tax.', '## Assumptions', '- None.']
+const spec = [
+  '# Idea',
+  '## Goal',
+  'Sell.',
+  '## Scope',
+  'A cart.',
+  '## Requirements',
+  '1. It adds.',
+  '## Acceptance criteria',
+  '- It adds.',
+  '## Out of scope',
+  '- Tax.',
+  '## Assumptions',
+  '- None.',
+]
 const works = {
   sh: `if [ $RALPH_MODE != plan ]; then touch "$RALPH_TASK_ID.txt"
     elif tail -1 "$STAND_IN/calls.jsonl" | grep -q draft-spec.md; then cp "$STAND_IN/spec.md" .ralph-wiggum/draft-spec.md
@@ -32,8 +46,13 @@ export const asks = once({say: '<TASK_QUESTION>Which tax?</TASK_QUESTION>'})
 export const blocks = once({sh: 'touch half', say: '<TASK_BLOCKED>No key</TASK_BLOCKED>'})
 export const hangs = once({sh: 'touch "$STAND_IN/began"', hang: true})
 
-export const scripted = (project, turns = {}) => project.write('../planner.cjs', addsATask).write('../spec.md', spec.join('\n\n')).script({'*': works, ...turns})
-export const shop = (tasks: unknown[] = ['a'], turns = {}, config = {}) => scripted(plannedProject(tasks, config), turns)
+export const scripted = (project, turns = {}) =>
+  project
+    .write('../planner.cjs', addsATask)
+    .write('../spec.md', spec.join('\n\n'))
+    .script({'*': works, ...turns})
+export const shop = (tasks: unknown[] = ['a'], turns = {}, config = {}) =>
+  scripted(plannedProject(tasks, config), turns)
 export const empty = () => shop([]).write(planFile, {version: 1, specs: []})
 export const done = {id: 'a', status: 'completed'}
 
@@ -41,6 +60,11 @@ export async function outputOf(project, commands: string[]) {
   let text = ''
   for (const command of commands) text += `${(await paste(project, `ralph-wiggum-cli ${command}`)).all}\n`
   return text
+}
+
+export async function built(project, command = 'build') {
+  await project.cli(command)
+  return project
 }
 
 export async function begin(project, command = 'build') {
@@ -74,7 +98,10 @@ export async function onThePhone(project, command: string) {
 
 export const plannerAsks = () => {
   const questions = [{question: 'Which tax?', assumption: 'None'}]
-  const planner = addsATask.replace('spec.tasks.push', `spec.questions = ${JSON.stringify(questions)}\nspec.tasks.push`)
+  const planner = addsATask.replace(
+    'spec.tasks.push',
+    `spec.plannerQuestions = ${JSON.stringify(questions)}\nspec.tasks.push`,
+  )
   return empty().write('../planner.cjs', planner)
 }
 
