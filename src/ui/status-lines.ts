@@ -127,7 +127,7 @@ function nextStep({run, counts, unmerged, specs, buildFlags}: ProjectStatus): st
   if (run && !run.endReason) return undefined
   if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${build}\`.`
   if (run?.mode === 'loop') return undefined
-  if (counts.total === 0) return `write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`
+  if (counts.total === 0) return `write a spec (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\`.`
   const setAside = specs.flatMap(({tasks}) => tasks).filter(isSetAside)
   // Unless a run has found that the open tasks only wait for those.
   const canGoOn = counts.pending > 0 && run?.endReason !== 'stuck'

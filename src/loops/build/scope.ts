@@ -35,7 +35,7 @@ export function checkScope(plan: Plan, scope: BuildScope, due?: string): void {
   if (tasksOf(plan).length === 0) {
     throw new Problem(
       'The plan has no tasks.',
-      due ?? `Write a spec (\`${cli} spec new\` helps), then run \`${cli} plan\`.`,
+      due ?? `Write a spec (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\`.`,
     )
   }
   const ids = {

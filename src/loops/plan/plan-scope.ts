@@ -23,7 +23,7 @@ export function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFi
   const files = listSpecFiles(project, plan).filter(({state}) => state !== 'empty')
   const folder = `${shown(specsFolder(project))}/`
   if (files.length === 0 && plan.specs.length === 0) {
-    const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new\` helps), then run \`${cli} plan\` again.`
+    const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\` again.`
     throw new Problem(
       `There are no specs in ${folder}. Empty files, and names that start with _ or ., do not count.`,
       nextStep,
