@@ -39,7 +39,9 @@ export class DecisionEditor {
     const task = spec.tasks.find((each) => each.id === id)
     if (task && isSettled(task)) return `${id} is already ${task.status}, so only later work hears this. ${kept}`
     this.hints.add(text, id)
-    return `Every attempt at ${id} gets the hint. ${kept}`
+    const heard = `Every attempt at ${id} gets the hint. ${kept}`
+    if (!task?.verify?.length) return heard
+    return `${heard}\nIts "verify" must still pass. If the hint goes against that, run \`${cli} task edit ${shellWord(id)}\`.`
   }
 
   /** Returns nothing unless `id` names a question of the planner's. */

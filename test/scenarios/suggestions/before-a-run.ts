@@ -135,6 +135,11 @@ export const beforeARun: Record<string, Case> = {
     says: async (project) =>
       outputOf(project, [`answer ${(await outputOf(project, ['plan'])).match(/q-\w{6}/)[0]} VAT`]),
   },
+  "a hint may go against a task's verify": {
+    covers: {'project/decision-editor.ts': 'task edit'},
+    project: () => shop([{id: 'a', verify: ['test -e euros']}]),
+    says: ['hint --task a Dollars'],
+  },
   'a decision is shown': {
     covers: {'ui/task-lines.ts': 'hint', 'ui/report-page.ts': 'hint'},
     says: async (project) => {
