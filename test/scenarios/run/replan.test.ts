@@ -34,7 +34,9 @@ test.each(['', ' --worktree --branch night', ' --parallel 2'])(
     expect(all).toMatch(/the planner replaced it with 2 tasks\n.*a1.*\n.*a2/)
     expect(order(scratch)).toEqual(['a', 'plan a', 'a1', 'a2', 'b'])
     const [, planner, firstPart] = scratch.calls()
-    expect(planner.prompt).toMatch(/a: Build a.*Decided: Cents.*How its tries failed.*broken.*I suspect the rounding.*ralph\/parked\/a/s)
+    expect(planner.prompt).toMatch(
+      /a: Build a.*Decided: Cents.*How its tries failed.*broken.*I suspect the rounding.*ralph\/parked\/a/s,
+    )
     expect(scratch.read('../parked')).toContain('+half a cart')
     expect(firstPart.prompt).toContain('git show --first-parent ralph/parked/a')
     const {specs} = JSON.parse(scratch.git('show', `${flags.includes('night') ? 'night' : 'HEAD'}:${planFile}`))
