@@ -73,6 +73,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     knownFailures: z.number().optional(),
     durationMs: z.number(),
   }),
+  /** Only under --parallel, within an attempt. A task takes its place in the queue with its first `queued`. */
+  event('queue-stage', {taskId: z.string(), stage: z.enum(['queued', 'gating', 'landing', 'left'])}),
   event('attempt-ended', {
     ...task,
     iteration: z.number(),
