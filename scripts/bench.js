@@ -2,9 +2,10 @@
 import {availableParallelism, cpus} from 'node:os'
 import {flood, idle, statusCpu} from './bench/footprint.js'
 import {importCpu} from './bench/import.js'
+import {chains, failingTries, parallel, slowGate} from './bench/queue.js'
 import {servedReport} from './bench/served-report.js'
 import {installedSize, promptSize} from './bench/size.js'
-import {largePlan, largeRepository, parallel, perTask} from './bench/speed.js'
+import {largePlan, largeRepository, perTask} from './bench/speed.js'
 import {bundle, checkout} from './bundle.js'
 
 const figures = {
@@ -12,6 +13,9 @@ const figures = {
   'large-plan': largePlan,
   'large-repository': largeRepository,
   parallel,
+  'slow-gate': slowGate,
+  'failing-tries': failingTries,
+  chains,
   status: statusCpu,
   'served-report': servedReport,
   import: importCpu,

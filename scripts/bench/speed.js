@@ -46,13 +46,3 @@ export async function largeRepository() {
   ])
   return [(await againstBash(3, 100, Object.fromEntries(files))).line]
 }
-
-export async function parallel() {
-  const [count, seconds] = [24, 3]
-  const setup = {tasks: tasksOf(count, {dependsOn: []}), before: `sleep ${seconds}`, config: {qualityGates: ['true']}}
-  const [times] = await interleaved(5, () =>
-    withProject(setup, async ({node}) => (await node(bin, 'build', '--parallel=8')).durationMs / 1000),
-  )
-  const sum = count * seconds
-  return [`${(sum / median(times)).toFixed(2)} times sooner than the tasks' sum: ${spread(times, 1)} s against ${sum}`]
-}

@@ -64,9 +64,9 @@ function dryRun(request: RunSettings, look: (project: Project, config: Config) =
   const project = projectFor(request.mode)
   const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
   const inputWarnings = checkInput(project, request.mode)
-  const {order, prompt} = look(project, config)
+  const {prompt, ...work} = look(project, config)
   const preview = redactDeep(
-    {order, prompt: prompt && prompt + referencesSection(request.references ?? [])},
+    {...work, prompt: prompt && prompt + referencesSection(request.references ?? [])},
     redactor(secrets),
   )
   return {preview, warnings: [...warnings, ...inputWarnings]}

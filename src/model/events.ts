@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import {judgementSchema} from './audit'
+import {parallelismSchema} from './parallelism'
 import {countsSchema} from './plan'
 import {planChangesSchema} from './plan-changes'
 import {proofSchema} from './proof'
@@ -144,6 +145,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     durationMs: z.number(),
     usage: usageSchema,
     cutOffAttempts: z.number().optional(),
+    /** After planning. */
+    parallelism: parallelismSchema.optional(),
   }),
 ])
 

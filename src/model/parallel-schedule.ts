@@ -30,13 +30,13 @@ export function nextParallelTask(
 }
 
 /** The planner writes `files`, and 1.x wrote `potentialChangeLocations`. */
-function filesOf({files, potentialChangeLocations}: Task): string[] {
+export function filesOf({files, potentialChangeLocations}: Task): string[] {
   const named = [files, potentialChangeLocations].flat().filter((file) => typeof file === 'string')
   return named.map((file) => file.trim().replace(/^\.\//, ''))
 }
 
 /** For each open task, how many tasks at most still have to follow it one after another. */
-function chainLengths(open: readonly PlacedTask[]): Map<string, number> {
+export function chainLengths(open: readonly PlacedTask[]): Map<string, number> {
   const ids = new Set(open.map(({task}) => task.id))
   const members = new Map<string, string[]>()
   for (const {spec, task} of open) if (!members.get(spec.id)?.push(task.id)) members.set(spec.id, [task.id])

@@ -1,3 +1,4 @@
+import type {Parallelism} from './parallelism'
 import {someOf} from './text'
 
 export const exitCodes = {done: 0, fault: 1, badInput: 2, stuck: 3, capped: 4, noAgent: 5, stopped: 130} as const
@@ -26,6 +27,8 @@ export interface RunEnd {
   reason: keyof typeof exitCodeOf
   message: string
   nextStep?: string
+  /** Of the plan that a planning run leaves. */
+  parallelism?: Parallelism
 }
 
 export const stoppedByUser: RunEnd = {

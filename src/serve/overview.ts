@@ -1,6 +1,7 @@
 import {oneLine, printable} from '../model/text'
 import {dotted, outcomeWords} from '../ui/figures'
 import {reportSummary, toneOf} from '../ui/report-summary'
+import {stageMarks, stageTimes, standingWords} from '../ui/stage-words'
 import {byAttention} from '../views/attention'
 import type {Report, ReportedTask} from '../views/report'
 import {type Rework, reworkSign} from '../views/rework'
@@ -40,14 +41,18 @@ export function overviewOf(revision: string, facts: Facts): Overview {
     subtitle: oneLine(subtitle),
     figures,
     isLive: run.state === 'running',
-    bars: attempts.map(({taskId, outcome, cause, role, worker, startMs, durationMs}) => ({
-      taskId,
-      description: oneLine(dotted(taskId, outcomeWords(cause ?? outcome, role))),
-      tone: toneOf(outcome),
-      lane: worker ?? 1,
-      left: percent(startMs),
-      width: percent(durationMs),
-    })),
+    bars: attempts.map((attempt) => {
+      const {taskId, outcome, cause, role, worker, startMs, durationMs} = attempt
+      return {
+        taskId,
+        description: oneLine(dotted(taskId, outcomeWords(cause ?? outcome, role), stageTimes(attempt))),
+        tone: toneOf(outcome),
+        lane: worker ?? 1,
+        left: percent(startMs),
+        width: percent(durationMs),
+        marks: stageMarks(attempt),
+      }
+    }),
     notices: needs
       .filter(({taskId}) => taskId === null)
       .map(({title, reason, commands}) => ({
@@ -69,7 +74,13 @@ function entriesOf({report, status, versions, rework}: Facts): TaskEntry[] {
     title: oneLine(task.title),
     status: task.status,
     version: versions.get(task.id) ?? '',
-    ...withRework(standingOf(task, reported.get(task.id)), rework.get(task.id)),
+    ...withRework(
+      withStage(
+        standingOf(task, reported.get(task.id)),
+        status.underWay.find(({id}) => id === task.id),
+      ),
+      rework.get(task.id),
+    ),
   }))
   return groups.flatMap((group) => entries.filter((entry) => entry.group === group))
 }
@@ -81,6 +92,13 @@ function standingOf({status, question}: TaskStatus, reported: ReportedTask | und
   const signs = [...new Set(reported.attention.map(({kind}) => kind))]
   if (signs.length === 0) return {...plain, signs}
   return {group: 'look', label: ['Done', ...signs].join(', '), tone: 'caution', signs}
+}
+
+function withStage(standing: Standing, underWay: ProjectStatus['current'] | undefined): Standing {
+  const stage = underWay?.stage
+  if (!stage || stage === 'building') return standing
+  const label = {reviewing: 'In review', queued: 'Queued', gating: 'Gating', landing: 'Landing'}[stage]
+  return {...standing, label, signs: [standingWords(underWay)]}
 }
 
 function withRework(standing: Standing, rework: Rework | undefined): Standing {

@@ -17,6 +17,17 @@ export interface TaskEntry {
   version: string
 }
 
+/** Positions are percentages of the run, and those of its stages of the bar. */
+interface Bar {
+  taskId: string
+  description: string
+  tone: Tone
+  lane: number
+  left: number
+  width: number
+  marks: {stage: string; left: number; width: number}[]
+}
+
 export interface Overview {
   revision: string
   project: string
@@ -24,8 +35,7 @@ export interface Overview {
   subtitle: string
   isLive: boolean
   figures: {label: string; value: string}[]
-  /** Positions are percentages of the run. */
-  bars: {taskId: string; description: string; tone: Tone; lane: number; left: number; width: number}[]
+  bars: Bar[]
   /** What concerns the run and no one task. */
   notices: {text: string; commands: string[]}[]
   warnings: string[]

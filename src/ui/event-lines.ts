@@ -15,7 +15,7 @@ import {
   questionLines,
   unmetLines,
 } from '../views/event-words'
-import {countdown, dotted, flagLines, outcomeWords, spending, tally, toolTally} from './figures'
+import {countdown, dotted, flagLines, outcomeWords, parallelismLines, spending, tally, toolTally} from './figures'
 import {planChangeLines} from './plan-change-lines'
 import {type Line, toned, warningLine} from './print'
 
@@ -184,6 +184,7 @@ function summaryLines(event: EventOf<'run-ended'>): Line[] {
     toned(exitCode === 0 ? 'good' : 'caution', message),
     dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
     ...(cutOffAttempts ? [`Not counted: ${count(cutOffAttempts, 'attempt')} cut off, at unknown cost.`] : []),
+    ...parallelismLines(event.parallelism),
     ...(nextStep ? [`Next: ${nextStep}`] : []),
   ]
 }

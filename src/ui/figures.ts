@@ -1,5 +1,6 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {Role} from '../model/events'
+import type {Parallelism} from '../model/parallelism'
 import type {Counts} from '../model/plan'
 import {count, oneLine} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
@@ -25,6 +26,18 @@ export function tally({total, completed, blocked, failed, skipped}: Counts): str
     failed && `${failed} failed`,
     skipped && `${skipped} skipped`,
   )
+}
+
+const shownLinks = 6
+
+/** A single task has nothing to say of it. */
+export function parallelismLines({workers, longestChain}: Parallelism = {workers: 0, longestChain: []}): string[] {
+  const {length} = longestChain
+  if (workers <= 1 && length <= 1) return []
+  const use = `The plan could use ${count(workers, 'worker')}${workers > 1 ? ' (--parallel)' : ''}.`
+  if (length === 1) return [`${use} No task waits for another.`]
+  const ids = length > shownLinks ? longestChain.toSpliced(shownLinks - 2, length - shownLinks + 1, '…') : longestChain
+  return [`${use} Its longest chain has ${length} tasks: ${ids.map(oneLine).join(' → ')}`]
 }
 
 export function countdown(agent: string, until: string): string {

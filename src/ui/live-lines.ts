@@ -1,10 +1,11 @@
 import {formatEntry} from '../model/agent-entry'
 import {formatDuration} from '../model/duration'
 import {cli, cut, oneLine} from '../model/text'
-import {type AttemptView, type RunView, signsOfStruggle, timeLeftMs} from '../views/run-view'
+import {type AttemptView, type RunView, type Standing, signsOfStruggle, timeLeftMs} from '../views/run-view'
 import {tryOf} from './event-lines'
 import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, toolTally} from './figures'
 import {type Line, toned} from './print'
+import {stageTally, standingWords} from './stage-words'
 
 const holdWords = {paused: 'Paused', answers: `Waiting for answers: ${cli} answer TASK TEXT`}
 
@@ -16,12 +17,14 @@ export function liveLines(view: RunView, width: number, now: number): Line[] {
     spending(view.elapsedMs(now), 0, view.usage.costUsd),
     leftMs !== undefined && roughly(leftMs),
   )
+  // A task under review has the reviewer's row.
+  const rows = [...new Map(view.open.map((attempt) => [attempt.started.taskId, attempt])).values()]
+  const tally = rows.length > 1 && stageTally(rows.map(({started}) => view.standingOf(started.taskId)))
   return [
     [...progressBar(view.done, view.total, Math.max(0, Math.min(24, width - 48))), figures],
-    // A task under review has the reviewer's row.
-    ...[...new Map(view.open.map((attempt) => [attempt.started.taskId, attempt])).values()].flatMap((attempt) =>
-      openLines(attempt, width, now),
-    ),
+    ...rows.flatMap((attempt) => openLines(attempt, view.standingOf(attempt.started.taskId), width, now)),
+    // Below the rows, where it stays on a screen that is too low for them all.
+    ...(tally ? [toned('faint', tally)] : []),
     ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
     ...(view.hold ? [toned('caution', holdWords[view.hold])] : []),
     ...struggleLines(signsOfStruggle(view)),
@@ -60,13 +63,17 @@ export function titleOfRun({done, total, open, waiting, hold, started}: RunView)
   return cut(oneLine(dotted(`${done}/${total}`, state || ((waiting || hold) && 'waiting'), started?.project)), 100)
 }
 
-function openLines({started, activity}: AttemptView, width: number, now: number): Line[] {
+function openLines({started, activity}: AttemptView, standing: Standing, width: number, now: number): Line[] {
+  const hasAgent = standing.stage === null || standing.stage === 'building' || standing.stage === 'reviewing'
   const facts = `  ${dotted(tryOf(started), formatDuration(Math.floor((now - Date.parse(started.at)) / 1000) * 1000))}`
   const id = oneLine(started.taskId)
   const title = cut(oneLine(started.title), Math.max(16, width - id.length - facts.length - 4))
   return [
     [toned('strong', `▶ ${id}`), `  ${title}`, toned('faint', facts)],
-    [`  ${activity.name}`, toned('faint', `  ${oneLine(cut(activity.detail, 500))}`)],
+    [
+      `  ${dotted(standingWords(standing), hasAgent && activity.name)}`,
+      toned('faint', `  ${oneLine(cut(activity.detail, 500))}`),
+    ],
   ]
 }
 

@@ -10,6 +10,7 @@ import type {TimedAttempt} from '../views/timeline'
 import {dotted, outcomeWords, spending} from './figures'
 import {type DiffFinder, diffSection} from './report-diff'
 import {reportSummary, toneOf} from './report-summary'
+import {stageMarks, stageTimes} from './stage-words'
 
 /** `source` is null for an image that the page has no room for. */
 export type ImageFinder = (path: string) => {name: string; source: string | null} | undefined
@@ -102,6 +103,9 @@ const legend = [
   {tone: 'caution', label: 'Blocked or asked'},
   {tone: 'idle', label: 'Cut short or not ended'},
   {tone: 'wait', label: 'Waiting'},
+  {tone: 'queued', label: 'Queued'},
+  {tone: 'gating', label: 'Gating'},
+  {tone: 'landing', label: 'Landing'},
 ]
 
 function verdictOf({outcome, cause, role}: TimedAttempt): string {
@@ -124,7 +128,16 @@ function timelineOf(report: Report): object {
     })
   const workers = [...new Set(attempts.map(({worker}) => worker ?? 1))].sort((a, b) => a - b)
   const steps = [
-    ...waits.map((wait) => ({...wait, lane: null, tone: 'wait', anchor: null, label: wait.reason, verdict: null})),
+    ...waits.map((wait) => ({
+      ...wait,
+      lane: null,
+      tone: 'wait',
+      anchor: null,
+      label: wait.reason,
+      verdict: null,
+      times: '',
+      marks: [],
+    })),
     ...attempts.map((attempt) => ({
       ...attempt,
       lane: attempt.worker ?? 1,
@@ -132,16 +145,19 @@ function timelineOf(report: Report): object {
       anchor: attempt.role === 'audit' ? 'audits' : anchorOf(report, attempt.taskId),
       label: attempt.role ? `${attempt.role} of ${attempt.taskId}` : attempt.taskId,
       verdict: verdictOf(attempt),
+      times: stageTimes(attempt),
+      marks: stageMarks(attempt),
     })),
   ]
     .sort((a, b) => a.startMs - b.startMs)
-    .map(({lane, tone, anchor, label, verdict, startMs, durationMs}) => ({
-      ...{lane, tone, anchor, label, time: clock(startMs), left: percent(startMs), width: percent(durationMs)},
+    .map(({lane, tone, anchor, label, verdict, times, marks, startMs, durationMs}) => ({
+      ...{lane, tone, anchor, label, marks, time: clock(startMs), left: percent(startMs), width: percent(durationMs)},
       description: dotted(
         label,
         verdict,
         formatDuration(durationMs),
         workers.length > 1 && lane !== null && `worker ${lane}`,
+        times,
       ),
     }))
   return {
@@ -151,6 +167,8 @@ function timelineOf(report: Report): object {
       bars: steps.filter(({lane}) => lane === null || lane === worker),
     })),
     ticks: [0, 0.5, 1].map((share) => clock(share * run.durationMs)),
-    legend: legend.filter(({tone}) => steps.some((step) => step.tone === tone)),
+    legend: legend.filter(({tone}) =>
+      steps.some((step) => step.tone === tone || step.marks.some(({stage}) => stage === tone)),
+    ),
   }
 }

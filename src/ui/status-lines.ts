@@ -8,6 +8,7 @@ import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
 import {countdown, dotted, flagLines, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
 import {type Line, type Span, toned, warningLine} from './print'
+import {standingWords} from './stage-words'
 
 const shownAttempts = 10
 const shownFlagged = 20
@@ -76,9 +77,10 @@ function runLines({run, underWay, tokens, costUsd}: ProjectStatus): Line[] {
     [`Run ${run.id} (${run.mode}): `, state, ` · ${facts}`],
     ...(run.message ? [run.message] : []),
     ...(run.waitingUntil ? [countdown(run.agent, run.waitingUntil)] : []),
-    ...underWay.map(({id, title, attempt, maxAttempts}) => [
+    ...underWay.map(({id, title, attempt, maxAttempts, ...standing}) => [
       statusMarks.in_progress,
       `${id}  ${title} (${nthTry(attempt, maxAttempts)})`,
+      ...(standing.stage ? [`: ${standingWords(standing)}`] : []),
     ]),
   ]
 }

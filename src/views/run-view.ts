@@ -1,12 +1,21 @@
 import type {EventOf, RunEvent} from '../model/events'
 import {ranItsCourse} from '../model/outcome'
 import {addUsage, noUsage, type Usage} from '../model/usage'
+import {type Stage, stageAfter} from './stages'
 
 export interface AttemptView {
   started: EventOf<'attempt-started'>
   ended?: EventOf<'attempt-ended'>
   /** What its agent or a gate is doing now. */
   activity: Activity
+  stage: Stage
+}
+
+export interface Standing {
+  /** Null for work that builds nothing, such as planning or an audit. */
+  stage: Stage | 'reviewing' | null
+  /** From 1, which lands next. */
+  queuePlace: number | null
 }
 
 /** What a run's events add up to. */
@@ -25,6 +34,8 @@ export class RunView {
   readonly finished = new Set<string>()
   /** The ids of those that it has given up on for now. */
   readonly setAside = new Set<string>()
+  /** The ids of the tasks in the merge queue, in its order. */
+  private readonly queue = new Set<string>()
   waiting?: EventOf<'waiting'>
   hold?: 'paused' | 'answers'
 
@@ -57,7 +68,7 @@ export class RunView {
         this.hold = undefined
         break
       case 'attempt-started': {
-        const attempt: AttemptView = {started: event, activity: {name: 'thinking', detail: ''}}
+        const attempt: AttemptView = {started: event, activity: {name: 'thinking', detail: ''}, stage: 'building'}
         this.hold = undefined
         this.waiting = undefined
         this.open.push(attempt)
@@ -71,13 +82,26 @@ export class RunView {
         break
       }
       case 'gate-started': {
-        const attempt = this.open.find(({started}) => started.taskId === event.taskId)
-        if (attempt) attempt.activity = {name: 'testing', detail: `gate: ${event.command}`}
+        const attempt = this.tryAt(event.taskId)
+        if (!attempt) break
+        attempt.activity = {name: 'testing', detail: event.command}
+        attempt.stage = stageAfter(attempt.stage, event)
+        break
+      }
+      case 'queue-stage': {
+        const attempt = this.tryAt(event.taskId)
+        if (!attempt) break
+        // What its agent or an earlier gate did is over.
+        if (event.stage !== 'left') attempt.activity = {name: 'testing', detail: ''}
+        attempt.stage = stageAfter(attempt.stage, event)
+        if (event.stage === 'left') this.queue.delete(event.taskId)
+        else this.queue.add(event.taskId)
         break
       }
       case 'attempt-ended': {
         const attempt = this.attempts.get(event.iteration)
         if (attempt) attempt.ended = event
+        if (!event.role) this.queue.delete(event.taskId)
         this.usage = addUsage(this.usage, event.usage ?? noUsage)
         this.open = this.open.filter((other) => other !== attempt)
         break
@@ -98,6 +122,18 @@ export class RunView {
         this.open = []
         break
     }
+  }
+
+  standingOf(taskId: string): Standing {
+    const attempt = this.tryAt(taskId)
+    if (!attempt || attempt.started.role || this.started?.mode === 'plan') return {stage: null, queuePlace: null}
+    const isReviewed = this.open.some(({started}) => started.taskId === taskId && started.role === 'review')
+    return {stage: isReviewed ? 'reviewing' : attempt.stage, queuePlace: [...this.queue].indexOf(taskId) + 1 || null}
+  }
+
+  /** The oldest, since a review runs within the attempt that it judges. */
+  private tryAt(taskId?: string): AttemptView | undefined {
+    return this.open.find(({started}) => started.taskId === taskId)
   }
 
   elapsedMs(until: number): number {

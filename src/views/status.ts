@@ -19,7 +19,7 @@ import {specsInOrder} from '../model/schedule'
 import {totalTokens} from '../model/usage'
 import type {FailedPush} from '../project/failed-push'
 import type {WorkBranch} from '../project/work-branches'
-import {type RunView, signsOfStruggle} from './run-view'
+import {type RunView, type Standing, signsOfStruggle} from './run-view'
 
 interface RunStatus {
   id: string
@@ -63,7 +63,7 @@ export interface AttemptStatus {
   tools: Record<string, number>
 }
 
-interface TaskUnderWay {
+interface TaskUnderWay extends Standing {
   id: string
   title: string
   attempt: number
@@ -110,7 +110,7 @@ export function projectStatus(facts: Facts): ProjectStatus {
   const underWay = open
     // A review runs within the attempt that it judges.
     .filter((started) => started === open.find(({taskId}) => taskId === started.taskId))
-    .map(({taskId: id, title, attempt, maxAttempts}) => ({id, title, attempt, maxAttempts}))
+    .map(({taskId: id, title, attempt, maxAttempts}) => ({id, title, attempt, maxAttempts, ...view.standingOf(id)}))
   const building = view.started?.mode === 'build' ? open.flatMap(({taskId, role}) => (role ? [] : taskId)) : []
   // The plan file never says in_progress for us: the journal does, so a crash leaves nothing to put right there.
   const live = (task: Task): Task => {

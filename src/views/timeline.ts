@@ -1,6 +1,7 @@
 import {formatEntry} from '../model/agent-entry'
 import type {Role, RunEvent} from '../model/events'
 import type {Usage} from '../model/usage'
+import {type Stage, stageAfter} from './stages'
 
 interface Stretch {
   /** Since the run began. */
@@ -24,6 +25,8 @@ export interface TimedAttempt extends Stretch {
   usage: Usage | null
   gates: {command: string; passed: boolean; flaky: boolean; knownFailures: number; durationMs: number}[]
   images: string[]
+  /** One after another, from its start to its end. An attempt with a role has none. */
+  stages: (Stretch & {stage: Stage})[]
 }
 
 export interface Wait extends Stretch {
@@ -42,7 +45,14 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
         ...{iteration, taskId, title, role, worker, agent: formatEntry(event)},
         ...{startMs: at - began, durationMs: Math.max(0, until - at)},
         ...{outcome: null, cause: null, reason: null, output: null, usage: null, gates: [], images: []},
+        stages: role ? [] : [{stage: 'building', startMs: at - began, durationMs: 0}],
       })
+    } else if (event.type === 'gate-started' || event.type === 'queue-stage') {
+      const attempt = attempts.findLast(({taskId, role}) => taskId === event.taskId && !role)
+      const last = attempt?.outcome === null ? attempt.stages.at(-1) : undefined
+      const stage = last && stageAfter(last.stage, event)
+      if (stage && stage !== last.stage)
+        attempt?.stages.push({stage, startMs: Date.parse(event.at) - began, durationMs: 0})
     } else if (event.type === 'gate-ended') {
       const {command, passed, flaky = false, knownFailures = 0, durationMs} = event
       attempts
@@ -54,7 +64,13 @@ export function attemptsOf(events: readonly RunEvent[], began: number, until: nu
       if (attempt) Object.assign(attempt, {outcome, cause, reason, output, durationMs, usage, images})
     }
   }
+  for (const attempt of attempts) measureStages(attempt)
   return attempts
+}
+
+function measureStages({stages, startMs, durationMs}: TimedAttempt): void {
+  for (const [index, stretch] of stages.entries())
+    stretch.durationMs = Math.max(0, (stages[index + 1]?.startMs ?? startMs + durationMs) - stretch.startMs)
 }
 
 export function waitsOf(events: readonly RunEvent[], began: number, until: number): Wait[] {

@@ -1,4 +1,5 @@
 import {type Config, gatesOf} from '../../model/config'
+import {parallelismOf} from '../../model/parallelism'
 import {parkedBranch} from '../../model/parked-branch'
 import {tasksOf, titleOf} from '../../model/plan'
 import type {Preview} from '../../model/preview'
@@ -21,11 +22,13 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
   for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
   const order = workOrder(plan, scope)
   const [first] = order
-  if (!first) return {order: [], prompt: null}
+  const parallelism = parallelismOf(plan, scope)
+  if (!first) return {order: [], parallelism, prompt: null}
   const branch = parkedBranch(first.task.id)
   const parked = parkedBranches(project).has(branch) ? {branch, restored: true} : undefined
   return {
     order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
+    parallelism,
     // Looked up again, since `order` is of a copy in which every task has been completed.
     prompt: taskPrompt(project, requireTask(plan, first.task.id), {
       gates: gatesOf(config, plan),

@@ -5,6 +5,7 @@ import {gatesOf} from '../../model/config'
 import {openQuestions, recordDecision} from '../../model/decisions'
 import {info, warning} from '../../model/events'
 import {type Outcome, rejected} from '../../model/outcome'
+import {parallelismOf} from '../../model/parallelism'
 import {type Counts, countTasks, formatVersion, nameOf, tasksOf} from '../../model/plan'
 import type {PlanChanges} from '../../model/plan-changes'
 import {isAdjusted} from '../../model/plan-draft'
@@ -81,15 +82,16 @@ export class Planner implements Loop {
     }
     for (const {spec, questions} of openQuestions(this.store.plan, this.scope.spec))
       run.emit({type: 'planner-asked', specId: spec.id, title: nameOf(spec), questions})
+    const parallelism = parallelismOf(this.store.plan, {})
     if (unplanned.length > 0) {
       const nextStep = `Make the spec clearer, then run \`${planCommand(this.scope)}\` again. The rest of the plan is intact.`
-      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep}
+      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep, parallelism}
     }
     const message =
       this.planned > 0
         ? `${this.scope.feedback ? 'Revised' : 'Planned'} ${count(this.planned, 'spec')}.`
         : 'The plan is up to date.'
-    return {reason: 'done', message, nextStep: `Run \`${buildCommand(flagsToSuggest(run.project))}\`.`}
+    return {reason: 'done', message, nextStep: `Run \`${buildCommand(flagsToSuggest(run.project))}\`.`, parallelism}
   }
 
   /** Before the planner starts, so that the user's word is kept whatever becomes of this run. */

@@ -46,13 +46,16 @@ export function RunHeader({overview}: {overview: Overview}): JSX.Element {
 /** A shortcut for the mouse. The list reaches the same tasks, and the full report has the timeline in words. */
 function Timeline({bars}: Pick<Overview, 'bars'>): JSX.Element {
   const lanes = [...new Set(bars.map(({lane}) => lane))].sort((a, b) => a - b)
+  const stages = ['queued', 'gating', 'landing'].filter((name) =>
+    bars.some(({marks}) => marks.some(({stage}) => stage === name)),
+  )
   return (
     <div class="timeline" aria-hidden="true">
       {lanes.map((lane) => (
         <div key={lane} class="lane">
           {bars
             .filter((bar) => bar.lane === lane)
-            .map(({taskId, description, tone, left, width}, position) => (
+            .map(({taskId, description, tone, left, width, marks}, position) => (
               <a
                 key={position}
                 class={tone}
@@ -62,10 +65,22 @@ function Timeline({bars}: Pick<Overview, 'bars'>): JSX.Element {
                 style={{left: `${left}%`, width: `${width}%`}}
               >
                 {description}
+                {marks.map((mark, order) => (
+                  <i key={order} class={mark.stage} style={{left: `${mark.left}%`, width: `${mark.width}%`}} />
+                ))}
               </a>
             ))}
         </div>
       ))}
+      {stages.length > 0 && (
+        <p class="stages faint">
+          {stages.map((stage) => (
+            <span key={stage} class={stage}>
+              {stage}
+            </span>
+          ))}
+        </p>
+      )}
     </div>
   )
 }

@@ -321,4 +321,11 @@ describe('output', () => {
     expect((await project.cli('build --dry-run')).stdout).toMatch(/1\. b {2}Build b\n +2\. a[\s\S]*# Task b: Build b/)
     expect(project.calls()).toEqual([])
   })
+
+  it('of --dry-run says how many workers the plan could use', async () => {
+    const project = plannedProject(['a', 'b', {id: 'c', dependsOn: []}])
+    expect((await project.cli('build --dry-run')).stdout).toMatch(/could use 2 workers.* has 2 tasks: a → b\n/)
+    const {parallelism} = JSON.parse((await project.cli('build --dry-run --json')).stdout)
+    expect(parallelism).toEqual({workers: 2, longestChain: ['a', 'b']})
+  })
 })

@@ -1,5 +1,5 @@
 import {expect, it} from 'vitest'
-import {configFile, planFile, plannedProject, Scratch} from '../../support/scratch'
+import {configFile, jsonLines, planFile, plannedProject, Scratch} from '../../support/scratch'
 
 const task = (id, more = {}) => ({id, description: `Plan ${id}`, dependsOn: [], ...more})
 const writes = (plan, also = '') => ({
@@ -23,7 +23,7 @@ it('gives each spec a fresh agent and a plan that holds only that spec, once', a
   project.script(Object.fromEntries(['cart', 'pay', 'tax'].map((id) => [id, plans(id, task(`${id}-1`))])))
   const result = await project.cli('plan')
   expect(result.exitCode, result.all).toBe(0)
-  expect(result.stdout).toMatch(/cart-1 {2}Plan cart-1[\s\S]*Next: .*build/)
+  expect(result.stdout).toMatch(/cart-1 {2}Plan cart-1[\s\S]*could use 3 workers.*\nNext: .*build/)
   expect(Object.keys(project.tasks())).toEqual(['cart-1', 'pay-1', 'tax-1'])
   expect(JSON.parse(project.read('../seen-pay.json')).specs.map(({id}) => id)).toEqual(['pay'])
   expect(project.calls()[1].prompt).toMatch(/may name: cart\.[\s\S]*separately: tax\./)
@@ -32,7 +32,8 @@ it('gives each spec a fresh agent and a plan that holds only that spec, once', a
   project.write('.ralph-wiggum/specs/cart.md', '\ufeff# Cart\r\n')
   expect((await project.cli('plan')).stdout).toContain('up to date')
   expect(project.calls()).toHaveLength(3)
-  await project.cli('plan --force --spec tax')
+  const events = jsonLines((await project.cli('plan --force --spec tax --json')).stdout)
+  expect(events.at(-1).parallelism).toEqual({workers: 3, longestChain: ['cart-1']})
   expect(project.calls()).toHaveLength(4)
 })
 
