@@ -84,6 +84,11 @@ export class Checkout {
     return this.latest && performance.now() - this.latest.at < 100 ? this.latest.ignored : (await this.status()).ignored
   }
 
+  /** What git ignored at the last status. */
+  get lastIgnored(): readonly string[] {
+    return this.latest?.ignored ?? []
+  }
+
   work(changes: readonly Change[]): Change[] {
     return changes.filter(({path, isNew}) => !this.isOurs(path) && !(isNew && this.leftovers.has(path)))
   }

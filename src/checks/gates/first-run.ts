@@ -70,7 +70,8 @@ export function ourFilesAdvice(command: string, {output}: FailedGate): {message:
   }
 }
 
-async function blameOurFiles(
+/** Undefined unless the gate is red only because of our files. */
+export async function blameOurFiles(
   run: ExecContext,
   call: GateCall,
   gate: FailedGate,

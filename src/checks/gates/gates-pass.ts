@@ -31,7 +31,10 @@ export const gatesPass: Check = {
 
       const paths = new Set([...before.keys(), ...after.paths])
       const changed = [...paths].filter((path) => before.get(path) !== digestOf(join(root, path)))
-      if (changed.length === 0 && checkpoint.base === base) return undefined
+      if (changed.length === 0 && checkpoint.base === base) {
+        gates.passes.noteRound(submission.findings.baseline, checkpoint.checkout)
+        return undefined
+      }
       // What changes each time is a gate's own output. The tree goes back to what they were all given.
       const isOutput = (path: string): boolean =>
         changedEarlier.has(path) || (!before.has(path) && after.added.includes(path))
@@ -50,6 +53,7 @@ async function runGates({gates, tree, placed, env, stop, findings}: Submission):
   const place = {dir: tree.dir, env, stop, taskId: env.RALPH_TASK_ID, verify: placed?.task.verify}
   const {objection, after} = await gates.check(place, gates.baselineAt(tree.checkpoint?.base))
   findings.baseline = after
+  if (objection?.kind === 'rejected') gates.passes.noteFailure()
   return objection
 }
 

@@ -4,12 +4,14 @@ import type {GateReport} from '../../model/gate-output/report'
 import type {Cause, Objection} from '../../model/outcome'
 import type {RunEnd} from '../../model/run-end'
 import {count, lastLines, someOf} from '../../model/text'
+import {forgetGatePass} from '../../project/gate-pass'
 import {packageManifest} from '../../project/package-manifest'
 import type {ExecContext} from '../../sandbox/exec-context'
 import {runSetup} from '../../workspace/setup-command'
 import {lackOf} from './cannot-run'
-import {explainRedStart, namesOurFolder, ourFilesAdvice, type RedStart, stopsBuild} from './first-run'
+import {blameOurFiles, explainRedStart, namesOurFolder, ourFilesAdvice, type RedStart, stopsBuild} from './first-run'
 import {runGateInCopy} from './in-copy'
+import {Passes} from './passes'
 import {type GateCall, type GateRun, runGate} from './run-gate'
 
 interface Place {
@@ -38,6 +40,7 @@ export class Gates {
   baseline: Baseline = new Map()
   /** The gates that object to our own files, and so are judged without them. */
   readonly objectToOurFiles = new Set<string>()
+  readonly passes = new Passes()
   /** A worker may still be on a commit whose failures another has mended since. */
   private readonly earlier = new Map<string, Baseline>()
   private runs = 0
@@ -68,6 +71,7 @@ export class Gates {
 
   noteLanding(commit: string | undefined, baseline: Baseline = this.baseline): void {
     this.baseline = baseline
+    this.passes.noteLanding(commit, baseline)
     if (commit) this.earlier.set(commit, baseline)
   }
 
@@ -109,6 +113,7 @@ export class Gates {
     const {run, rules} = this
     const {call, gate} = await this.runWithRetries(command, {dir, env: run.env})
     if (gate.kind !== 'failed') return undefined
+    forgetGatePass(run.project)
     const ratchets = Boolean(rules.ratchets || rules.allowRed)
     return explainRedStart(run, call, gate, {ratchets, mayBeUnwritten: Boolean(rules.mayBeUnwritten)})
   }
@@ -168,7 +173,8 @@ export class Gates {
     if (lackOf(gate, call.dir)?.kind === 'dependencies' && (await runSetup(run, call.dir, call.env))?.kind === 'passed')
       gate = await runGate(run, call)
     if (gate.kind !== 'failed' || !objectionTo(call, gate, known) || !run.project.repository) return gate
-    if (!namesOurFolder(gate) && !this.objectToOurFiles.has(call.command)) return gate
+    const isSuspect = namesOurFolder(gate) || this.objectToOurFiles.has(call.command)
+    if (!isSuspect && !(this.passes.areOurFilesInDoubt && (await blameOurFiles(run, call, gate)))) return gate
     const without = await runGateInCopy(run, call, 'nothing')
     if (!objectionTo(call, without, known)) this.excuseOurFiles(call.command, ourFilesAdvice(call.command, gate))
     // Its complaints about our files would only mislead the next try.

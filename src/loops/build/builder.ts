@@ -1,4 +1,5 @@
 import {tryUntilSettled, whyBeginNothing} from '../../attempt/tries'
+import {FirstGates} from '../../checks/gates/first-gates'
 import {withKnownFailures} from '../../checks/gates/gates'
 import {buildCommand} from '../../model/build-flags'
 import {type Counts, countTasks, type PlacedTask, tasksOf} from '../../model/plan'
@@ -26,6 +27,7 @@ export class Builder implements Loop {
   private readonly audits?: Audits
   private readonly replans?: Replans
   private readonly nextWork: NextWork
+  private readonly firstGates: FirstGates
 
   constructor(
     private readonly tools: BuildTools,
@@ -33,6 +35,7 @@ export class Builder implements Loop {
     tally: {done: number; total: number},
   ) {
     this.opening = {branch: tools.workspace.branch, ...tally}
+    this.firstGates = new FirstGates(tools.run, tools.workspace, tools.gates)
     this.steering = new BuildSteering(tools, options)
     this.audits = options.audit ? new Audits(tools, this.steering) : undefined
     this.replans = options.replan ? new Replans(tools, options) : undefined
@@ -52,6 +55,7 @@ export class Builder implements Loop {
     if (!nextWork.next() && !nextWork.awaitsAnswers) return this.endOfWork()
     const end = await this.buildAll().catch(endOnRefusal)
     await workspace.close(end)
+    this.firstGates.handOn()
     if (end.reason !== 'done') return end
     return gates.red.length > 0
       ? stillRed(this.tools, 'never passed')
@@ -70,7 +74,7 @@ export class Builder implements Loop {
     const {nextWork, steering, options} = this
     const {run, workspace, gates, unchecked} = this.tools
     const dir = await workspace.open(options.parallel)
-    const refusal = (await gates.takeBaseline(dir)) ?? (await unchecked?.afterBaseline(workspace.base ?? ''))
+    const refusal = (await this.firstGates.take(dir)) ?? (await unchecked?.afterBaseline(workspace.base ?? ''))
     await workspace.afterFirstGates()
     if (refusal) return refusal
 
