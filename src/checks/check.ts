@@ -12,6 +12,8 @@ import type {Baseline, Gates} from './gates/gates'
 export interface Check {
   /** After every attempt; whenever work that is called done is about to land; or only the first such time in a try. */
   runs: 'always' | 'when-done' | 'once-when-done'
+  /** Whether it must not see this work before the gates have passed. A worker then runs them before the merge queue too. */
+  followsGates?(submission: Submission): boolean
   examine(submission: Submission): Promise<Objection | undefined>
 }
 

@@ -11,7 +11,7 @@ import {review} from './review/review'
 import {tamperFlags} from './tamper-flags'
 
 /** In the order in which they run. The first objection ends the try. */
-const checks: readonly Check[] = [
+export const checks: readonly Check[] = [
   protectedFiles,
   committable,
   tamperFlags,
@@ -24,25 +24,28 @@ const checks: readonly Check[] = [
   review,
 ]
 
-/** `changed` is what became of work that had passed them all already. */
-export async function firstObjection(
-  submission: Submission,
-  changed?: Changed,
-  among = checks,
-): Promise<Objection | undefined> {
-  const isDue = {
-    always: true,
-    'when-done': Boolean(submission.claim),
-    'once-when-done': Boolean(submission.claim) && !changed,
-  }
-  for (const check of among.filter(({runs}) => isDue[runs])) {
+export async function firstObjection(submission: Submission, among = checks): Promise<Objection | undefined> {
+  for (const check of among.filter(({runs}) => submission.claim || runs === 'always')) {
     const objection = await check.examine(submission)
-    if (objection) return changed ? blameChange(objection, changed) : objection
+    if (objection) return objection
   }
   return undefined
 }
 
-function blameChange(objection: Objection, changed: Changed): Objection {
+/** For work that has been merged or rewritten since it was called done. */
+export function afterChange(among: readonly Check[]): Check[] {
+  return among.filter(({runs}) => runs !== 'once-when-done')
+}
+
+/** The gates are left to the merge queue where they can be. Slow checks come before it, and so hold up no other task. */
+export function beforeQueue(submission: Submission, among: readonly Check[]): readonly Check[] {
+  return among.some((check) => check.followsGates?.(submission))
+    ? among
+    : among.filter(({runs}) => runs !== 'when-done')
+}
+
+/** `changed` is what became of work that had passed the checks, or would have. */
+export function blameChange(objection: Objection, changed: Changed): Objection {
   if (objection.kind !== 'rejected') return objection
   const {cause} = objection
   if (changed.by === 'merge')

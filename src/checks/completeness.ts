@@ -16,5 +16,6 @@ export const someWork: Check = {
 
 export const enoughPasses: Check = {
   runs: 'once-when-done',
+  followsGates: ({owesPasses}) => Boolean(owesPasses),
   examine: async ({owesPasses}) => (owesPasses ? {kind: 'provisional'} : undefined),
 }

@@ -8,6 +8,7 @@ import type {Check} from './check'
 /** The gates see a new file that git ignores, and a fresh clone does not. It runs after them, to know their own output. */
 export const ignoredSource: Check = {
   runs: 'once-when-done',
+  followsGates: ({work}) => Boolean(work.ignoredSource?.length),
   async examine({run, tree: {checkpoint}, work: {ignoredSource: paths = []}, env}) {
     if (!checkpoint || paths.length === 0) return undefined
     const code = paths.filter((path) => sourceKind(path) === 'code')

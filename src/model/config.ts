@@ -113,6 +113,7 @@ export const configSchema = z.object({
       maxTokens: positive.optional(),
       consecutiveFailures: z.int().nonnegative().default(3),
       noProgress: z.int().nonnegative().default(5),
+      parallelGates: positive.optional(),
       gateRetries: z.int().nonnegative().default(0),
     })
     .prefault({}),

@@ -1,3 +1,4 @@
+import pLimit, {type LimitFunction} from 'p-limit'
 import {warning} from '../../model/events'
 import {compareWithBaseline, whyNoBaseline} from '../../model/gate-output/ratchet'
 import type {GateReport} from '../../model/gate-output/report'
@@ -6,6 +7,7 @@ import type {RunEnd} from '../../model/run-end'
 import {count, lastLines, someOf} from '../../model/text'
 import {forgetGatePass} from '../../project/gate-pass'
 import {packageManifest} from '../../project/package-manifest'
+import {parallelGates} from '../../project/parallel-gates'
 import type {ExecContext} from '../../sandbox/exec-context'
 import {runSetup} from '../../workspace/setup-command'
 import {lackOf} from './cannot-run'
@@ -26,6 +28,12 @@ interface Place {
 /** The gates that are red at some commit, by command, each with its failures where those are tracked. */
 export type Baseline = ReadonlyMap<string, {cause: Cause; known?: GateReport}>
 
+interface Result {
+  objection?: Objection
+  /** The baseline as it is once this work has landed. */
+  after: Baseline
+}
+
 interface Rules {
   /** `--allow-red-gates` */
   allowRed?: boolean
@@ -43,13 +51,17 @@ export class Gates {
   readonly passes = new Passes()
   /** A worker may still be on a commit whose failures another has mended since. */
   private readonly earlier = new Map<string, Baseline>()
+  /** Whatever runs a gate or a `verify` beside other tasks goes through this. */
+  readonly inTurn: LimitFunction
   private runs = 0
 
   constructor(
     private readonly run: ExecContext,
     readonly commands: readonly string[],
     private readonly rules: Rules = {},
-  ) {}
+  ) {
+    this.inTurn = pLimit(parallelGates(run.config))
+  }
 
   /** The red gates that keep a run from ending well. */
   get red(): string[] {
@@ -118,11 +130,16 @@ export class Gates {
     return explainRedStart(run, call, gate, {ratchets, mayBeUnwritten: Boolean(rules.mayBeUnwritten)})
   }
 
-  /** Stops at the first gate that objects. `after` is the baseline as it is once this work has landed. */
-  async check(place: Place, before: Baseline): Promise<{objection?: Objection; after: Baseline}> {
+  /** Stops at the first gate that objects. */
+  check(place: Place, before: Baseline): Promise<Result> {
+    return this.inTurn(() => this.runAll(place, before))
+  }
+
+  private async runAll(place: Place, before: Baseline): Promise<Result> {
     const {verify = []} = place
     const after = new Map(before)
     for (const command of new Set([...this.commands, ...verify])) {
+      if (place.stop?.aborted) return {objection: {kind: 'interrupted'}, after}
       const old = verify.includes(command) ? undefined : before.get(command)
       const {gate, objection} = await this.runWithRetries(command, place, old?.known)
       if (gate.kind === 'stopped') return {objection: {kind: 'interrupted'}, after}

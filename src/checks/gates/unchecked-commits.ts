@@ -5,6 +5,7 @@ import {someOf} from '../../model/text'
 import type {RedGates} from '../../project/watched-branches'
 import type {BranchWatch} from '../../workspace/unchecked/branch-watch'
 import {revertCommand} from '../../workspace/unchecked/revert-command'
+import {redGatesOf, worseThan} from './baseline'
 import type {Baseline, Gates} from './gates'
 import {inCopyOfCommit} from './in-copy'
 
@@ -113,17 +114,4 @@ export class UncheckedCommits {
       nextStep: `Commit a fix, or take the code back to ${watch.own.slice(0, 7)} with \`${revertCommand(watch, commit)}\`. Then run the same command again.`,
     }
   }
-}
-
-function redGatesOf(baseline: Baseline): RedGates {
-  return [...baseline].map(([command, {known}]) => ({command, failures: known && [...known.failures]}))
-}
-
-/** The gates that were green `before`, or that have a failure which they did not have. */
-function worseThan(before: RedGates, now: Baseline): Cause[] {
-  return [...now].flatMap(([command, {cause, known}]) => {
-    const old = before.find((gate) => gate.command === command)
-    const isNoWorse = old && (!old.failures || known?.failures.every((name) => old.failures?.includes(name)))
-    return isNoWorse ? [] : cause
-  })
 }

@@ -19,7 +19,7 @@ export interface Trial {
  * is only read, so a kill at any instant costs nothing. `ran` counts the commands that were started.
  */
 export async function verifyWithout(
-  {run, tree, work, placed, env, stop}: Submission,
+  {run, gates, tree, work, placed, env, stop}: Submission,
   checkpoint: Checkpoint,
   {commands, removals, name}: Trial,
 ): Promise<GateRun & {ran: number}> {
@@ -38,7 +38,7 @@ export async function verifyWithout(
     const whichTry = `${placed?.task.id.replace(/[^\w-]/g, '_').slice(0, 80)}-${env.RALPH_ATTEMPT}`
     for (const [index, command] of commands.entries()) {
       const logName = `proof-${whichTry}-${name}-${index + 1}.log`
-      const result = await runGate(run, {command, dir, env: {...env, ...python}, stop, logName})
+      const result = await gates.inTurn(() => runGate(run, {command, dir, env: {...env, ...python}, stop, logName}))
       if (result.kind !== 'passed') return {...result, ran: index + 1}
     }
     return {kind: 'passed', ran: commands.length}

@@ -13,6 +13,7 @@ import {askReviewer} from './ask-reviewer'
 /** A second agent's word on work that has passed the gates. Only done approves. */
 export const review: Check = {
   runs: 'once-when-done',
+  followsGates: ({reviewer}) => Boolean(reviewer),
   async examine({run, project, tree, placed, env, stop, reviewer, earlierObjection, findings}) {
     if (!reviewer || !placed) return undefined
     const {flags} = findings

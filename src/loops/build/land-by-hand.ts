@@ -65,7 +65,7 @@ export async function landAsAsked(tools: LandingTools, taskId: string): Promise<
 async function landInPlace(tools: LandingTools, taskId: string): Promise<Landed | Objection> {
   const id = unaidedId(taskId, 'in place')
   const tree = await tools.workspace.treeFor(id)
-  const result = await checkAndLand(tools, taskId, id, tree)
+  const result = await landAsTask(tools, taskId, id, tree)
   if (result.kind !== 'landed') await tree.park('It has not landed.')
   return result
 }
@@ -78,13 +78,13 @@ async function landElsewhere(tools: LandingTools, taskId: string, users: Checkou
   const {paths, conflict} = await pickIntoTree(checkoutOf(tree), [snapshot])
   const result = conflict
     ? rejected('merge', `Your changes conflict with ${tools.workspace.branch} in ${conflict}.`)
-    : await checkAndLand(tools, taskId, id, tree)
+    : await landAsTask(tools, taskId, id, tree)
   if (result.kind === 'landed') await dropUsersWork(users, snapshot)
   else await discardPicked(tree, checkoutOf(tree), id, paths)
   return result
 }
 
-function checkAndLand(tools: LandingTools, taskId: string, id: string, tree: Tree): Promise<Landed | Objection> {
+function landAsTask(tools: LandingTools, taskId: string, id: string, tree: Tree): Promise<Landed | Objection> {
   const {config, redact} = tools.run
   // Looked up each time, since a request may have rewritten the plan.
   const placed = (): PlacedTask => requireTask(tools.store.plan, taskId)

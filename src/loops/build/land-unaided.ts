@@ -1,13 +1,13 @@
 import type {Check, Submission} from '../../checks/check'
-import {firstObjection} from '../../checks/checks'
 import type {Objection} from '../../model/outcome'
 import type {PlacedTask} from '../../model/plan'
 import {Refusal} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import {lastLines} from '../../model/text'
 import type {Checkout} from '../../workspace/checkout'
-import type {Changed, Landed, Landing, Tree} from '../../workspace/tree/tree'
+import type {Landed, Landing, Tree} from '../../workspace/tree/tree'
 import type {LandingTools} from './build-tools'
+import {checkAndLand} from './check-and-land'
 
 interface Unaided {
   id: string
@@ -20,9 +20,10 @@ interface Unaided {
 
 /** Checks and commits what is in a tree, as a try does, but with no agent and no second chance. */
 export async function landUnaided(
-  {run, project, gates, unchecked}: LandingTools,
+  tools: LandingTools,
   {id, tree, checks, placed, landing}: Unaided,
 ): Promise<Landed | Objection> {
+  const {run, project, gates} = tools
   const submission: Submission = {
     run,
     project,
@@ -35,20 +36,8 @@ export async function landUnaided(
     stop: run.processLimits.stop,
     findings: {flags: []},
   }
-  let changed: Changed | undefined
   try {
-    for (;;) {
-      const objection = await firstObjection(submission, changed, checks)
-      const base = tree.checkpoint?.base
-      const result = objection ?? (await tree.land(landing(submission.findings)))
-      if (result.kind === 'landed') {
-        gates.noteLanding(result.commit, submission.findings.baseline)
-        if (base && result.commit) await unchecked?.noteLanding(base, result.commit, gates.baseline)
-      }
-      if (result.kind !== 'changed') return result
-      changed = result
-      submission.work = await tree.inspect()
-    }
+    return await checkAndLand(tools, submission, checks, landing)
   } catch (error) {
     if (!tree.objectionTo) throw error
     return await tree.objectionTo(error)

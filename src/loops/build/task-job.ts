@@ -2,7 +2,7 @@ import {type Briefing, runAttempt, type Turn} from '../../attempt/attempt'
 import type {Claim} from '../../attempt/judge'
 import type {TriedJob} from '../../attempt/tries'
 import type {Findings, Submission} from '../../checks/check'
-import {firstObjection, withObjection} from '../../checks/checks'
+import {checks, firstObjection, withObjection} from '../../checks/checks'
 import {knownFailuresIn} from '../../checks/gates/gates'
 import {flagTrailers} from '../../checks/tamper-flags'
 import {accountOf} from '../../model/account'
@@ -13,8 +13,9 @@ import {type PlacedTask, titleOf} from '../../model/plan'
 import {keepLearnings, unconfirmed} from '../../project/learnings'
 import {requireTask} from '../../project/plan-editor'
 import {recordLanding, takeBackLanding} from '../../project/task-record'
-import type {Changed, Landed, Landing, Tree, Work} from '../../workspace/tree/tree'
+import type {Landed, Landing, Tree, Work} from '../../workspace/tree/tree'
 import type {BuildTools} from './build-tools'
+import {checkAndLand} from './check-and-land'
 import {taskCommitMessage} from './task-commit'
 import {taskPrompt} from './task-prompt'
 
@@ -61,21 +62,14 @@ export class TaskJob implements TriedJob {
       return end(outcome, work?.changed ?? true, work?.paths)
     }
 
-    // Landing may merge the work, or have a hook rewrite it. What comes of that is checked in its turn.
-    let changed: Changed | undefined
     try {
       work = await tree.inspect()
-      const submission = this.submission(work, env, said.kind === 'claim' ? said : undefined)
-      for (;;) {
-        const objection = await firstObjection(submission, changed)
-        if (said.kind !== 'claim') return finish(withObjection(said, objection))
-        const base = tree.checkpoint?.base
-        const result = objection ?? (await tree.land(this.landing(said, submission.findings, learnings)))
-        if (result.kind === 'landed') return finish(await this.noteLanded(result, said, submission.findings, base))
-        if (result.kind !== 'changed') return finish(result)
-        changed = result
-        submission.work = await tree.inspect()
-      }
+      if (said.kind !== 'claim') return finish(withObjection(said, await firstObjection(this.submission(work, env))))
+      const submission = this.submission(work, env, said)
+      const result = await checkAndLand(tools, submission, checks, (found) => this.landing(said, found, learnings))
+      if (result.kind !== 'landed') return finish(result)
+      this.landed = {...result, ...submission.findings, account: accountOf(said.message, tools.run.redact)}
+      return finish({kind: 'verified'})
     } catch (error) {
       if (!tree.objectionTo) throw error
       const objection = await tree.objectionTo(error)
@@ -162,14 +156,6 @@ export class TaskJob implements TriedJob {
       },
       takeBack: () => takeBackLanding(tools, this.id),
     }
-  }
-
-  private async noteLanded(landed: Landed, claim: Claim, findings: Findings, base?: string): Promise<Outcome> {
-    const {run, gates, unchecked} = this.tools
-    this.landed = {...landed, ...findings, account: accountOf(claim.message, run.redact)}
-    gates.noteLanding(landed.commit, findings.baseline)
-    if (base && landed.commit) await unchecked?.noteLanding(base, landed.commit, gates.baseline)
-    return {kind: 'verified'}
   }
 
   /** Keeps what later tries, and later tasks, should know of this one. */

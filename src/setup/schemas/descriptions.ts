@@ -62,6 +62,8 @@ export const configDescriptions: Descriptions = {
     maxTokens: 'End the run after this many tokens, cached ones included',
     consecutiveFailures: 'End the run after this many failed tasks in a row; 0 turns it off',
     noProgress: 'End the run after this many attempts in a row with neither a change nor a marker; 0 turns it off',
+    parallelGates:
+      'How many tasks may run their gates at once under --parallel. Without the key, half of the cores, and 2 on a machine with 2 or 3',
     gateRetries: 'How often a failed gate runs again',
   }),
   worktree: 'How a worktree of --worktree or --parallel is prepared',

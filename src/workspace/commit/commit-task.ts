@@ -72,8 +72,9 @@ async function commitRecorded(
   const result = hook.kind === 'passed' ? await commitStaged(checkout, landing.message({[nonceTrailer]: nonce})) : hook
   // A commit that was ended in a late hook has landed all the same.
   if (result.kind === 'passed' || (await hasLanded(checkout.git, tip, nonce))) {
+    const parent = tip.base
     tip.base = await checkout.tipOf(tip.branch)
-    return {kind: 'landed', commit: tip.base, files: work.map(({path}) => path)}
+    return {kind: 'landed', commit: tip.base, parent, files: work.map(({path}) => path)}
   }
   if (result.kind === 'stopped') return {kind: 'interrupted'}
   const refusal = hookAgainstOurFiles(

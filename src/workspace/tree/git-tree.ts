@@ -31,7 +31,7 @@ export class GitTree implements Tree {
   private hasBegun = false
   protected refs = ''
   private fingerprint = ''
-  private phase?: TreeState['phase']
+  protected phase?: TreeState['phase']
   protected mayHoldConflicts = false
   /** The agent went back in history, and its work would not merge with the checkpoint. */
   protected lostWork = false
@@ -287,14 +287,14 @@ export class GitTree implements Tree {
     return this.mayHoldConflicts ? conflictCause(this.checkout, work) : undefined
   }
 
-  protected mark(phase: TreeState['phase'], saved?: string): void {
+  protected mark(phase: TreeState['phase'], work?: Pick<TreeState, 'base' | 'saved'>): void {
     const task = {
       id: this.taskId,
       nonce: this.nonce,
       resumed: this.supersedesParkedWork,
       agentCommits: this.agentCommits,
     }
-    this.checkout.saveState({...this.tip, phase, saved, task})
+    this.checkout.saveState({...this.tip, base: work?.base ?? this.tip.base, phase, saved: work?.saved, task})
     this.phase = phase
   }
 }

@@ -1,6 +1,7 @@
 import type {Cause, Objection} from '../../model/outcome'
 import type {Trailers} from '../../templates/commit-message'
 import type {ParkedWork} from '../../templates/prompts'
+import type {QueuePlace} from '../worktrees/queue-place'
 import type {Checkpoint} from './checkpoint'
 
 /** The folder in which one task is built, from its checkpoint until its work lands or is parked. */
@@ -12,6 +13,8 @@ export interface Tree {
   readonly parked?: ParkedWork
   /** Missing outside git. */
   readonly checkpoint?: Checkpoint
+  /** Where work has to pass through the merge queue before `land`. */
+  readonly queueing?: Queueing
   /** Takes the tree back from an agent or from the gates, and says what is in it. */
   inspect(after?: 'gates'): Promise<Work>
   /** Makes the `unwanted` paths what they are in a git tree. Returns the ones that differed. */
@@ -20,11 +23,17 @@ export interface Tree {
   land(landing: Landing): Promise<Landed | Changed | Objection>
   /** What an error during a try means for the task. Throws it on if it is not about the work. */
   objectionTo?(error: unknown): Promise<Objection>
-  /** Ends a try, and with it any turn in the merge queue. */
   endTry(): void
   /** Parks the work where no later parking replaces it, and goes on from the checkpoint. Returns that branch, if there was work. */
   startOver?(reason: string): Promise<string | undefined>
   park(reason: string): Promise<Parking>
+}
+
+export interface Queueing {
+  /** `subject` is what the gates of the tasks behind see as this one's commit. */
+  join(subject: string): Promise<QueuePlace | Objection>
+  /** Merges the work with what has landed meanwhile, for the next try. Returns the conflict, if there is one. */
+  moveToTip(): Promise<Objection | undefined>
 }
 
 export interface Work {
@@ -55,10 +64,11 @@ export interface Landed {
   kind: 'landed'
   /** Missing where nothing is committed. */
   commit?: string
+  parent?: string
   files: string[]
 }
 
-/** The work was merged with a task that landed meanwhile, or a git hook rewrote it. */
+/** The work has to be merged with what has been committed meanwhile, or a git hook rewrote it. */
 export type Changed = {kind: 'changed'; by: 'merge'} | {kind: 'changed'; by: 'hook'; paths: string[]}
 
 export interface Parking {

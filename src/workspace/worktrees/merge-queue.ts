@@ -1,113 +1,58 @@
-import type {Objection} from '../../model/outcome'
-import {Problem} from '../../model/problem'
-import {exitCodes} from '../../model/run-end'
-import type {Checkout} from '../checkout'
-import {whyHooksRefuseAll} from '../commit/commit-fault'
-import {commitTask, type Rewritten} from '../commit/commit-task'
-import {noteMoving} from '../dependencies'
-import type {Tip} from '../tree/restore-branch'
-import type {Landed, Landing} from '../tree/tree'
-import {watchForExposure} from '../user-owned/exposed'
-import {clearTheWay} from '../user-owned/in-the-way'
+import {EventEmitter, once} from 'node:events'
+import {advance, type Entry, emptyQueue, isAtHead, type Move, type Queue} from '../../model/queue'
 
-/** A worker's finished work: the tip's tree with `files` changed. */
-export interface Candidate {
-  taskId: string
-  nonce: string
-  tree: string
-  files: readonly string[]
-}
-
-/** Lands workers' tasks one at a time in the run's own checkout, where its hooks and its plan are. */
+/** Holds the queue that `model/queue.ts` decides on, and tells its tasks of each change. */
 export class MergeQueue {
-  /** How the refs stood when we last knew the tip. */
-  private refs?: string
-  private last: Promise<unknown> = Promise.resolve()
+  private state: Queue
+  private readonly changes = new EventEmitter().setMaxListeners(0)
+  /** By task: aborts when its round ends. */
+  private readonly rounds = new Map<string, AbortController>()
 
-  constructor(
-    private readonly main: Checkout,
-    private readonly tip: Tip,
-  ) {}
-
-  /** No other task moves the branch until the returned function is called. */
-  async takeTurn(): Promise<() => void> {
-    const earlier = this.last
-    let endTurn = (): void => {}
-    this.last = new Promise<void>((resolve) => {
-      endTurn = resolve
-    })
-    await earlier
-    return endTurn
+  constructor(widest: number) {
+    this.state = emptyQueue(widest)
   }
 
-  /** Commits exactly the candidate's tree, with our files. The user's edits in the checkout stay out of it. */
-  async commit(
-    {taskId, nonce, tree, files}: Candidate,
-    landing: Landing,
-    isHooksWork: boolean,
-  ): Promise<Landed | Rewritten | Objection> {
-    const {main, tip} = this
-    main.saveState({
-      ...tip,
-      phase: 'unsettled',
-      saved: tree,
-      task: {id: taskId, nonce, resumed: false, agentCommits: []},
-    })
-    noteMoving(main, files)
-    await clearTheWay(main, files)
-    const whyExposing = await watchForExposure(main, files)
-    const inTheWay = await this.switchTree(tip.base, tree)
-    if (inTheWay) {
-      main.saveState({...tip, phase: 'idle'})
-      throw new Problem(
-        `${taskId} cannot land in the checkout: ${inTheWay}`,
-        'Commit or undo your changes there, then run the command again.',
-        exitCodes.fault,
-      )
+  apply(move: Move): void {
+    const before = this.state
+    this.state = advance(before, move)
+    for (const {id, round} of before.entries) {
+      if (this.entryOf(id)?.round === round) continue
+      this.rounds.get(id)?.abort()
+      this.rounds.delete(id)
     }
-    const result =
-      (await whyExposing()) ?? (await commitTask(main, {tip, nonce, landing, only: new Set(files), isHooksWork}))
-    if (result.kind === 'landed') {
-      this.refs = main.refsStamp(tip.branch)
-      return result
-    }
-    // A hook may have rewritten the task's files, and our own must not be taken back with them.
-    const wasStaged = result.kind !== 'rejected' || result.cause.kind === 'hook'
-    const changes = wasStaged ? main.work((await main.status()).changes) : []
-    const staged = changes.flatMap((change) => (change.staged ? change.path : []))
-    await main.git.unstage(['.'])
-    await main.git.stage([...new Set([...files, ...staged])])
-    noteMoving(main, files)
-    await main.git.run(['read-tree', '-m', '-u', await main.git.run(['write-tree']), tip.base])
-    main.saveState({...tip, phase: 'idle'})
-    const isHooks = result.kind === 'rejected' && result.cause.kind === 'hook'
-    return (isHooks && (await whyHooksRefuseAll(main))) || result
+    this.changes.emit('change')
   }
 
-  /** No agent works in this checkout, so whatever has moved its branch was the user. */
-  async currentTip(): Promise<string> {
-    const refs = this.main.refsStamp(this.tip.branch)
-    if (refs === this.refs) return this.tip.base
-    const [head = '', ref] = (await this.main.git.run(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'])).split(
-      '\n',
-    )
-    if (ref !== `refs/heads/${this.tip.branch}`) {
-      const nextStep = `Go back with \`git switch ${this.tip.branch}\`, then run the command again. With --worktree your checkout is free.`
-      throw new Problem(`The checkout has left ${this.tip.branch}, so no task can land.`, nextStep, exitCodes.fault)
+  /** Waits until the task is to be merged. Undefined if it is stopped first. */
+  async turnToMerge(id: string, stop?: AbortSignal): Promise<(Entry & {outdated: AbortSignal}) | undefined> {
+    while (!stop?.aborted) {
+      const entry = this.entryOf(id)
+      if (entry?.stage === 'merging') {
+        const round = new AbortController()
+        this.rounds.set(id, round)
+        return {...entry, outdated: round.signal}
+      }
+      await this.nextChange(stop)
     }
-    this.refs = refs
-    this.tip.base = head
-    return head
+    return undefined
   }
 
-  /** Returns git's complaint if a changed file is in the way. */
-  private async switchTree(from: string, to: string): Promise<string | undefined> {
-    const {git} = this.main
-    const args = ['read-tree', '-m', '-u', from, to]
-    if ((await git.attempt(args)).ok) return undefined
-    // It also refuses files that were only touched.
-    await git.ask(['update-index', '-q', '--refresh'])
-    const {ok, stderr} = await git.attempt(args)
-    return ok ? undefined : stderr
+  /** Waits until nothing stands ahead of the task. False if it is stopped first. */
+  async turnToLand(id: string, stop: AbortSignal): Promise<boolean> {
+    while (!stop.aborted && !this.isAtHead(id)) await this.nextChange(stop)
+    return !stop.aborted
+  }
+
+  isAtHead(id: string): boolean {
+    return isAtHead(this.state, id)
+  }
+
+  private entryOf(id: string): Entry | undefined {
+    return this.state.entries.find((entry) => entry.id === id)
+  }
+
+  private async nextChange(signal?: AbortSignal): Promise<void> {
+    // It rejects only for the signal, which the caller looks at.
+    await once(this.changes, 'change', {signal}).catch(() => {})
   }
 }

@@ -1,4 +1,5 @@
 import {info, warning} from '../../model/events'
+import {parallelGates} from '../../project/parallel-gates'
 import type {Checkout, WorkspaceContext} from '../checkout'
 import {names} from '../commit/preconditions'
 import {install, noteMovingBetween, requireInstalled} from '../dependencies'
@@ -7,6 +8,7 @@ import {type Worker, WorkerTree} from '../tree/worker-tree'
 import {clearTheWay} from '../user-owned/in-the-way'
 import {copyMissing} from './copy-our-files'
 import {MergeQueue} from './merge-queue'
+import {RunBranch} from './run-branch'
 import {
   addWorktree,
   excludeChanges,
@@ -21,6 +23,7 @@ import {
 /** Worktrees that are used again from task to task, and one queue onto the run's branch. */
 export class Workers {
   private readonly queue: MergeQueue
+  private readonly branch: RunBranch
   private readonly idle: Worker[] = []
 
   constructor(
@@ -28,7 +31,8 @@ export class Workers {
     private readonly main: Checkout,
     private readonly tip: Tip,
   ) {
-    this.queue = new MergeQueue(main, tip)
+    this.queue = new MergeQueue(parallelGates(run.config))
+    this.branch = new RunBranch(main, tip)
   }
 
   /** Returns the first one's folder. Gates that run there show at once if a worktree lacks what they need. */
@@ -68,7 +72,7 @@ export class Workers {
       await updateSubmodules(checkout)
     }
     tip.base = base
-    return new WorkerTree(worker, taskId, this.queue, (isStranded) =>
+    return new WorkerTree(worker, taskId, this.queue, this.branch, (isStranded) =>
       isStranded ? keepWorktree(this.run, checkout.git.root) : void this.idle.push(worker),
     )
   }
