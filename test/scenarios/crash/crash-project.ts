@@ -10,13 +10,15 @@ export const stateFolder = '.git/ralph-wiggum/project'
 export const taskIds = Array.from({length: 40}, (_, index) => `t${String(index + 1).padStart(2, '0')}`)
 const habit = fc.constantFrom('plain', 'plain', 'commits', 'commits', 'fails-gate', 'leaves-server', 'dawdles')
 
-export function crashProject(seed: number): Scratch {
+export function crashProject(seed: number, gateMs = 0): Scratch {
   const project = plannedProject(
     taskIds.map((id) => ({id, dependsOn: []})),
     {
       customAgents: {cheap: {command: fileURLToPath(new URL('agent.sh', import.meta.url))}},
       agents: {build: {agent: 'cheap'}},
       keepAwake: false,
+      qualityGates: [`${gateMs ? `sleep ${gateMs / 1000}; ` : ''}test ! -e broken`],
+      limits: {parallelGates: 4},
     },
   )
   const habits = fc.sample(fc.noBias(habit), {seed, numRuns: taskIds.length})

@@ -14,7 +14,7 @@ const reach = soak ? 24 : 40
 const mostRunsPerPlan = 1000
 const none = {kills: 0, powerLosses: 0, beforeFirstEvent: 0, leftGitLock: 0, plans: 0}
 const tally = {...none}
-const ways = soak ? [{flags: soak.flags}] : [{flags: []}, {flags: ['--parallel', '4']}]
+const ways = soak ? [soak] : [{flags: []}, {flags: ['--parallel', '4'], gateMs: 100}]
 
 async function buildThroughKills(project: Scratch, planSeed: number, flags: string[]) {
   let hasBegun = false
@@ -50,11 +50,11 @@ function report(result: string) {
 test.each(ways)(
   'build $flags is killed at random instants, and still lands each task once',
   {timeout: soak ? 0 : 900_000},
-  async ({flags}) => {
+  async ({flags, gateMs}) => {
     Object.assign(tally, none)
     do {
       const planSeed = seed * 1000 + tally.plans
-      const project = crashProject(planSeed)
+      const project = crashProject(planSeed, gateMs)
       try {
         await buildThroughKills(project, planSeed, flags)
         expectNothingLost(project)
