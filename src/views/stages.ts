@@ -1,7 +1,7 @@
 import type {RunEvent} from '../model/events'
 
-/** What a try is at, in the order in which it first gets there when it is gated alone. */
-export const stages = ['building', 'gating', 'queued', 'landing'] as const
+/** What a try can be at, in the usual order. */
+export const stages = ['building', 'queued', 'gating', 'landing'] as const
 export type Stage = (typeof stages)[number]
 
 /** `event` is one of the try's own. A serial run has no queue, so its gates alone tell. */

@@ -78,7 +78,7 @@ it("divides a try's time among its stages, and that of one under way up to now",
     0,
     20_000,
   )
-  expect(stageTimes(a)).toBe('building 4s, gating 2s, queued 3s, landing 1s')
+  expect(stageTimes(a)).toBe('building 4s, queued 3s, gating 2s, landing 1s')
   expect(stageMarks(b)).toEqual([{stage: 'gating', left: 30, width: 70}])
 })
 
