@@ -1,7 +1,8 @@
 import {join} from 'node:path'
 import {stampOf} from '../../system/files'
+import {obstacleTo, statsOf} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
-import {filesIn, nearlyAll, shareIn, versionsOf} from '../user-owned/changed-lines'
+import {type ChangedLines, type FileLines, filesIn, nearlyAll, shareIn, versionsOf} from '../user-owned/changed-lines'
 import {conflictsInIndex, conflictsWith, forgetResolvedConflicts} from '../user-owned/stash-conflicts'
 import {
   branchOf,
@@ -95,9 +96,26 @@ export class ForeignStashes {
     const paths = versionsOf(await this.pathsOf(stash), work.paths)
     if (paths.length === 0) return false
     const made = await this.checkpoint.changedLines({paths, from: work.from})
-    const stashed = await linesOfStash(this.checkout.git, stash)
+    const {tracked, untracked} = await this.linesThatWouldShow(stash, made)
+    const stashed = [...tracked, ...untracked]
+    if (shareIn(made, stashed) > least) return true
     // A pop that fails may still bring some of its files, and the entry then stays in the list.
-    return shareIn(made, stashed) > least || filesIn(made, stashed) >= Math.max(stashed.size / 2, 1)
+    return shareIn(made, untracked) > nearlyAll || filesIn(made, stashed) >= Math.max(stashed.length / 2, 1)
+  }
+
+  /** Our files are never work. Nor is an untracked file that git ignores, or that found its place taken. */
+  private async linesThatWouldShow(
+    stash: Stash,
+    made: ChangedLines,
+  ): Promise<Record<'tracked' | 'untracked', FileLines[]>> {
+    const {git, home} = this.checkout
+    const {tracked, untracked} = await linesOfStash(git, stash)
+    const isWork = ([path]: FileLines): boolean => !path.startsWith(home)
+    const isFree = (path: string): boolean => !statsOf(join(git.root, path)) && !obstacleTo(git.root, path)
+    return {
+      tracked: [...tracked].filter(isWork),
+      untracked: [...untracked].filter((file) => isWork(file) && (shareIn(made, [file]) > 0 || isFree(file[0]))),
+    }
   }
 
   private async pathsOf(stash: Stash): Promise<string[]> {

@@ -2,6 +2,7 @@ import {isLockfile} from '../../model/lockfiles'
 
 /** The lines that a change adds and removes, by file. */
 export type ChangedLines = Map<string, string[]>
+export type FileLines = [file: string, lines: string[]]
 
 export const lineDiff = ['diff-tree', '-r', '--patch', '--unified=0', '--no-commit-id']
 
@@ -25,7 +26,7 @@ export function changedLines(patch: string): ChangedLines {
 }
 
 /** The share of the lines of `part` that `whole` changes too. */
-export function shareIn(whole: ChangedLines, part: Iterable<[string, string[]]>): number {
+export function shareIn(whole: ChangedLines, part: Iterable<FileLines>): number {
   const found = [...part].flatMap(([file, lines]) => {
     const made = new Set(whole.get(file))
     return lines.map((line) => made.has(line))
@@ -37,6 +38,6 @@ export function shareIn(whole: ChangedLines, part: Iterable<[string, string[]]>)
 export const nearlyAll = 0.9
 
 /** How many files of `part` are nearly all in `whole`. */
-export function filesIn(whole: ChangedLines, part: ChangedLines): number {
+export function filesIn(whole: ChangedLines, part: Iterable<FileLines>): number {
   return [...part].filter((file) => shareIn(whole, [file]) > nearlyAll).length
 }

@@ -36,9 +36,12 @@ export async function pathsOfStash(git: Git, {commit}: Stash): Promise<string[]>
   return [...new Set(paths.filter(Boolean))]
 }
 
-export async function linesOfStash(git: Git, {commit}: Stash): Promise<ChangedLines> {
-  const untracked = (await git.ask([...lineDiff, '--root', `${commit}^3`, '--'])) ?? ''
-  return changedLines(`${await git.run([...lineDiff, `${commit}^`, commit])}\n${untracked}`)
+/** Git applies the two parts one after the other, and either may fail alone. */
+export async function linesOfStash(git: Git, {commit}: Stash): Promise<Record<'tracked' | 'untracked', ChangedLines>> {
+  return {
+    tracked: changedLines(await git.run([...lineDiff, `${commit}^`, commit])),
+    untracked: changedLines((await git.ask([...lineDiff, '--root', `${commit}^3`, '--'])) ?? ''),
+  }
 }
 
 function parse(log: string | undefined): Stash[] {

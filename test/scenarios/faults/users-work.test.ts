@@ -181,6 +181,28 @@ describe("the user's stash", () => {
     expect(committed(project)).toBe('README.md\na')
   })
 
+  it.each([
+    ['its ignored files are in the way', 'echo idea >> README.md; git stash -qa'],
+    ['its tracked files are in the way', 'echo idea | tee -a idea one two README.md; git stash -qu'],
+  ])('leaves nothing in the task when a pop fails because %s', async (_, stash) => {
+    const project = ignoring(['a']).write('one', '').write('two', '').write('.env', 'A=1').write('lib/x', 'x').commit()
+    project.script({a: [{sh: `echo task >> one; git stash pop; true`}, {sh: 'touch a'}]})
+    project.sh(`${stash}; mkdir -p lib; touch .env notes.db lib/x`)
+    await project.cli('build')
+    expect(project.statuses()).toEqual(['completed'])
+    expect(project.sh("git grep -l idea main -- ':!.ralph-wiggum' | cat")).toBe('')
+  })
+
+  it('does not hand a later task the entry that an earlier one left with `--all`', async () => {
+    const project = ignoring(['a', 'b']).write('.env', 'A=1').write('lib/x', 'x')
+    project.script({
+      a: {sh: 'echo left >> README.md; git stash -qa; touch a'},
+      b: [{sh: 'git stash pop; touch b'}, {sh: 'true'}],
+    })
+    await project.cli('build')
+    expect([project.statuses(), project.read('README.md')]).toEqual([['completed', 'completed'], '# Shop\n'])
+  })
+
   it('is not parked with the work of an agent that went back in history', async () => {
     const project = plannedProject(['a'])
       .commit('later')
