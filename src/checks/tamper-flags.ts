@@ -1,9 +1,9 @@
-import {lstatSync} from 'node:fs'
 import {join} from 'node:path'
 import {rejected} from '../model/outcome'
 import {type ChangedFile, findTampering, isWatched} from '../model/tamper/findings'
 import {cut, oneLine, someOf} from '../model/text'
-import {readText, unlessMissing} from '../system/files'
+import {readText} from '../system/files'
+import {statsOf} from '../system/odd-files'
 import type {Trailers} from '../templates/commit-message'
 import type {Checkpoint} from '../workspace/tree/checkpoint'
 import type {Check} from './check'
@@ -47,7 +47,7 @@ async function watchedFiles(
   const files: ChangedFile[] = []
   for (const path of new Set(paths)) {
     const file = join(checkpoint.checkout.git.root, path)
-    const stats = unlessMissing(() => lstatSync(file))
+    const stats = statsOf(file)
     if (stats?.isFile() && stats.size > maxReadBytes) continue
     // A test that has become a link or a folder is gone.
     const after = stats?.isFile() ? readText(file)?.trimEnd() : undefined

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {type Git, GitFailure} from './git'
+import {obstacleTo} from './odd-files'
 
 export interface Change {
   /** From the repository's root. A nested repository ends in a slash. */
@@ -34,12 +35,28 @@ export async function treeStatus(git: Git): Promise<TreeStatus> {
     const value = records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3)
     return value === none ? undefined : value
   }
+  const listed = records.filter((record) => !/^[#!]/.test(record)).map(parseChange)
+  const gone = behindLinks(git.root, stderr)
   return {
     head: header('branch.oid', '(initial)'),
     branch: header('branch.head', '(detached)'),
-    changes: [...records.filter((record) => !/^[#!]/.test(record)).map(parseChange), ...unreadableIn(stderr)],
+    changes: [...withDeletions(listed, gone), ...unreadableIn(stderr).filter(({path}) => !gone.has(path))],
     ignored: records.flatMap((record) => (record.startsWith('! ') ? record.slice(2) : [])),
   }
+}
+
+/** Where a folder has become a link that cannot be followed, git complains of its files and does not list them as deleted. */
+function behindLinks(root: string, stderr: string): Set<string> {
+  const paths = stderr.match(/^.+(?=: [^:\n]+$)/gm) ?? []
+  return new Set(paths.filter((path) => obstacleTo(root, path)))
+}
+
+function withDeletions(listed: readonly Change[], gone: ReadonlySet<string>): Change[] {
+  const changes = new Map(listed.flatMap((change) => (gone.has(change.path) ? [[change.path, change]] : [])))
+  const deletions = [...gone].map(
+    (path): Change => ({path, isNew: false, staged: false, conflicted: false, ...changes.get(path), unstaged: true}),
+  )
+  return [...deletions, ...listed.filter(({path}) => !gone.has(path))]
 }
 
 /** Git only warns of what it cannot look at, and goes on as if nothing had changed there. */

@@ -1,4 +1,4 @@
-import {cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
+import {cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join, resolve} from 'node:path'
 import {Problem} from '../../model/problem'
@@ -6,8 +6,8 @@ import {superviseConfined} from '../../sandbox/confined'
 import type {ExecContext} from '../../sandbox/exec-context'
 import {type CommandResult, withinGateTimeout} from '../../sandbox/run-command'
 import type {SandboxExchange} from '../../sandbox/sandbox-exchange'
-import {unlessMissing} from '../../system/files'
 import type {Git} from '../../system/git'
+import {statsOf} from '../../system/odd-files'
 import {platform} from '../../system/platform/current'
 import type {Command} from '../../system/platform/platform'
 import {gitOutput, type Repository} from '../../system/repository'
@@ -131,6 +131,6 @@ async function restage(git: Git, index: string): Promise<void> {
     .filter((entry) => ours.has(entry) !== theirs.has(entry))
     .map((entry) => entry.slice(entry.indexOf('\t') + 1))
     // A folder would be staged as a submodule, whose config git then obeys.
-    .filter((path) => !unlessMissing(() => lstatSync(join(git.root, path)))?.isDirectory())
+    .filter((path) => !statsOf(join(git.root, path))?.isDirectory())
   await git.stage(paths)
 }

@@ -1,6 +1,7 @@
 import {existsSync, lstatSync, realpathSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {stampOf, unlessMissing} from '../../system/files'
+import {obstacleTo} from '../../system/odd-files'
 import type {Checkout} from '../checkout'
 import {removeEmptyParents, SetAsideStore} from '../park/set-aside-store'
 import {type ChangedLines, changedLines, lineDiff} from '../user-owned/changed-lines'
@@ -101,6 +102,7 @@ export class Checkpoint {
 
   /** Not a submodule, and not a file that a linked folder leads to, which may be anywhere. */
   private canMove(path: string): boolean {
+    if (obstacleTo(this.checkout.git.root, path.replace(/\/$/, ''))) return false
     const file = join(this.checkout.git.root, path)
     const isFolder = unlessMissing(() => lstatSync(file))?.isDirectory()
     const isSubmodule = isFolder && !path.endsWith('/') && existsSync(join(file, '.git'))

@@ -1,6 +1,6 @@
-import {lstatSync} from 'node:fs'
 import {join} from 'node:path'
-import {stampOf, unlessMissing} from '../../system/files'
+import {stampOf} from '../../system/files'
+import {statsOf} from '../../system/odd-files'
 import {KeptCopies} from './kept-copies'
 import type {Place, SetAside} from './place'
 
@@ -82,9 +82,7 @@ export class HiddenEdits {
 
   private async edited(paths: readonly string[]): Promise<string[]> {
     const {git} = this.place
-    const files = paths.filter(
-      (path) => !path.includes('\n') && unlessMissing(() => lstatSync(join(git.root, path)))?.isFile(),
-    )
+    const files = paths.filter((path) => !path.includes('\n') && statsOf(join(git.root, path))?.isFile())
     if (files.length === 0) return []
     const blobs = (await git.ask(['hash-object', '--stdin-paths'], {input: files.join('\n')}))?.split('\n')
     return files.filter((path, index) => blobs?.[index] !== this.marked?.get(path)?.blob)

@@ -3,6 +3,7 @@ import {basename, dirname, join} from 'node:path'
 import type * as z from 'zod'
 import type {Project} from '../../project/locate'
 import {filesBelow, readRecord, readText, stampOf, unlessMissing, writeWhole} from '../../system/files'
+import {statsOf} from '../../system/odd-files'
 
 const maxFileBytes = 2 ** 20
 const mostFiles = 500
@@ -86,7 +87,7 @@ export class KeptCopies {
   }
 
   private isSmallFile(path: string): boolean {
-    const stats = unlessMissing(() => lstatSync(join(this.root, path)))
+    const stats = statsOf(join(this.root, path))
     return Boolean(stats?.isFile() && stats.size <= maxFileBytes)
   }
 }

@@ -38,6 +38,7 @@ const reshaped = [
   ['a folder becomes a link', 'mv lib src; echo precious > src/x.js; ln -s src lib', 'src/x.js'],
   ['a file becomes a link to itself', 'rm notes; ln -s notes notes; echo precious > new', 'new'],
   ['folders become read-only', 'mkdir ro; echo precious | tee ro/f > lib/x.js; chmod 555 ro lib', 'ro/f'],
+  ['a folder becomes a link to itself', 'rm -r lib; ln -s lib lib; echo precious > new', 'new'],
 ]
 
 describe.each(['build', 'build --parallel 2'])('%s', (command) => {
@@ -61,6 +62,16 @@ describe.each(['build', 'build --parallel 2'])('%s', (command) => {
     const second = await unprivileged(project, `${command} --retry`)
     expect(second.exitCode, second.all).toBe(0)
     expect(project.sh(`git status --porcelain; git show HEAD:${file}`)).toBe('precious')
+  })
+
+  it.each([
+    ['itself', 'ln -s lib lib'],
+    ['a name that is too long', `ln -s ${long}${long} lib`],
+    ['a folder that cannot be entered', 'mkdir -m 0 "$STAND_IN/shut"; ln -s "$STAND_IN/shut" lib'],
+  ])('commits a link to %s in place of a folder', async (_, link) => {
+    const project = shop().script({a: {sh: `echo y >> lib/x.js; git add lib; rm -r lib; ${link}`}})
+    const result = await unprivileged(project, `${command} --task a`)
+    expect(project.sh('git status --porcelain; git ls-tree HEAD lib'), result.all).toMatch(/^120000 /)
   })
 
   it.each([
