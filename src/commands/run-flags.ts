@@ -1,6 +1,7 @@
 import {Errors, Flags} from '@oclif/core'
-import {sandboxKinds} from '../model/config'
+import {sandboxKinds, shareSchema} from '../model/config'
 import {durationSchema} from '../model/duration'
+import {timeOfDaySchema} from '../model/time-of-day'
 import {agentFlags, dryRunFlag, fileValue, grouped, repeatable} from './flags'
 
 export const detachFlag = {
@@ -28,6 +29,23 @@ const dollars = Flags.custom<number>({
   },
 })
 
+const timeOfDay = Flags.custom<string>({
+  helpValue: 'HH:MM',
+  parse: async (text) => {
+    if (timeOfDaySchema.safeParse(text).success) return text
+    throw new Errors.CLIError(`"${text}" is not a time of day on the 24-hour clock, such as 07:00 or 23:30.`)
+  },
+})
+
+const percentage = Flags.custom<number>({
+  helpValue: 'PERCENT',
+  parse: async (text) => {
+    const share = shareSchema.safeParse(Number(text.match(/^(\d+(?:\.\d+)?)%?$/)?.[1])).data
+    if (share) return share
+    throw new Errors.CLIError(`"${text}" is not a percentage from 1 to 100, such as 80.`)
+  },
+})
+
 const limitFlags = grouped('Limit', {
   'max-iterations': Flags.integer({
     char: 'n',
@@ -36,6 +54,9 @@ const limitFlags = grouped('Limit', {
     helpValue: 'N',
   }),
   'max-time': duration({summary: 'Start no attempt after this long, such as 8h'}),
+  until: timeOfDay({summary: 'Start no attempt after the next such local time, such as 07:00'}),
+  'max-quota': percentage({summary: 'Start no attempt on an agent that has used this share of its weekly allowance'}),
+  'no-overage': Flags.boolean({summary: 'Treat the start of paid extra usage as a usage limit', default: false}),
   'max-cost': dollars({summary: 'Start no attempt once this much is spent'}),
   'max-tokens': Flags.integer({summary: 'Start no attempt once this many tokens are spent', min: 1, helpValue: 'N'}),
   timeout: duration({summary: 'End an attempt that runs this long'}),

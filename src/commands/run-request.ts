@@ -52,6 +52,9 @@ function settingsFrom(flags: RunFlagValues): ConfigInput {
     limits: {
       maxIterations: flags['max-iterations'],
       maxTime: flags['max-time'],
+      until: flags.until,
+      maxQuota: flags['max-quota'],
+      overage: flags['no-overage'] ? false : undefined,
       maxCostUsd: flags['max-cost'],
       maxTokens: flags['max-tokens'],
       timeout: flags.timeout,

@@ -1,11 +1,15 @@
 import * as z from 'zod'
 import {durationSchema} from './duration'
 import {formatVersion, gatesSchema, type Plan} from './plan'
+import {timeOfDaySchema} from './time-of-day'
 
 const name = z.string().trim().min(1)
 const innerPath = name.regex(/^(?![/\\]|.*\.\.[/\\])/, "expected a path inside the project's folder")
 const positive = z.int().positive()
 const timeLimit = durationSchema.refine((ms) => ms > 0, 'expected a duration above zero')
+
+const expectedShare = 'expected a percentage from 1 to 100, such as 80'
+export const shareSchema = z.number({error: expectedShare}).min(1, expectedShare).max(100, expectedShare)
 
 const entries = z.union([z.array(z.string()), z.string().transform((list) => (list.trim() ? list.split(',') : []))], {
   error: 'expected a list of entries, such as ["codex", "claude:opus"]',
@@ -109,6 +113,9 @@ export const configSchema = z.object({
       maxWait: durationSchema.prefault('12h'),
       maxIterations: z.int().nonnegative().optional(),
       maxTime: timeLimit.optional(),
+      until: timeOfDaySchema.optional(),
+      maxQuota: shareSchema.optional(),
+      overage: z.boolean().default(true),
       maxCostUsd: z.number().positive().optional(),
       maxTokens: positive.optional(),
       consecutiveFailures: z.int().nonnegative().default(3),
