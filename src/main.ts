@@ -4,25 +4,28 @@ import {Config, Errors, run} from '@oclif/core'
 import {asProblem, codeOf, messageOf, type Problem} from './model/problem'
 import {exitCodes} from './model/run-end'
 import {cli, printable} from './model/text'
+import {enterNamedFolder, pasteable} from './system/named-folder'
 
 const placeholderShell = 'unknown-shell'
 const readerLeft: readonly string[] = ['EPIPE', 'ECONNRESET', 'ENOTCONN', 'EOF']
 
 export async function main(entryUrl: string): Promise<void> {
-  // An agent may stop its dev server by ending every process named `node`.
-  process.title = [cli, ...process.argv.slice(2, 3).filter((word) => /^[a-z]+$/.test(word))].join(' ')
   outliveOutput()
   outliveTerminal()
   // Most schemas are used too seldom to repay compiling them. zod reads this as it loads, before any is made.
   Object.assign(globalThis, {__zod_globalConfig: {jitless: true}})
   try {
+    // Without -C, so that a run which starts itself again does not follow a relative one twice.
+    process.argv.push(...enterNamedFolder(process.argv.splice(2)))
+    // An agent may stop its dev server by ending every process named `node`.
+    process.title = [cli, ...process.argv.slice(2, 3).filter((word) => /^[a-z]+$/.test(word))].join(' ')
     setPlaceholderShell()
     await run(process.argv.slice(2), entryUrl)
   } catch (error) {
     const problem = error instanceof Errors.CLIError ? await badUsage(error, entryUrl) : asProblem(error)
     const stack = error instanceof Error ? error.stack : messageOf(error)
     const text = problem ? `Error: ${problem.message}\n${problem.nextStep}` : `This is a bug in ${cli}:\n${stack}`
-    process.stderr.write(`${printable(text)}\n`)
+    process.stderr.write(`${printable(pasteable(text))}\n`)
     process.exitCode = problem?.exitCode ?? exitCodes.fault
   }
 }

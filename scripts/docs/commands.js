@@ -19,7 +19,7 @@ export function commandsPage(manifest) {
   const page = [
     '# Commands',
     '<!-- Written by `npm run docs`. Change the text in src/commands. -->',
-    'Results go to stdout and diagnostics to stderr. Every command takes `--help`.',
+    'Results go to stdout and diagnostics to stderr. Every command takes `--help`, and [`-C DIR`](../guides/morning.md#from-another-folder) before or after its name.',
     table(
       ['Command', 'What it does'],
       commands.map(({name, summary}) => [`[${code(name)}](#${name.replaceAll(' ', '-')})`, summary]),

@@ -4,7 +4,7 @@ import type {RunEvent} from '../model/events'
 import {requirePlace} from '../project/locate'
 import type {Source} from '../project/run-reader'
 import {attemptHeading, transcriptLines} from '../ui/event-lines'
-import {print, printJson, printWarnings} from '../ui/print'
+import {print, printJson, printWarnings, verbatim} from '../ui/print'
 import {untilUserLeaves} from '../ui/terminal'
 import {idValue} from './flags'
 
@@ -40,5 +40,6 @@ function show(event: RunEvent, source: Source, json: boolean): void {
   else if (source === 'output') print(transcriptLines(event))
   // Only the file's own lines go to stdout, so that it can be piped on.
   else if (event.type === 'attempt-started') print([attemptHeading(event)], process.stderr)
-  else if (event.type === 'agent-output') print([event.text], event.kind === 'stderr' ? process.stderr : process.stdout)
+  else if (event.type === 'agent-output')
+    print([verbatim(event.text)], event.kind === 'stderr' ? process.stderr : process.stdout)
 }

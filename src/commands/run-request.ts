@@ -9,7 +9,7 @@ import {describeReferences, loadTemplate} from '../project/prompt-inputs'
 import type {RunSettings} from '../run/session'
 import type {UserTemplate} from '../templates/user-template'
 import {parallelismLines} from '../ui/figures'
-import {type Line, print, printJson, printWarnings, toned} from '../ui/print'
+import {type Line, print, printJson, printWarnings, toned, verbatim} from '../ui/print'
 import type {commitFlags, runFlags, templateFlag} from './run-flags'
 
 type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
@@ -93,10 +93,10 @@ function previewLines({order, parallelism, prompt}: Preview): Line[] {
   if (prompt === null) return ['There is nothing to do.']
   return [
     toned('strong', 'Order of work'),
-    ...order.map(({id, title}, index) => `${String(index + 1).padStart(3)}. ${id}  ${title}`),
+    ...order.map(({id, title}, index) => verbatim(`${String(index + 1).padStart(3)}. ${id}  ${title}`)),
     ...parallelismLines(parallelism),
     '',
     toned('strong', 'The next prompt'),
-    prompt.trimEnd(),
+    verbatim(prompt.trimEnd()),
   ]
 }

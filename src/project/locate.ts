@@ -3,6 +3,7 @@ import {existsSync} from 'node:fs'
 import {basename, dirname, join, relative} from 'node:path'
 import {Problem} from '../model/problem'
 import {cli} from '../model/text'
+import {namedFolder} from '../system/named-folder'
 import {platform} from '../system/platform/current'
 import {canonical, pathFrom} from '../system/platform/paths'
 import {findRepository, type Repository} from '../system/repository'
@@ -121,11 +122,13 @@ function isSetUp(project: Project): boolean {
 }
 
 function noProject(): never {
-  throw new Problem(`There is no ${homeName}/ here or in a folder above.`, `Run \`${cli} init\` in your project.`)
+  const where = namedFolder() ? `in ${namedFolder()}` : 'here'
+  throw new Problem(`There is no ${homeName}/ ${where} or in a folder above.`, `Run \`${cli} init\` in your project.`)
 }
 
 /** A path as the user would type it from where they are. */
 export function shown(path: string): string {
+  if (namedFolder()) return path
   const near = pathFrom(process.cwd(), path) || '.'
   return near.length < path.length ? near : path
 }

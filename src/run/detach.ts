@@ -8,6 +8,7 @@ import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli, shellWord} from '../model/text'
 import {shown} from '../project/locate'
 import type {RunLogs} from '../project/run-logs'
+import {namedFolder} from '../system/named-folder'
 import {lastingLines, passingLines} from '../ui/event-lines'
 import {type Line, plainText, print, toned} from '../ui/print'
 
@@ -28,7 +29,9 @@ export function claimDetached(): boolean {
 
 /** Runs this very command again in a session of its own, and relays its output until it is at work or has ended. */
 export async function startDetached(json: boolean): Promise<ExitCode> {
-  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
+  const folder = namedFolder()
+  const args = process.argv.slice(1).toSpliced(1, 0, ...(folder ? ['-C', folder] : []))
+  const child = spawn(process.execPath, [...process.execArgv, ...args], {
     env: {...process.env, [mark]: '1'},
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     detached: true,

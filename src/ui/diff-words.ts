@@ -1,7 +1,7 @@
 import type {ChangedFile, FileDiff, FoldReason, TaskDiff} from '../model/diff'
 import {visibleCode} from '../model/diff'
 import {count, shellWord} from '../model/text'
-import {type Line, toned} from './print'
+import {type Line, toned, verbatim} from './print'
 
 const foldWords: Record<FoldReason, string> = {
   generated: 'generated',
@@ -61,7 +61,9 @@ export function diffLines(diff: TaskDiff): Line[] {
     [toned('strong', fileName(file)), toned('faint', `  ${sizeOf([file])}`)],
     ...(file.folded
       ? [toned('faint', `  ${foldNote(file)}. To see it: ${showCommand(diff, file.path)}`)]
-      : runsOf(hunksOf(file.patch ?? '')).map(({kind, text}) => (kind === 'same' ? text : toned(tones[kind], text)))),
+      : runsOf(hunksOf(file.patch ?? '')).map(({kind, text}) =>
+          verbatim(kind === 'same' ? text : toned(tones[kind], text)),
+        )),
   ]
   return [
     '',

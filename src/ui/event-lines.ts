@@ -17,7 +17,7 @@ import {
 } from '../views/event-words'
 import {countdown, dotted, flagLines, outcomeWords, parallelismLines, spending, tally, toolTally} from './figures'
 import {planChangeLines} from './plan-change-lines'
-import {type Line, toned, warningLine} from './print'
+import {type Line, toned, verbatim, warningLine} from './print'
 
 const shownOutputLines = 6
 
@@ -85,12 +85,12 @@ export function lastingLines(event: RunEvent): Line[] {
       ]
     case 'task-blocked':
       return [
-        [toned('caution', '■ '), `${named(event)}: blocked`],
+        verbatim([toned('caution', '■ '), `${named(event)}: blocked`]),
         ...setAsideLines(event.taskId, event.reason, event.branch, event.isQuestion, event.retry),
       ]
     case 'task-failed':
       return [
-        [toned('bad', '✗ '), `${named(event)}: failed`],
+        verbatim([toned('bad', '✗ '), `${named(event)}: failed`]),
         ...reasonLines(event.reason),
         ...evidenceLines(event.output && lastLines(event.output, shownOutputLines), event.outputFile),
         ...(event.replanning
@@ -128,17 +128,19 @@ export function lastingLines(event: RunEvent): Line[] {
 export function passingLines(event: RunEvent): Line[] {
   switch (event.type) {
     case 'attempt-started':
-      return [`▶ ${named(event)} (${tryOf(event)})`]
+      return [verbatim(`▶ ${named(event)} (${tryOf(event)})`)]
     case 'gate-ended':
-      return [toned('faint', `  gate ${gateResult(event)}: ${event.command} (${formatDuration(event.durationMs)})`)]
+      return [
+        verbatim(toned('faint', `  gate ${gateResult(event)}: ${event.command} (${formatDuration(event.durationMs)})`)),
+      ]
     default:
       return []
   }
 }
 
 export function outputLines({kind, tool, text}: EventOf<'agent-output'>): Line[] {
-  if (kind === 'tool') return [[toned('strong', `  > ${tool} `), oneLine(text)]]
-  return text.split('\n').map((line) => (kind === 'stderr' ? toned('faint', `  ! ${line}`) : `  │ ${line}`))
+  if (kind === 'tool') return [verbatim([toned('strong', `  > ${tool} `), oneLine(text)])]
+  return text.split('\n').map((line) => verbatim(kind === 'stderr' ? toned('faint', `  ! ${line}`) : `  │ ${line}`))
 }
 
 export function setAsideLines(
@@ -156,13 +158,13 @@ export function setAsideLines(
 }
 
 function reasonLines(reason: string | null): Line[] {
-  return (reason?.split('\n') ?? []).map((line) => `    ${line}`)
+  return (reason?.split('\n') ?? []).map((line) => verbatim(`    ${line}`))
 }
 
 export function evidenceLines(output?: string | null, file?: string | null): Line[] {
   if (!output) return []
   const lines = [...output.split('\n').map((line) => `│ ${line}`), ...(file ? [`All of it: ${shown(file)}`] : [])]
-  return lines.map((line) => toned('faint', `    ${line}`))
+  return lines.map((line) => verbatim(toned('faint', `    ${line}`)))
 }
 
 export function tryOf({attempt, maxAttempts, agent, model, role}: EventOf<'attempt-started'>): string {
@@ -170,7 +172,7 @@ export function tryOf({attempt, maxAttempts, agent, model, role}: EventOf<'attem
 }
 
 function doneLine(task: {taskId: string; title: string}, facts: string): Line {
-  return [toned('good', '✓ '), named(task), toned('faint', `  ${facts}`)]
+  return [toned('good', '✓ '), ...verbatim(named(task)), toned('faint', `  ${facts}`)]
 }
 
 function named({taskId, title}: {taskId: string; title: string}): string {

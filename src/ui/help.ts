@@ -1,5 +1,6 @@
 import {type Command, CommandHelp, Help, type Interfaces} from '@oclif/core'
 import {cli} from '../model/text'
+import {folderFlag} from '../system/named-folder'
 
 /** A command or topic that is in none of these is listed last. */
 const groups = {
@@ -10,7 +11,13 @@ const groups = {
 
 const firstSteps = ['init', 'spec new "let customers pay with gift cards"', 'plan', 'build']
 
+const folderNote = `-${folderFlag.char} ${folderFlag.value}, before or after any command: ${folderFlag.summary.toLowerCase()}.`
+
 class CommandPage extends CommandHelp {
+  override generate(): string {
+    return `${super.generate()}\n\n${this.wrap(folderNote, 0)}`
+  }
+
   protected override defaultUsage(): string {
     const {args, flags, takesAgentArgs} = this.command
     const words = Object.values(args).map((arg) => this.arg(arg))
@@ -53,9 +60,10 @@ export default class HelpPages extends Help {
     const row = (name: string): [string, string | undefined] => [name.padEnd(width), summaries.get(name)]
     const parts = [
       this.wrap(this.config.pjson.description ?? '', 0),
-      this.section('USAGE', `$ ${cli} COMMAND [FLAGS]`),
+      this.section('USAGE', `$ ${cli} [-C DIR] COMMAND [FLAGS]`),
       ...Object.entries({...groups, MORE: others}).map(([title, names]) => this.section(title, names.map(row))),
       this.section('EXAMPLES', exampleLines(firstSteps.map((step) => `${cli} ${step}`))),
+      this.wrap(folderNote, 0),
       this.wrap('Add --help to a command for its flags and examples. --version shows the version.', 0),
     ]
     this.log(parts.join('\n\n'))

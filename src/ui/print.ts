@@ -1,16 +1,23 @@
 import {styleText} from 'node:util'
+import {commandAimedAt} from '../model/from-elsewhere'
 import {printable} from '../model/text'
+import {namedFolder, pasteable} from '../system/named-folder'
 
 export type Tone = 'good' | 'bad' | 'caution' | 'faint' | 'strong'
 
 /** Text in a tone. Colour is added only after the text is made harmless, so it cannot bring its own. */
-export type Span = string | {tone: Tone; text: string}
+export type Span = string | {tone?: Tone; text: string; isQuote?: boolean}
 export type Line = Span | Span[]
 
 const styles = {good: 'green', bad: 'red', caution: 'yellow', faint: 'dim', strong: 'bold'} as const
 
 export function toned(tone: Tone, text: string): Span {
   return {tone, text}
+}
+
+/** For the words of a user, an agent or a gate. A command among them is not ours to adapt to `-C`. */
+export function verbatim(line: Line): Span[] {
+  return [line].flat().map((span) => ({...(typeof span === 'string' ? {text: span} : span), isQuote: true}))
 }
 
 export function isTerminal(stream: NodeJS.WriteStream): boolean {
@@ -22,9 +29,9 @@ export function paint(line: Line, stream: NodeJS.WriteStream = process.stdout): 
   return [line]
     .flat()
     .map((span) => {
-      if (typeof span === 'string') return printable(span)
-      const text = printable(span.text)
-      return coloured ? styleText(styles[span.tone], text, {validateStream: false}) : text
+      if (typeof span === 'string') return printable(pasteable(span))
+      const text = printable(span.isQuote ? span.text : pasteable(span.text))
+      return coloured && span.tone ? styleText(styles[span.tone], text, {validateStream: false}) : text
     })
     .join('')
 }
@@ -63,5 +70,19 @@ export function printWarning(text: string): void {
 /** JSON leaves the C1 control characters raw, and some terminals obey them. */
 export function printJson(value: unknown, indent = 2): void {
   const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`
-  process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, escaped)}\n`)
+  process.stdout.write(
+    `${JSON.stringify(withPasteableCommands(value), null, indent).replace(/[\u007f-\u009f]/g, escaped)}\n`,
+  )
+}
+
+const commandFields = ['retry', 'merge', 'nextStep']
+
+/** A JSON value whose suggested commands work from where the user is. */
+export function withPasteableCommands<Value>(value: Value): Value {
+  const folder = namedFolder()
+  if (!folder) return value
+  return JSON.parse(JSON.stringify(value), function (this: object, key, field: unknown) {
+    const isCommand = commandFields.includes(key) || (key === 'command' && 'remote' in this)
+    return isCommand && typeof field === 'string' ? commandAimedAt(folder, field) : field
+  })
 }

@@ -7,7 +7,7 @@ import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
 import {countdown, dotted, flagLines, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
-import {type Line, type Span, toned, warningLine} from './print'
+import {type Line, type Span, toned, verbatim, warningLine} from './print'
 import {standingWords} from './stage-words'
 
 const shownAttempts = 10
@@ -60,13 +60,13 @@ export function planLines({specs}: ProjectStatus): Line[] {
       ? []
       : spec.tasks.flatMap((task) => [
           ['  ', ...taskLine(task)],
-          ...task.verify.map((command) => toned('faint', `      verify: ${command}`)),
+          ...task.verify.map((command) => verbatim(toned('faint', `      verify: ${command}`))),
         ])),
   ])
 }
 
 export function taskLine({id, title, status}: TaskStatus): Span[] {
-  return [statusMarks[status], `${id}  ${title}`]
+  return verbatim([statusMarks[status], `${id}  ${title}`])
 }
 
 function runLines({run, underWay, tokens, costUsd}: ProjectStatus): Line[] {

@@ -9,7 +9,7 @@ import type {ProjectStatus} from '../views/status'
 import type {TaskDetails} from '../views/task-history'
 import {evidenceLines, setAsideLines} from './event-lines'
 import {dotted, flagLines, outcomeWords} from './figures'
-import {type Line, toned} from './print'
+import {type Line, toned, verbatim} from './print'
 import {taskLine} from './status-lines'
 
 export function taskListLines({specs}: ProjectStatus): Line[] {
@@ -22,7 +22,7 @@ export function taskListLines({specs}: ProjectStatus): Line[] {
 
 /** Marked on every line, so that an agent's words cannot pass for ours. */
 function quoted(text: string | null): Line[] {
-  return (text ? printable(text).split('\n') : []).map((line) => [toned('faint', '  │ '), line])
+  return (text ? printable(text).split('\n') : []).map((line) => verbatim([toned('faint', '  │ '), line]))
 }
 
 export function taskDetailLines(task: TaskDetails): Line[] {
@@ -31,7 +31,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
   const list = (title: string, items: string[], lead = ''): Line[] =>
     section(
       title,
-      items.map((item) => `  ${lead}${item}`),
+      items.map((item) => verbatim(`  ${lead}${item}`)),
     )
   const decisions = task.decisions.flatMap(({id, taskId, question, text}): Line[] => [
     [`  ${id}  ${oneLine(text)}`, toned('faint', taskId ? `  for ${taskId}` : '')],
@@ -59,7 +59,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...(task.rework ? [reworkNote(task.rework)] : []),
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
-    ...(task.description && task.description !== task.title ? ['', task.description] : []),
+    ...(task.description && task.description !== task.title ? ['', verbatim(task.description)] : []),
     ...section("The agent's account", quoted(task.account)),
     ...(task.review ? ['', toned('strong', reviewHeadline(task.review)), ...quoted(task.review.text)] : []),
     ...list('Criteria', task.acceptanceCriteria, '- '),

@@ -6,10 +6,12 @@ export function bashScript(menus: Menu[]): string[] {
   const commands = menus.filter(({words}) => words).map(({words}) => shellWord(words))
   return [
     `_${cli}() {`,
-    '  local current=$2 previous=$3 command= word flags= choices= files=',
+    '  local current=$2 previous=$3 command= word last= flags= choices= files=',
     '  # Bash splits --flag=value into three words.',
     '  [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}',
     '  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do',
+    '    [[ $last == -C ]] && last= && continue',
+    '    last=$word',
     '    [[ $word == -- ]] && return',
     '    word=${command:+$command }$word',
     `    case $word in ${commands.join('|')}) command=$word ;; esac`,

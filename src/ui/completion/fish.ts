@@ -8,7 +8,10 @@ export function fishScript(menus: Menu[]): string[] {
   return [
     `function ${isAt}`,
     '  set -l found',
+    '  set -l previous',
     '  for word in (commandline -opc)[2..-1]',
+    '    if test "$previous" = -C; set previous; continue; end',
+    '    set previous $word',
     '    test "$word" = --; and return 1',
     `    contains -- (string join -- ' ' $found $word) ${commands.join(' ')}; and set -a found $word`,
     '  end',
@@ -29,7 +32,7 @@ function menuLines({words, subcommands, flags, values}: Menu): string[] {
 }
 
 function flagOptions({name, char, summary, values}: FlagEntry): string {
-  return [char && `-s ${char}`, `-l ${name}`, values && `-r ${offer(values)}`, `-d ${quoted(summary)}`]
+  return [char && `-s ${char}`, name && `-l ${name}`, values && `-r ${offer(values)}`, `-d ${quoted(summary)}`]
     .filter(Boolean)
     .join(' ')
 }

@@ -1,11 +1,12 @@
 import type {Command, Interfaces} from '@oclif/core'
 import {builtInAgents} from '../../agents/registry'
+import {folderFlag} from '../../system/named-folder'
 
 /** What may be typed for a value. No choices: free text. */
 export type Values = 'files' | readonly string[]
 
 export interface FlagEntry {
-  name: string
+  name?: string
   char?: string
   summary: string
   repeatable: boolean
@@ -22,6 +23,7 @@ export interface Menu {
 }
 
 const helpFlag: FlagEntry = {name: 'help', char: 'h', summary: 'Show the help', repeatable: false}
+const folderEntry: FlagEntry = {char: folderFlag.char, summary: folderFlag.summary, repeatable: true, values: 'files'}
 const versionFlag: FlagEntry = {name: 'version', summary: 'Show the version', repeatable: false}
 
 export function menusOf({commands, topics}: Interfaces.Config): Menu[] {
@@ -41,7 +43,7 @@ export function menusOf({commands, topics}: Interfaces.Config): Menu[] {
         const name = path.pop() ?? ''
         return path.join(':') === id ? {name, summary} : []
       }),
-      flags: [...flags.map(flagEntry), helpFlag, ...(id === '' ? [versionFlag] : [])],
+      flags: [...flags.map(flagEntry), folderEntry, helpFlag, ...(id === '' ? [versionFlag] : [])],
       values: arg?.options ?? valuesNamed(arg?.name.toUpperCase()),
     }
   })
@@ -59,5 +61,5 @@ function valuesNamed(name: unknown): Values {
 }
 
 export function spellings({name, char}: FlagEntry): string[] {
-  return char ? [`-${char}`, `--${name}`] : [`--${name}`]
+  return [...(char ? [`-${char}`] : []), ...(name ? [`--${name}`] : [])]
 }

@@ -1,0 +1,18 @@
+import {cli, shellWord} from './text'
+
+/** Where a command begins in our messages. */
+const lead = String.raw`(?<=\`|: +|&& |\| |, or |[Ss]ee )`
+/** A message may also speak of git, as in "git refuses the name". */
+const gitVerbs =
+  'add|apply|branch|check-ignore|checkout|cherry-pick|commit|config|diff|fetch|init|log|merge|pull|push|rebase|remote|reset|restore|revert|rm|show|stash|status(?! failed)|submodule|switch|update-ref|worktree'
+const program = new RegExp(String.raw`${lead}(?:${cli}(?= [a-z])|git(?= (?:${gitVerbs})\b))`, 'g')
+
+/** A message whose suggested commands, ours and git's, act on `folder` wherever they are pasted. */
+export function aimedAt(folder: string, message: string): string {
+  return message.replace(program, (name) => `${name} -C ${shellWord(folder)}`)
+}
+
+/** The same for a text that starts with a command. */
+export function commandAimedAt(folder: string, command: string): string {
+  return aimedAt(folder, `\`${command}`).slice(1)
+}
