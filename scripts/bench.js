@@ -1,6 +1,7 @@
 // npm run bench -- [FIGURE…]: measures each figure beside its baseline. docs/how-it-works/performance.md has the method.
 import {availableParallelism, cpus} from 'node:os'
 import {flood, idle, statusCpu} from './bench/footprint.js'
+import {manyAttempts, manyProjects} from './bench/history.js'
 import {importCpu} from './bench/import.js'
 import {chains, failingTries, parallel, slowGate} from './bench/queue.js'
 import {servedReport} from './bench/served-report.js'
@@ -17,6 +18,8 @@ const figures = {
   'failing-tries': failingTries,
   chains,
   status: statusCpu,
+  'status-all': manyProjects,
+  stats: manyAttempts,
   'served-report': servedReport,
   import: importCpu,
   flood,

@@ -45,7 +45,7 @@ export async function withProject({tasks, before = '', config, files = {}}, use)
     // The pause lets git trust the files' times, as it does in a repository that is older than a second.
     await run('sh', ['-c', 'git init -q && sleep 1 && git add -A && git commit -qm start && sync'])
     const samples = () => readFileSync(env.PROBE, 'utf8').trim().split('\n').map(JSON.parse)
-    return await use({run, agent, samples, home: root, node: (...args) => run(process.execPath, args)})
+    return await use({run, agent, samples, home: root, cwd, node: (...args) => run(process.execPath, args)})
   } finally {
     rmSync(root, {recursive: true, force: true})
   }

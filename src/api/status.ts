@@ -12,8 +12,7 @@ import {RunView} from '../views/run-view'
 import {type ProjectStatus, projectStatus} from '../views/status'
 
 export function readStatus(project: Project): ProjectStatus {
-  const holder = liveHolder(project)
-  const view = RunView.of(latestEvents(project))
+  const {view, alive} = latestRun(project)
   const trusted = trustedFiles(project)
   const plan = landedPlan(project)
   return projectStatus({
@@ -23,10 +22,16 @@ export function readStatus(project: Project): ProjectStatus {
     buildFlags: nextBuildFlags(project, plan, branchUnderWay(project)),
     failedPush: failedPush(project),
     view,
-    alive: holder !== undefined && holder.runId === view.started?.runId,
+    alive,
     parked: parkedBranches(project),
     now: Date.now(),
   })
+}
+
+export function latestRun(project: Project): {view: RunView; alive: boolean} {
+  const holder = liveHolder(project)
+  const view = RunView.of(latestEvents(project))
+  return {view, alive: holder !== undefined && holder.runId === view.started?.runId}
 }
 
 /** A run that is still checking its preconditions, or died doing so, has no journal yet. */

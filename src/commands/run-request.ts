@@ -8,7 +8,7 @@ import type {Preview} from '../model/preview'
 import {describeReferences, loadTemplate} from '../project/prompt-inputs'
 import type {RunSettings} from '../run/session'
 import type {UserTemplate} from '../templates/user-template'
-import {parallelismLines} from '../ui/figures'
+import {estimateLines, parallelismLines} from '../ui/figures'
 import {type Line, print, printJson, printWarnings, toned, verbatim} from '../ui/print'
 import type {commitFlags, runFlags, templateFlag} from './run-flags'
 
@@ -89,12 +89,13 @@ export function showDryRun({preview, warnings}: DryRun, json: boolean): void {
   else print(previewLines(preview))
 }
 
-function previewLines({order, parallelism, prompt}: Preview): Line[] {
+function previewLines({order, parallelism, estimate, prompt}: Preview): Line[] {
   if (prompt === null) return ['There is nothing to do.']
   return [
     toned('strong', 'Order of work'),
     ...order.map(({id, title}, index) => verbatim(`${String(index + 1).padStart(3)}. ${id}  ${title}`)),
     ...parallelismLines(parallelism),
+    ...estimateLines(estimate),
     '',
     toned('strong', 'The next prompt'),
     verbatim(prompt.trimEnd()),

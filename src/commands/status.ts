@@ -1,6 +1,8 @@
 import {Command, Flags} from '@oclif/core'
+import {readAllProjects} from '../api/all-projects'
 import {readStatus} from '../api/status'
 import {requirePlace} from '../project/locate'
+import {allProjectsLines} from '../ui/all-projects-lines'
 import {print, printJson} from '../ui/print'
 import {statusLines} from '../ui/status-lines'
 import {jsonFlag} from './flags'
@@ -10,10 +12,15 @@ export default class Status extends Command {
   static override examples = [
     '<%= config.bin %> status',
     '<%= config.bin %> status --watch',
+    '<%= config.bin %> status --all',
     '<%= config.bin %> status --json',
   ]
   static override flags = {
     watch: Flags.boolean({char: 'w', summary: 'Follow the run live, with keys to steer it', default: false}),
+    all: Flags.boolean({
+      summary: 'Show every project that you have run, with what needs you first',
+      exclusive: ['watch'],
+    }),
     ...jsonFlag,
   }
 
@@ -21,6 +28,10 @@ export default class Status extends Command {
     const {flags} = await this.parse(Status)
     // Loaded only here, so that a plain status stays quick.
     if (flags.watch) return (await import('./show-watch')).showWatch(requirePlace(), flags.json)
+    if (flags.all) {
+      const projects = readAllProjects()
+      return flags.json ? printJson({projects}) : print(allProjectsLines(projects))
+    }
     const status = readStatus(requirePlace())
     if (flags.json) printJson(status)
     else print(statusLines(status))

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import {judgementSchema} from './audit'
+import {estimateSchema} from './estimate'
 import {parallelismSchema} from './parallelism'
 import {countsSchema} from './plan'
 import {planChangesSchema} from './plan-changes'
@@ -147,6 +148,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     cutOffAttempts: z.number().optional(),
     /** After planning. */
     parallelism: parallelismSchema.optional(),
+    estimate: estimateSchema.optional(),
   }),
 ])
 

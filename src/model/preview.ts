@@ -1,3 +1,4 @@
+import type {Estimate} from './estimate'
 import type {Parallelism} from './parallelism'
 
 /** What `--dry-run` shows. */
@@ -5,6 +6,7 @@ export interface Preview {
   order: {id: string; title: string}[]
   /** Only for a build. */
   parallelism?: Parallelism
+  estimate?: Estimate
   /** The first attempt's prompt. */
   prompt: string | null
 }

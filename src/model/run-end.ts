@@ -1,3 +1,4 @@
+import type {Estimate} from './estimate'
 import type {Parallelism} from './parallelism'
 import {someOf} from './text'
 
@@ -29,6 +30,7 @@ export interface RunEnd {
   nextStep?: string
   /** Of the plan that a planning run leaves. */
   parallelism?: Parallelism
+  estimate?: Estimate
 }
 
 export const stoppedByUser: RunEnd = {

@@ -42,8 +42,13 @@ export function addNewTasks(checkout: Project, store: PlanStore, branch = ''): v
 }
 
 /** The plan as the next build on `branch` will have it, with what the user has settled or archived here since. */
-export function branchPlan(project: Project, branch: string, here: Plan): Plan {
-  const store = new PlanStore(project, () => {}, ourFileAt(project, `refs/heads/${branch}`, 'plan'))
+export function branchPlan(
+  project: Project,
+  branch: string,
+  here: Plan,
+  text: string | undefined = ourFileAt(project, `refs/heads/${branch}`, 'plan'),
+): Plan {
+  const store = new PlanStore(project, () => {}, text)
   addNewTasks(project, store, branch)
   for (const task of settledSince(project, branch, here, store.plan)) store.updateTask(task.id, task)
   const {archived = store.plan.archived} = here

@@ -103,8 +103,18 @@ export function requireProject(cwd: string = process.cwd()): Project {
 /** A project, or else the folder of a `loop`, which needs none: its `home` is in the state folder. `anywhere` starts one. */
 export function requirePlace({anywhere = false} = {}): Project {
   const places = enclosingPlaces(process.cwd())
-  const bare = places.map((place) => ({...place, home: join(place.state, 'home')}))
+  const bare = places.map(withoutSetUp)
   return places.find(isSetUp) ?? (anywhere ? bare[0] : bare.find(({home}) => existsSync(home))) ?? noProject()
+}
+
+/** The project or the folder of a `loop` that `dir` itself is. */
+export function placeAt(dir: string, repository: Repository | undefined): Project | undefined {
+  const project = projectAt(dir, repository)
+  return [project, withoutSetUp(project)].find(({home}) => existsSync(home)) ?? [project].find(isSetUp)
+}
+
+function withoutSetUp(place: Project): Project {
+  return {...place, home: join(place.state, 'home')}
 }
 
 function enclosingPlaces(cwd: string): Project[] {

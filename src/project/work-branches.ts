@@ -69,9 +69,14 @@ export function planBranch(project: Project, taskId?: string): string | undefine
 function workOn(project: Project, branch: string, plan: Plan): Task[] {
   const ref = `refs/heads/${branch}`
   if (isLocal(project)) return completedOn(project.dir, ref, plan)
+  return tasksAhead(planAt(project, ref) ?? {specs: []}, plan)
+}
+
+/** The tasks with which a branch's plan has come further than `plan`, the checkout's. */
+export function tasksAhead(onBranch: Plan, plan: Plan): Task[] {
   const here = new Map(tasksOf(plan).map((task) => [task.id, task]))
   const used = usedTaskIds(plan)
-  return tasksOf(planAt(project, ref) ?? {specs: []}).filter((there) => {
+  return tasksOf(onBranch).filter((there) => {
     const task = here.get(there.id)
     if (there.status === 'pending') return false
     if (!task) return !used.has(there.id)
@@ -101,7 +106,7 @@ export function isLocal(project: Project): boolean {
 }
 
 /** The user's own plan has the statuses, and the commits say where the work is. */
-function completedOn(root: string, ref: string, plan: Plan): Task[] {
+export function completedOn(root: string, ref: string, plan: Plan): Task[] {
   const args = ['log', '--format=%(trailers:key=Ralph-Task,valueonly)', `HEAD..${ref}`, '--']
   const ids = new Set(gitOutput(root, args).split('\n'))
   return tasksOf(plan).filter(({id, status}) => status === 'completed' && ids.has(id))

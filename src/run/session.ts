@@ -13,6 +13,7 @@ import {checkInput} from '../project/check-input'
 import {protectSecrets} from '../project/config-edit'
 import {serveInbox} from '../project/inbox'
 import {journalWriter, runFolder} from '../project/journal'
+import {noteProject} from '../project/known-projects'
 import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
 import {RecoveryRecord} from '../project/recovery-record'
@@ -71,6 +72,7 @@ class Session {
     const {mode} = this.request
     const inbox = join(runFolder(project, id), 'inbox')
     takeLock(project, {runId: id, mode, inbox})
+    noteProject(project)
     const stopListening = onStopSignal(control.stopNow)
     const recovery = new RecoveryRecord(project, {id, mode, pid: process.pid, at: new Date().toISOString()})
     const closeInbox = serveInbox(

@@ -15,7 +15,17 @@ import {
   questionLines,
   unmetLines,
 } from '../views/event-words'
-import {countdown, dotted, flagLines, outcomeWords, parallelismLines, spending, tally, toolTally} from './figures'
+import {
+  countdown,
+  dotted,
+  estimateLines,
+  flagLines,
+  outcomeWords,
+  parallelismLines,
+  spending,
+  tally,
+  toolTally,
+} from './figures'
 import {planChangeLines} from './plan-change-lines'
 import {type Line, toned, verbatim, warningLine} from './print'
 
@@ -187,6 +197,7 @@ function summaryLines(event: EventOf<'run-ended'>): Line[] {
     dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
     ...(cutOffAttempts ? [`Not counted: ${count(cutOffAttempts, 'attempt')} cut off, at unknown cost.`] : []),
     ...parallelismLines(event.parallelism),
+    ...estimateLines(event.estimate),
     ...(nextStep ? [`Next: ${nextStep}`] : []),
   ]
 }

@@ -1,4 +1,5 @@
 import {formatDuration, formatLocalTime} from '../model/duration'
+import type {Estimate} from '../model/estimate'
 import type {Role} from '../model/events'
 import type {Parallelism} from '../model/parallelism'
 import type {Counts} from '../model/plan'
@@ -38,6 +39,16 @@ export function parallelismLines({workers, longestChain}: Parallelism = {workers
   if (length === 1) return [`${use} No task waits for another.`]
   const ids = length > shownLinks ? longestChain.toSpliced(shownLinks - 2, length - shownLinks + 1, '…') : longestChain
   return [`${use} Its longest chain has ${length} tasks: ${ids.map(oneLine).join(' → ')}`]
+}
+
+export function estimateLines(estimate: Estimate | undefined): string[] {
+  if (!estimate) return []
+  const {basedOn, perTaskMs, durationMs, workers, withWorkersMs} = estimate
+  const roughly = (ms: number): string =>
+    ms < 60_000 ? formatDuration(ms) : formatDuration(Math.round(ms / 60_000) * 60_000).replace(/ 0[ms]$/, '')
+  const sooner = workers > 1 ? `, or ${roughly(withWorkersMs)} with ${workers} workers` : ''
+  const basis = basedOn === 1 ? 'The last task here took' : `The last ${basedOn} tasks here took on average`
+  return [`Building it will take roughly ${roughly(durationMs)}${sooner}. ${basis} ${formatDuration(perTaskMs)}.`]
 }
 
 export function countdown(agent: string, until: string): string {

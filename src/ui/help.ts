@@ -5,7 +5,7 @@ import {folderFlag} from '../system/named-folder'
 /** A command or topic that is in none of these is listed last. */
 const groups = {
   'CORE COMMANDS': ['init', 'plan', 'build', 'status', 'stop', 'agents'],
-  'FOLLOW AND STEER A RUN': ['logs', 'report', 'hint', 'answer', 'pause', 'resume'],
+  'FOLLOW AND STEER A RUN': ['logs', 'report', 'stats', 'hint', 'answer', 'pause', 'resume'],
   'SPECS AND TASKS': ['spec', 'task', 'import', 'archive'],
 }
 

@@ -1,10 +1,12 @@
 import {type Config, gatesOf} from '../../model/config'
+import {estimateOf} from '../../model/estimate'
 import {parallelismOf} from '../../model/parallelism'
 import {parkedBranch} from '../../model/parked-branch'
 import {tasksOf, titleOf} from '../../model/plan'
 import type {Preview} from '../../model/preview'
 import {workOrder} from '../../model/schedule'
 import {Hints} from '../../project/hints'
+import {readHistory} from '../../project/history'
 import type {Project} from '../../project/locate'
 import {requireTask} from '../../project/plan-editor'
 import {PlanStore} from '../../project/plan-store'
@@ -14,7 +16,11 @@ import {type BuildScope, checkScope, tasksToRetry} from './scope'
 import {taskPrompt} from './task-prompt'
 import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 
-export function previewBuild(project: Project, config: Config, scope: BuildScope & {template?: UserTemplate}): Preview {
+export function previewBuild(
+  project: Project,
+  config: Config,
+  scope: BuildScope & {template?: UserTemplate; once?: boolean; parallel?: number},
+): Preview {
   const stored = new PlanStore(project).plan
   const plan = withSpecs(stored, specsAsTasks(project, stored, scope))
   checkScope(plan, scope, duePlanning(project, plan))
@@ -29,6 +35,7 @@ export function previewBuild(project: Project, config: Config, scope: BuildScope
   return {
     order: order.map(({task}) => ({id: task.id, title: titleOf(task)})),
     parallelism,
+    estimate: estimateOf(readHistory(project).verdicts, scope.once ? 1 : order.length, parallelism, scope.parallel),
     // Looked up again, since `order` is of a copy in which every task has been completed.
     prompt: taskPrompt(project, requireTask(plan, first.task.id), {
       gates: gatesOf(config, plan),

@@ -3,6 +3,7 @@ import {type Verdict, whyBeginNothing} from '../../attempt/tries'
 import {buildCommand} from '../../model/build-flags'
 import {gatesOf} from '../../model/config'
 import {openQuestions, recordDecision} from '../../model/decisions'
+import {estimateOf} from '../../model/estimate'
 import {info, warning} from '../../model/events'
 import {type Outcome, rejected} from '../../model/outcome'
 import {parallelismOf} from '../../model/parallelism'
@@ -14,6 +15,7 @@ import type {PlanRequest, Receipt} from '../../model/requests'
 import type {RunEnd} from '../../model/run-end'
 import {cli, count, cut, oneLine, someOf} from '../../model/text'
 import {DecisionEditor} from '../../project/decision-editor'
+import {readHistory} from '../../project/history'
 
 import {fileNames, pathOf} from '../../project/locate'
 
@@ -83,15 +85,23 @@ export class Planner implements Loop {
     for (const {spec, questions} of openQuestions(this.store.plan, this.scope.spec))
       run.emit({type: 'planner-asked', specId: spec.id, title: nameOf(spec), questions})
     const parallelism = parallelismOf(this.store.plan, {})
+    const {pending} = countTasks(tasksOf(this.store.plan))
+    const estimate = estimateOf(readHistory(run.project).verdicts, pending, parallelism)
     if (unplanned.length > 0) {
       const nextStep = `Make the spec clearer, then run \`${planCommand(this.scope)}\` again. The rest of the plan is intact.`
-      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep, parallelism}
+      return {reason: 'stuck', message: `Could not plan ${someOf(unplanned)}.`, nextStep, parallelism, estimate}
     }
     const message =
       this.planned > 0
         ? `${this.scope.feedback ? 'Revised' : 'Planned'} ${count(this.planned, 'spec')}.`
         : 'The plan is up to date.'
-    return {reason: 'done', message, nextStep: `Run \`${buildCommand(flagsToSuggest(run.project))}\`.`, parallelism}
+    return {
+      reason: 'done',
+      message,
+      nextStep: `Run \`${buildCommand(flagsToSuggest(run.project))}\`.`,
+      parallelism,
+      estimate,
+    }
   }
 
   /** Before the planner starts, so that the user's word is kept whatever becomes of this run. */

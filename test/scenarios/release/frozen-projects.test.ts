@@ -60,6 +60,13 @@ describe.each(versions)('a project that %s wrote', (version) => {
     expect(prompts['cart-3']).toMatch(/Postgres or SQLite\?.*Postgres/s)
   })
 
+  test('has figures, even without its logs', async () => {
+    const project = thaw()
+    project.sh('rm -r .ralph-wiggum/logs')
+    const {total} = JSON.parse((await project.cli('stats --json')).stdout)
+    expect(total).toMatchObject({landed: 2, landedFirstTry: 1, parked: 3, attempts: 11})
+  })
+
   test('needs no new planning', async () => {
     const project = thaw()
     expect((await project.cli('plan')).exitCode).toBe(0)

@@ -11,6 +11,9 @@ export const notRun: Record<string, Record<string, string>> = {
     'ui/init-summary.ts': 'notify setup',
     'ui/live-lines.ts': 'answer',
   },
+  'They carry -C, and all-projects.test.ts pastes them': {
+    'views/project-summary.ts': 'answer, task show, resume, status',
+  },
   'They need issues on GitHub': {'ui/import-lines.ts': 'plan, plan'},
   'Their state is costly to bring about, and a case runs the same command': {
     'api/init.ts': 'agents',
