@@ -6,7 +6,7 @@ const floors = [
   ['model'],
   ['agents', 'templates', 'system'],
   ['project'],
-  ['sandbox'],
+  ['sandbox', 'schedulers'],
   ['workspace'],
   ['attempt', 'views'],
   ['checks'],

@@ -14,6 +14,7 @@ const exitCodes = [
 export function commandsPage(manifest) {
   const commands = Object.values(manifest.commands)
     .filter(({hidden}) => !hidden)
+    .filter(({hidden}) => !hidden)
     .map((command) => ({...command, name: command.id.replaceAll(':', ' ')}))
 
   const page = [

@@ -1,4 +1,6 @@
+import type {ConfigInput} from '../model/config'
 import type {Diagnosis, Finding} from '../model/diagnosis'
+import {NoWork} from '../model/problem'
 import {redactDeep} from '../model/text'
 import {type Project, requireProject} from '../project/locate'
 import {RunControl} from '../run/control'
@@ -13,8 +15,13 @@ import {checkTelegram} from '../setup/doctor/telegram'
 import {onStopSignal} from '../system/stop-signals'
 import type {ProcessLimits} from '../system/supervise'
 
-interface Options {
+export interface DoctorOptions {
   deep: boolean
+  /** The settings that a build's flags give. */
+  settings?: ConfigInput
+  /** A scheduled build leaves the checkout alone, and may get its tasks later. */
+  scheduled?: boolean
+  moreChecks?: Record<string, Check>
   processLimits: ProcessLimits
   onFinding(finding: Finding): void
 }
@@ -39,7 +46,7 @@ const checks: Record<string, Check> = {
 const confined: readonly Check[] = [checkCommits, checkAgents, checkGates]
 
 /** Takes no lock, and writes only to a temporary folder. Undefined if it was stopped. */
-export async function diagnose(options: Options): Promise<Diagnosis | undefined> {
+export async function diagnose(options: DoctorOptions): Promise<Diagnosis | undefined> {
   let project: Project
   try {
     project = requireProject()
@@ -50,10 +57,13 @@ export async function diagnose(options: Options): Promise<Diagnosis | undefined>
   }
   return withDoctorContext(project, options, async (context, unreadable) => {
     const findings: Finding[] = []
-    for (const [check, run] of Object.entries(checks)) {
+    const resultOf = (error: unknown): Result =>
+      options.scheduled && error instanceof NoWork ? skipped('there are no tasks yet') : fromError(error)
+    for (const [check, run] of Object.entries({...checks, ...options.moreChecks})) {
+      if (options.scheduled && run === checkWorkingTree) continue
       // Asked anew each time: nothing keeps a run from starting meanwhile.
       const ask = async (): Promise<Result[]> => run({...context, treeIsBusy: whyTreeIsBusy(project)})
-      const results = unreadable.get(run) ?? (await ask().catch((error: unknown) => [fromError(error)]))
+      const results = unreadable.get(run) ?? (await ask().catch((error: unknown) => [resultOf(error)]))
       if (options.processLimits.stop?.aborted) return undefined
       if (run === checkSandbox && results.some(({level}) => level === 'error'))
         for (const other of confined) unreadable.set(other, [skipped('the sandbox does not start')])

@@ -17,7 +17,7 @@ import {referencesSection} from '../templates/prompts'
 import type {WorkspaceOptions} from '../workspace/choose-workspace'
 import {readStatus} from './status'
 
-type BuildRequest = BuildOptions & PublishOptions
+export type BuildRequest = BuildOptions & PublishOptions
 
 export function startBuild(settings: RunSettings, options: BuildRequest): Promise<ExitCode> {
   return startRun(settings, (run) => buildLoop(run, options))

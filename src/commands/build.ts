@@ -1,7 +1,8 @@
 import {Flags} from '@oclif/core'
-import {dryRunBuild, startBuild} from '../api/runs'
-import {repeatable} from '../model/build-flags'
+import {type BuildRequest, dryRunBuild, startBuild} from '../api/runs'
+import {type BuildFlags, repeatable} from '../model/build-flags'
 import {Problem} from '../model/problem'
+import type {RunSettings} from '../run/session'
 import {grouped, idValue} from './flags'
 import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
 import {RunCommand, requestFrom, showDryRun, typedFlags, workOptionsFrom} from './run-request'
@@ -73,20 +74,27 @@ export default class Build extends RunCommand {
   }
 
   async run(): Promise<void> {
+    const {request, options, isDryRun} = await this.asked()
+    if (isDryRun) showDryRun(dryRunBuild(request, options), request.display.json)
+    else process.exitCode = await startBuild(request, options)
+  }
+
+  /** What the flags ask for. A scheduled build reads its own in this way too. */
+  async asked(): Promise<{request: RunSettings; options: BuildRequest; typed: BuildFlags; isDryRun: boolean}> {
     const {flags, raw} = await this.parse(Build)
     if (flags['no-commit'] && (flags.worktree || flags.parallel > 1)) {
       throw new Problem('--worktree and --parallel hand their work over in commits.', 'Leave out --no-commit.')
     }
     const request = requestFrom('build', flags, this.agentArgs)
+    const typed = typedFlags(Build.flags, raw, this.agentArgs)
     const options = {
       ...flags,
       ...workOptionsFrom(flags),
       allowRedGates: flags['allow-red-gates'],
       minIterations: flags['task-min-iterations'],
       specAsTask: flags['spec-as-task'],
-      flags: repeatable(typedFlags(Build.flags, raw, this.agentArgs)),
+      flags: repeatable(typed),
     }
-    if (flags['dry-run']) showDryRun(dryRunBuild(request, options), flags.json)
-    else process.exitCode = await startBuild(request, options)
+    return {request, options, typed, isDryRun: flags['dry-run']}
   }
 }

@@ -79,7 +79,7 @@ export function typedFlags(
 
 /** A command that hands what follows `--` to the agent. Its help says so. */
 export abstract class RunCommand extends Command {
-  static takesAgentArgs = true
+  static afterDashes = 'AGENT_ARGS'
   protected readonly agentArgs = this.argv.includes('--') ? this.argv.splice(this.argv.indexOf('--')).slice(1) : []
 }
 

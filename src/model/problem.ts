@@ -14,6 +14,9 @@ export class Problem extends Error {
 /** A Problem that is met while no tree holds a task's work, so that the run can end in good order. */
 export class Refusal extends Problem {}
 
+/** There is no spec or task yet, which to a scheduled run is no trouble. */
+export class NoWork extends Problem {}
+
 /** For `catch`: turns a Refusal into the end of a run, and throws any other error on. */
 export function endOnRefusal(error: unknown): RunEnd {
   if (!(error instanceof Refusal)) throw error

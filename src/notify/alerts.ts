@@ -187,6 +187,8 @@ function setAsideLines(what: string, event: SetAsideEvent, mode: AgentMode): str
 
 function endLines(how: string, event: EventOf<'run-ended'>, mode: AgentMode): (string | undefined)[] {
   const {counts, usage} = event
+  const neverBegan = event.reason === 'refused' && counts.total === 0 && event.durationMs === 0
+  if (neverBegan) return [cut(event.message, longestReason), event.nextStep]
   const others = {
     blocked: counts.blocked,
     failed: counts.failed,

@@ -7,13 +7,20 @@ import {platform} from '../system/platform/current'
 import {type Launch, supervise} from '../system/supervise'
 import {type Alert, alertFor, isVital} from './alerts'
 
+type LocalContext = Pick<
+  RunContext,
+  'config' | 'projectName' | 'mode' | 'env' | 'processLimits' | 'redact' | 'emit'
+> & {
+  project: {dir: string}
+}
+
 const desktopTimeoutMs = 5000
 
 /** `trouble` begins the warning if the command fails, and each such warning is given once. */
 type CommandFor = (alert: Alert, event: RunEvent) => (Omit<Launch, 'cwd'> & {trouble: string}) | undefined
 
 /** The event travels on stdin alone, so no shell ever reads what an agent wrote. */
-export function hookListener(run: RunContext): Listener {
+export function hookListener(run: LocalContext): Listener {
   const hooks: Partial<Record<RunEvent['type'], string>> = run.config.hooks
   return commandListener(run, run.config.limits.hookTimeout, ({text}, event) => {
     const command = hooks[event.type]
@@ -24,7 +31,7 @@ export function hookListener(run: RunContext): Listener {
 }
 
 /** Shows what needs a person, and the end of the run. */
-export function desktopListener(run: RunContext): Listener {
+export function desktopListener(run: LocalContext): Listener {
   return commandListener(run, desktopTimeoutMs, (alert) => {
     if (!isVital(alert)) return undefined
     const [title = '', ...lines] = alert.text.split('\n')
@@ -35,7 +42,7 @@ export function desktopListener(run: RunContext): Listener {
 }
 
 /** Runs the alerts' commands one after another in the background. None can fail the run. */
-function commandListener(run: RunContext, timeoutMs: number, commandFor: CommandFor): Listener {
+function commandListener(run: LocalContext, timeoutMs: number, commandFor: CommandFor): Listener {
   const {hurry} = run.processLimits
   const givenUp = new AbortController()
   hurry?.addEventListener('abort', () => givenUp.abort())

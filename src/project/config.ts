@@ -3,6 +3,7 @@ import * as z from 'zod'
 import {canonicalId} from '../model/agent-entry'
 import {type Config, type ConfigInput, configSchema} from '../model/config'
 import {didYouMean, resembling} from '../model/nearest'
+import {unlessFails} from '../model/problem'
 import {isRecord, type JsonSource, parseJson, placeOf, validate, withoutNulls} from './json-file'
 import {type Project, pathOf, shown, userConfigFile} from './locate'
 import {readUserFile} from './user-file'
@@ -41,13 +42,35 @@ export function loadConfig(
   flags: ConfigInput = {},
   defaults: ConfigInput = {},
 ): LoadedConfig {
-  const files = [userConfigFile(), ...(project ? [pathOf(project, 'config'), pathOf(project, 'localConfig')] : [])]
+  return mergeLayers(project, configFiles(project).map(readLayer), flags, defaults)
+}
+
+/** Passes over a file that cannot be read, so that the phone can be told of that very fault. */
+export function readableConfig(project: Project | undefined): LoadedConfig {
+  const readable = configFiles(project).flatMap((file) => unlessFails(() => readLayer(file)) ?? [])
+  return mergeLayers(project, readable, {}, {})
+}
+
+function configFiles(project: Project | undefined): string[] {
+  return [userConfigFile(), ...(project ? [pathOf(project, 'config'), pathOf(project, 'localConfig')] : [])]
+}
+
+function readLayer(file: string): Layer {
+  return parseLayer({name: shown(file), text: readUserFile(file) ?? ''})
+}
+
+function mergeLayers(
+  project: Project | undefined,
+  files: Layer[],
+  flags: ConfigInput,
+  defaults: ConfigInput,
+): LoadedConfig {
   const telegram = {
     botToken: process.env.RALPH_TELEGRAM_BOT_TOKEN || undefined,
     chatId: process.env.RALPH_TELEGRAM_CHAT_ID || undefined,
   }
   const layers: Layer[] = [
-    ...files.map((file) => parseLayer({name: shown(file), text: readUserFile(file) ?? ''})),
+    ...files,
     {source: 'environment', settings: {notifications: {telegram}}, warnings: []},
     {source: 'flags', settings: flags, warnings: []},
   ]

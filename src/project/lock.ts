@@ -17,6 +17,9 @@ const holderSchema = z.object({
 })
 export type Holder = z.infer<typeof holderSchema>
 
+/** A working tree, or anything else with a folder for its lock. */
+type Lockable = Pick<Project, 'treeState'>
+
 /** The mode of a command that holds the lock only to change the plan or the hints. */
 const editMode = 'edit'
 
@@ -26,12 +29,12 @@ export function activeRun(project: Project): Holder | undefined {
   return holder?.mode === editMode ? undefined : holder
 }
 
-export function takeEditLock(project: Project): void {
+export function takeEditLock(project: Lockable): void {
   takeLock(project, {runId: `edit-${process.pid}`, mode: editMode, inbox: ''})
 }
 
 /** Holds the lock only while `edit` runs, since the caller may be a server that lives on. */
-export function withEditLock<Result>(project: Project, edit: () => Result): Result {
+export function withEditLock<Result>(project: Lockable, edit: () => Result): Result {
   if (liveHolder(project)?.pid === process.pid) return edit()
   takeEditLock(project)
   try {
@@ -53,7 +56,7 @@ export function isInLongEdit(project: Project): boolean {
 }
 
 /** The process that holds this working tree's lock, if it is alive. */
-export function liveHolder(project: Project): Holder | undefined {
+export function liveHolder(project: Lockable): Holder | undefined {
   return holderOf(project, lockNumbers(project).at(-1) ?? 0)
 }
 
@@ -61,7 +64,7 @@ export function liveHolder(project: Project): Holder | undefined {
  * The lock is the highest `lock.N`, and is free once its process has gone. Taking it links `lock.N+1`, which only
  * one process can do, and the highest file is never deleted: there is no race and nothing to clean up by hand.
  */
-export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'>): void {
+export function takeLock(project: Lockable, claim: Omit<Holder, 'pid' | 'started'>): void {
   mkdirSync(project.treeState, {recursive: true})
   const draft = join(project.treeState, `draft.${claim.runId}`)
   try {
@@ -73,12 +76,12 @@ export function takeLock(project: Project, claim: Omit<Holder, 'pid' | 'started'
 }
 
 /** For a process that lives on after its run. A next lock that names nobody is a free one. */
-export function releaseLock(project: Project): void {
+export function releaseLock(project: Lockable): void {
   const last = lockNumbers(project).at(-1) ?? 0
   if (holderOf(project, last)?.pid === process.pid) writeFileSync(lockFile(project, last + 1), '', {flag: 'wx'})
 }
 
-function tryToTake(project: Project, draft: string): boolean {
+function tryToTake(project: Lockable, draft: string): boolean {
   const last = lockNumbers(project).at(-1) ?? 0
   const holder = holderOf(project, last)
   if (holder?.pid === process.pid) return true
@@ -104,17 +107,17 @@ function tryToTake(project: Project, draft: string): boolean {
   return true
 }
 
-function holderOf(project: Project, number: number): Holder | undefined {
+function holderOf(project: Lockable, number: number): Holder | undefined {
   const holder = readRecord(lockFile(project, number), holderSchema)
   return holder && platform.processes.isAlive(holder) ? holder : undefined
 }
 
-function lockNumbers(project: Project): number[] {
+function lockNumbers(project: Lockable): number[] {
   const numbers = listFolder(project.treeState).flatMap((name) => name.match(/^lock\.(\d+)$/)?.[1] ?? [])
   return numbers.map(Number).sort((a, b) => a - b)
 }
 
-function lockFile(project: Project, number: number): string {
+function lockFile(project: Lockable, number: number): string {
   return join(project.treeState, `lock.${number}`)
 }
 

@@ -118,7 +118,8 @@ export function logPruner(project: Project, runId: string, keepRuns: number, emi
   }
 }
 
-function prune(folder: string): void {
+/** Removes one run's logs. */
+export function prune(folder: string): void {
   const names = listFolder(folder)
   const logs = names.filter((name) => !setAside.includes(name))
   const doomed = logs.length === names.length ? [folder] : logs.map((name) => join(folder, name))

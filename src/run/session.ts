@@ -1,11 +1,11 @@
-import {mkdirSync} from 'node:fs'
+import {mkdirSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {inspect} from 'node:util'
 import {setFlagsFromString} from 'node:v8'
 import type {RunContext} from '../attempt/run-context'
 import type {Loop} from '../loops/loop'
 import {type Listener, type Mode, warning} from '../model/events'
-import {asProblem, messageOf, Problem} from '../model/problem'
+import {asProblem, messageOf, NoWork, Problem} from '../model/problem'
 import {type Ask, isPlanRequest} from '../model/requests'
 import {type ExitCode, exitCodeOf, exitCodes, type RunEnd, stoppedByUser} from '../model/run-end'
 import {redactDeep} from '../model/text'
@@ -17,7 +17,7 @@ import {noteProject} from '../project/known-projects'
 import {type Project, requirePlace, requireProject} from '../project/locate'
 import {takeLock} from '../project/lock'
 import {RecoveryRecord} from '../project/recovery-record'
-import {logPruner} from '../project/run-logs'
+import {logPruner, prune} from '../project/run-logs'
 import {proveSandbox} from '../sandbox/open'
 import {onStopSignal} from '../system/stop-signals'
 import {type Display, terminalListener} from '../ui/terminal'
@@ -26,12 +26,15 @@ import {RunControl} from './control'
 import {claimDetached, detachedListener, startDetached} from './detach'
 import {EventBus} from './event-bus'
 import {keepAwake} from './keep-awake'
+import type {QuietStart} from './night/quiet-start'
 import {type ContextSettings, closeRun, newRunId, openRun} from './open-run'
 import {recoverThenOpen} from './recovery'
 
 export interface RunSettings extends ContextSettings {
   display: Display
   detach?: boolean
+  /** For a run that the system's scheduler has started, and that has no terminal. */
+  scheduled?: QuietStart
 }
 
 export interface RunRequest extends RunSettings {
@@ -91,25 +94,28 @@ class Session {
       this.loop = undefined
       await closeRun(run, recovery)
       await bus.close()
+      if (run && this.request.scheduled?.endedIdle) forgetRun(run)
       stopListening()
     }
   }
 
   private async runLoop(run: RunContext): Promise<ExitCode> {
     const {id, project, config, emit} = run
-    const {mode, prepare, display, detach, readStatus} = this.request
+    const {mode, prepare, display, detach, scheduled, readStatus} = this.request
     const inputWarnings = checkInput(project, mode)
     await proveSandbox(run)
     const loop = await prepare(run)
 
+    const held = (listener: Listener): Listener => scheduled?.hold(listener) ?? listener
+    const remote: Remote = {ask: async (request) => this.ask(request), status: async () => readStatus(project)}
     const listeners: Listener[] = [
-      journalWriter(project, id),
-      await terminalListener(display, {ask: this.ask}),
-      ...(detach ? [detachedListener(id, run.logs)] : []),
+      held(journalWriter(project, id)),
+      ...(scheduled ? [] : [await terminalListener(display, {ask: this.ask})]),
+      ...(detach || scheduled ? [held(detachedListener(id, run.logs))] : []),
       ...(config.keepAwake ? [keepAwake(run.env)] : []),
       ...(loop.listeners ?? []),
       logPruner(project, id, config.logs.keepRuns, emit),
-      ...(await notifiers(run, {ask: async (request) => this.ask(request), status: async () => readStatus(project)})),
+      ...(await notifiers(run, remote)).map(held),
     ]
     this.bus.open(listeners, {
       type: 'run-started',
@@ -134,6 +140,7 @@ class Session {
     } catch (error) {
       const problem = asProblem(error)
       if (problem?.exitCode === exitCodes.stopped) return finish(stoppedByUser)
+      if (scheduled && error instanceof NoWork) return finish({reason: 'done', message: error.message})
       const reason = problem?.exitCode === exitCodes.badInput ? 'refused' : 'error'
       const exitCode = finish({reason, message: messageOf(error), nextStep: problem?.nextStep})
       if (problem) return exitCode
@@ -150,6 +157,12 @@ class Session {
     if (!loop) throw new Problem('The run is over.', 'Use the command of the same name.')
     return loop.obey(redactDeep(request, this.bus.redact))
   }
+}
+
+/** Or a week with nothing to do would push out the logs of the nights that had. */
+function forgetRun({project, id, logs}: RunContext): void {
+  prune(logs.folder)
+  rmSync(runFolder(project, id), {recursive: true, force: true})
 }
 
 /** Each is loaded only if it is configured. */

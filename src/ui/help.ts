@@ -19,9 +19,9 @@ class CommandPage extends CommandHelp {
   }
 
   protected override defaultUsage(): string {
-    const {args, flags, takesAgentArgs} = this.command
+    const {args, flags, afterDashes} = this.command
     const words = Object.values(args).map((arg) => this.arg(arg))
-    return [...words, Object.keys(flags).length > 0 && '[FLAGS]', takesAgentArgs && '[-- AGENT_ARGS]']
+    return [...words, Object.keys(flags).length > 0 && '[FLAGS]', afterDashes && `[-- ${afterDashes}]`]
       .filter(Boolean)
       .join(' ')
   }

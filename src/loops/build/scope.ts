@@ -2,7 +2,7 @@ import {type BuildFlags, buildCommand, withoutFlags} from '../../model/build-fla
 import {didYouMean} from '../../model/nearest'
 import {stepForSetAside} from '../../model/next-step'
 import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} from '../../model/plan'
-import {Problem} from '../../model/problem'
+import {NoWork, Problem} from '../../model/problem'
 import type {RunEnd} from '../../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../../model/schedule'
 import {cli, count, someOf} from '../../model/text'
@@ -33,7 +33,7 @@ export interface BuildOptions extends BuildScope, WorkspaceOptions {
 /** `due` names the specs that await planning. */
 export function checkScope(plan: Plan, scope: BuildScope, due?: string): void {
   if (tasksOf(plan).length === 0) {
-    throw new Problem(
+    throw new NoWork(
       'The plan has no tasks.',
       due ?? `Write a spec (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\`.`,
     )

@@ -2,7 +2,7 @@ import type {Config} from '../../model/config'
 import {didYouMean} from '../../model/nearest'
 import type {Plan} from '../../model/plan'
 import type {Preview} from '../../model/preview'
-import {Problem} from '../../model/problem'
+import {NoWork, Problem} from '../../model/problem'
 import {cli, shellWord} from '../../model/text'
 import {type Project, shown} from '../../project/locate'
 import {activeRun} from '../../project/lock'
@@ -24,7 +24,7 @@ export function dueSpecs(project: Project, plan: Plan, scope: PlanScope): SpecFi
   const folder = `${shown(specsFolder(project))}/`
   if (files.length === 0 && plan.specs.length === 0) {
     const nextStep = `Describe a feature in ${folder}<name>.md (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\` again.`
-    throw new Problem(
+    throw new NoWork(
       `There are no specs in ${folder}. Empty files, and names that start with _ or ., do not count.`,
       nextStep,
     )

@@ -1,7 +1,7 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {configSchema} from '../../model/config'
+import {type ConfigInput, configSchema} from '../../model/config'
 import {redactor} from '../../model/text'
 import {loadConfig} from '../../project/config'
 import {type Project, trustedFiles} from '../../project/locate'
@@ -17,7 +17,7 @@ import {checkConfig, checkPlan} from './files'
 /** Provides what checks need, with the findings of those whose files cannot be read. */
 export async function withDoctorContext<Value>(
   project: Project,
-  options: Pick<DoctorContext, 'deep' | 'processLimits'>,
+  {settings, ...options}: Pick<DoctorContext, 'deep' | 'processLimits'> & {settings?: ConfigInput},
   use: (context: DoctorContext, unreadable: Map<Check, Result[]>) => Promise<Value>,
 ): Promise<Value> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-doctor-')))
@@ -32,7 +32,7 @@ export async function withDoctorContext<Value>(
     }
   }
   const trusted = trustedFiles(project)
-  const loaded = read(checkConfig, () => loadConfig(trusted))
+  const loaded = read(checkConfig, () => loadConfig(trusted, settings))
   const redact = redactor(loaded?.secrets ?? [])
   const context: DoctorContext = {
     ...options,

@@ -92,7 +92,7 @@ function mentionsIn(markdown) {
 function commandOf(words) {
   const command = commands.findLast(({id}) => id.split(':').every((word, index) => word === words[index]))
   if (!command) throw new Error('no such command')
-  const ours = command.takesAgentArgs && words.includes('--') ? words.indexOf('--') : undefined
+  const ours = command.afterDashes && words.includes('--') ? words.indexOf('--') : undefined
   return {command, argv: words.slice(command.id.split(':').length, ours)}
 }
 

@@ -1,3 +1,4 @@
+import {withStandInScheduler} from '../../support/schedulers'
 import {planFile, Scratch} from '../../support/scratch'
 import {blocks, type Case, done, empty, outputOf, plannerAsks, scripted, shop, withoutSpecs} from './states'
 
@@ -41,6 +42,15 @@ export const beforeARun: Record<string, Case> = {
     covers: {'project/plan-editor.ts': 'hint, task skip'},
     project: () => shop(['a', {id: 'b', dependsOn: ['a']}]),
     says: ['answer a yes', 'task remove a'],
+  },
+  'a scheduled project has moved': {
+    covers: {'api/night.ts': 'schedule remove', 'api/schedules.ts': 'schedule list'},
+    project: () => withStandInScheduler(shop()),
+    says: async (project) => {
+      await project.cli('schedule add 23:30 --force -- -n 5')
+      project.sh('rm -r .ralph-wiggum')
+      return outputOf(project, ['schedule list', 'schedule remove /'])
+    },
   },
   'a project has been set up': {
     covers: {'api/init.ts': 'init'},

@@ -12,7 +12,7 @@ import {type Case, outputOf, shop} from './states'
 const cases = {...beforeARun, ...aroundARun, ...afterARun}
 const source = new URL('../../../src/', import.meta.url)
 const placeholders = {TASK: 'a', ID: 'a', TEXT: 'yes', FEEDBACK: 'smaller', NUMBER: '1', PATH: 'TODO.md'}
-const commandName = '(?:task|spec|notify) [a-z]+|[a-z]+|--help'
+const commandName = '(?:task|spec|notify|schedule) [a-z]+|[a-z]+|--help'
 
 const title = (state: string) => `what is suggested works as pasted when ${state}`
 for (const [state, each] of Object.entries(cases)) it(title(state), () => pasteSuggestions(each))

@@ -1,0 +1,201 @@
+import {existsSync} from 'node:fs'
+import {resolve} from 'node:path'
+import {dueSpecs} from '../loops/plan/plan-scope'
+import {flagValue} from '../model/build-flags'
+import {refuseSecrets, requireCap, secretVariables} from '../model/night-rules'
+import {asProblem, Problem, unlessFails} from '../model/problem'
+import {cli, someOf} from '../model/text'
+import {loadConfig} from '../project/config'
+import {findProject, type Project, requireProject, trustedFiles} from '../project/locate'
+import {liveHolder, withEditLock} from '../project/lock'
+import {PlanStore} from '../project/plan-store'
+import {
+  allSchedules,
+  forgetSchedule,
+  lastNight,
+  readSchedule,
+  type Schedule,
+  saveSchedule,
+  scheduleFile,
+  scheduleLock,
+  scheduleName,
+  scheduleText,
+} from '../project/schedules'
+import type {RunSettings} from '../run/session'
+import {chooseScheduler, schedulers} from '../schedulers/registry'
+import type {Entry, EntryFile} from '../schedulers/scheduler'
+import type {Check} from '../setup/doctor/check'
+import {checkGitHub, checkRemote} from '../setup/doctor/remote'
+import {variablesToCarry, withOnlyVariables} from '../system/bare-environment'
+import {findProgram} from '../system/platform/find-program'
+import {canonical} from '../system/platform/paths'
+import {gitOutput} from '../system/repository'
+import type {ScheduleStatus} from '../ui/schedule-lines'
+import {type DoctorOptions, diagnose} from './doctor'
+import {scheduledProject} from './night'
+import type {BuildRequest} from './runs'
+
+interface Asked {
+  time: string
+  flags: string[]
+  request: RunSettings
+  options: BuildRequest
+  /** This program's own file. */
+  script: string
+}
+
+/** Refuses what could never run, and changes nothing. */
+export function draftSchedule({time, flags, request, options, script}: Asked): Schedule {
+  const project = requireProject()
+  const {config, secrets} = loadConfig(trustedFiles(project), request.settings)
+  refuseSecrets(flags, process.env, secrets)
+  requireCap(config)
+  requireBranch(project, options.branch)
+  if (options.spec) dueSpecs(project, new PlanStore(trustedFiles(project)).plan, {spec: options.spec, force: false})
+  return {
+    name: scheduleName(project.dir),
+    dir: project.dir,
+    time: time.padStart(5, '0'),
+    flags,
+    env: variablesToCarry(process.env),
+    scheduler: chooseScheduler().id,
+    program: [lastingNode(), script],
+    addedAt: new Date().toISOString(),
+  }
+}
+
+function requireBranch({dir, repository}: Project, branch: string | undefined): void {
+  const succeeds = (...args: string[]): boolean => unlessFails(() => gitOutput(dir, args)) !== undefined
+  if (!repository || !succeeds('rev-parse', '--verify', 'HEAD'))
+    throw new Problem('A scheduled build works in a worktree, which needs git and a commit.', 'Make a first commit.')
+  if (branch !== undefined && !succeeds('check-ref-format', '--branch', branch))
+    throw new Problem(`"${branch}" is not a valid branch name.`, 'Choose another, such as ralph/night.')
+}
+
+/** A link on the PATH, such as Homebrew's, outlives an upgrade. fnm's does not outlive the shell. */
+function lastingNode(): string {
+  const link = findProgram('node')
+  const lasts = link && !link.includes('fnm_multishells') && canonical(link) === canonical(process.execPath)
+  return lasts ? link : process.execPath
+}
+
+function entryOf({name, time, program}: Schedule): Entry {
+  const command = [...program, 'schedule', 'run', scheduleFile(name)]
+  const broken = command.find((word) => /\p{Cc}/u.test(word))
+  if (broken)
+    throw new Problem(
+      `No scheduler takes a path with a control character: ${JSON.stringify(broken)}`,
+      'Rename that folder.',
+    )
+  return {name, time, command}
+}
+
+export function filesOf(schedule: Schedule): EntryFile[] {
+  const own = {place: scheduleFile(schedule.name), text: scheduleText(schedule)}
+  return [...schedulers[schedule.scheduler].filesFor(entryOf(schedule)), own]
+}
+
+/** `doctor --deep`, with no more variables than the night will have. */
+export function diagnoseNight(
+  schedule: Schedule,
+  {request, options}: Pick<Asked, 'request' | 'options'>,
+  reporting: Pick<DoctorOptions, 'processLimits' | 'onFinding'>,
+): ReturnType<typeof diagnose> {
+  const provided = schedulers[schedule.scheduler].provides.map((name) => [name, process.env[name]])
+  const env = {...Object.fromEntries(provided), ...schedule.env}
+  const moreChecks: Record<string, Check> = {
+    ...((options.push || options.pr) && {remote: (context) => checkRemote(context, options.branch)}),
+    ...((options.pr || flagValue(schedule.flags, 'import-label')) && {github: checkGitHub}),
+  }
+  const {settings} = request
+  return withOnlyVariables(env, () => diagnose({...reporting, settings, moreChecks, deep: true, scheduled: true}))
+}
+
+export function secretsLeftOut({env}: Schedule): string[] {
+  const names = secretVariables(process.env).filter((name) => !(name in env))
+  if (names.length === 0) return []
+  return [
+    `A schedule stores no secret, so the night will not have ${someOf(names)}. The agent, gh and Telegram need a login of their own.`,
+  ]
+}
+
+/** If the scheduler refuses, what was there before stays. */
+export function installSchedule(schedule: Schedule): {replaced?: Schedule; warnings: string[]} {
+  const {name} = schedule
+  const scheduler = schedulers[schedule.scheduler]
+  const entry = entryOf(schedule)
+  return oneAtATime(() => {
+    const replaced = readSchedule(scheduleFile(name))
+    saveSchedule(schedule)
+    try {
+      scheduler.install(entry)
+    } catch (error) {
+      unlessFails(() =>
+        replaced?.scheduler === scheduler.id ? scheduler.install(entryOf(replaced)) : scheduler.remove(name),
+      )
+      if (replaced) saveSchedule(replaced)
+      else forgetSchedule(name)
+      throw error
+    }
+    if (replaced && replaced.scheduler !== scheduler.id) schedulers[replaced.scheduler].remove(name)
+    const gone = allSchedules().flatMap((other) => troubleFrom(() => scheduledProject(other)) ?? [])
+    return {replaced, warnings: [...scheduler.warnings(), ...gone]}
+  })
+}
+
+/** `dir` need not exist any more. Without it, the project is the one here. */
+export function removeSchedule(dir: string | undefined): Schedule {
+  const asked = resolve(dir ?? requireProject().dir)
+  const all = allSchedules()
+  const scheduleIn = (folder: string | undefined): Schedule | undefined => all.find((each) => each.dir === folder)
+  const schedule = scheduleIn(asked) ?? scheduleIn(unlessFails(() => findProject(asked)?.dir))
+  if (!schedule) throw new Problem(`${asked} has no schedule.`, `\`${cli} schedule list\` shows those that there are.`)
+  oneAtATime(() => {
+    schedulers[schedule.scheduler].remove(schedule.name)
+    forgetSchedule(schedule.name)
+  })
+  return schedule
+}
+
+/** All schedules may share one crontab. */
+function oneAtATime<Result>(change: () => Result): Result {
+  return withEditLock(scheduleLock('edit'), change)
+}
+
+export function listSchedules(): ScheduleStatus[] {
+  const turn = liveHolder(scheduleLock('turn'))
+  return allSchedules().map((schedule) => {
+    const {name, dir, time, flags, scheduler} = schedule
+    const night = liveHolder(scheduleLock(name))
+    const underWay = night?.pid === turn?.pid ? 'running' : 'waiting'
+    return {
+      name,
+      dir,
+      time,
+      flags,
+      scheduler,
+      state: night ? underWay : 'scheduled',
+      trouble: troubleFrom(() => requireStartable(schedule)) ?? null,
+      lastNight: lastNight(name) ?? null,
+    }
+  })
+}
+
+function requireStartable(schedule: Schedule): void {
+  scheduledProject(schedule)
+  const missing = schedule.program.find((file) => !existsSync(file))
+  if (missing) throw new Problem(`${missing} is gone, so nothing starts.`, 'Add the schedule again.')
+  if (!schedulers[schedule.scheduler].has(schedule.name))
+    throw new Problem(`Its entry in ${schedule.scheduler} is gone or turned off.`, 'Add the schedule again.')
+}
+
+function troubleFrom(check: () => unknown): string | undefined {
+  try {
+    check()
+    return undefined
+  } catch (error) {
+    const problem = asProblem(error)
+    if (!problem) throw error
+    return `${problem.message} ${problem.nextStep}`
+  }
+}
