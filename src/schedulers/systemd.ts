@@ -15,11 +15,11 @@ export const systemd: Scheduler = {
     {place: unitFile(entry.name, 'timer'), text: timerUnit(entry)},
   ],
   install(entry) {
+    // A timer that is running could take its new time for one that it has missed.
+    ask('systemctl', ['--user', 'stop', `${entry.name}.timer`])
     for (const {place, text} of systemd.filesFor(entry)) writeWhole(place, text)
     tell('systemctl', ['--user', 'daemon-reload'])
-    tell('systemctl', ['--user', 'enable', `${entry.name}.timer`])
-    // A timer that is already running could take its new time for one that it has missed.
-    tell('systemctl', ['--user', 'restart', `${entry.name}.timer`])
+    tell('systemctl', ['--user', 'enable', '--now', `${entry.name}.timer`])
   },
   has: (name) => existsSync(unitFile(name, 'timer')) && ask('systemctl', ['--user', 'is-enabled', `${name}.timer`]).ok,
   remove(name) {

@@ -1,6 +1,12 @@
 import type {EventOf, Listener, RunEvent} from '../../model/events'
 
-const signsOfWork: readonly RunEvent['type'][] = ['attempt-started', 'task-done', 'task-added', 'waiting']
+const signsOfWork: readonly RunEvent['type'][] = [
+  'attempt-started',
+  'task-done',
+  'task-added',
+  'waiting',
+  'awaiting-answers',
+]
 const endsWithNothingToDo: readonly EventOf<'run-ended'>['reason'][] = ['done', 'stuck']
 
 /**

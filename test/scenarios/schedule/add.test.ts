@@ -48,7 +48,7 @@ test('a systemd timer is preferred, and takes the place of an entry in cron', as
   expect(stderr).toContain('loginctl enable-linger')
   await project.cli('schedule remove')
   expect(units()).toBe('')
-  expect(project.read('../systemctl.log')).toMatch(/daemon-reload\n--user enable .*restart .*disable --now/s)
+  expect(project.read('../systemctl.log')).toMatch(/stop .*daemon-reload\n--user enable --now .*disable --now/s)
 })
 
 test('--dry-run prints the entry and the variables, with no secret, and changes nothing', async () => {

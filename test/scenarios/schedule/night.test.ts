@@ -4,6 +4,7 @@ import {expect, test} from 'vitest'
 import {ofSameUser, startAsCron, withStandInScheduler} from '../../support/schedulers'
 import {configFile, planFile, plannedProject} from '../../support/scratch'
 import {TelegramMock} from '../../support/telegram-mock'
+import {scripted} from '../suggestions/states'
 
 const listed = async (project) => JSON.parse((await project.cli('schedule list --json', {cwd: project.root})).stdout)
 const entryOf = async (project) => (await listed(project)).find(({dir}) => dir === project.dir)
@@ -45,6 +46,15 @@ test('a night builds in a worktree with its flags, and the next, with nothing to
   expect((await entryOf(project)).lastNight.outcome).toBe('idle')
 })
 
+test('a spec that was written by day is planned and built on top of the night before', async () => {
+  const project = withStandInScheduler(scripted(plannedProject(['a'])))
+  const night = await schedule(project)
+  await night()
+  project.write('.ralph-wiggum/specs/tax.md', '# Tax\n\nAdd tax.\n')
+  expect(await night()).toMatchObject({exitCode: 0, all: ''})
+  expect(await project.status()).toMatchObject({counts: {completed: 2, pending: 0}})
+})
+
 test('a project with no specs is silent too', async () => {
   const {phone, project} = await withPhone()
   project.sh('rm .ralph-wiggum/specs/cart.md')
@@ -83,8 +93,8 @@ test.each([
 test('a project waits for its turn, and gets it when the other is killed', async () => {
   const shop = withStandInScheduler(plannedProject(['a']))
   const blog = ofSameUser(shop, plannedProject(['c']))
-  // The agent ends by itself once its run has gone.
-  shop.script({a: {sh: 'touch "$STAND_IN/began"; while [ -e "$STAND_IN/began" ]; do sleep 0.1; done'}})
+  const lingers = {sh: 'touch "$STAND_IN/began"; while [ -e "$STAND_IN/began" ]; do sleep 0.1; done'}
+  shop.script({a: [lingers, {sh: 'touch a.txt'}]})
   const startShop = await schedule(shop)
   const startBlog = await schedule(blog, undefined, {user: shop, time: '23:45'})
   const first = startShop()
@@ -98,6 +108,7 @@ test('a project waits for its turn, and gets it when the other is killed', async
   expect(await second).toMatchObject({exitCode: 0})
   expect(blog.calls()).toHaveLength(1)
   shop.sh('rm ../began')
+  expect(await startShop(), 'the next night recovers').toMatchObject({exitCode: 0})
 })
 
 test('of two projects that are due together, the one whose last night ended first goes first', async () => {
