@@ -1,3 +1,4 @@
+import type {Allowance} from '../model/allowance'
 import type {StateFolder} from '../model/state-folder'
 import type {Usage} from '../model/usage'
 
@@ -23,9 +24,11 @@ export type AgentEvent =
   | {kind: 'final'; text: string}
   /** Added to what earlier events reported. */
   | {kind: 'usage'; usage: Usage}
+  /** Only a subscriber's agent gives one. */
+  | {kind: 'allowance'; allowance: Allowance}
   /** From the agent's error channel. Later work overcomes it. */
   | {kind: 'error'; error: AgentError}
-  /** The agent has finished, even if its process lives on. Only usage is read after this. */
+  /** The agent has finished, even if its process lives on. Only usage and the allowance are read after this. */
   | {kind: 'end'}
   /** Its turn is over, but a background task or a timer of its own may wake it. After a marker, this is the end. */
   | {kind: 'pause'}
@@ -76,6 +79,14 @@ interface Sessions {
   canResume?: true
   /** After a resume, its figures include the session's earlier turns. */
   reportsTotals?: true
+  files?: SessionFiles
+}
+
+/** Where a program keeps its sessions, if the allowance is there and not in its stream. */
+export interface SessionFiles {
+  folder(env: NodeJS.ProcessEnv, home: string): string
+  nameEnd(id: string): string
+  allowanceIn(line: string): Allowance | undefined
 }
 
 /** Describes a CLI and never runs it. */
@@ -92,6 +103,8 @@ export interface Agent {
   /** A variable whose key the agent bills even when it is logged in with a subscription. */
   billedKey?: string
   reportsCost?: true
+  /** How much of a subscription is used, and whether it is on paid extra usage. */
+  reportsAllowance?: boolean
   /** Not even tokens. */
   reportsNothing?: boolean
   /** The spending that its figures miss, as it would follow "They leave out". */

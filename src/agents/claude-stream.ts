@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {totalTokens} from '../model/usage'
 import type {AgentEvent, CountedUsage, Decoder, FailureKind} from './agent'
+import {allowanceOf, limitInfo} from './claude-allowance'
 import {resultUsage, tokenCounts, usageMeter, usageOf} from './claude-usage'
 import {end, failed, jsonLines, maybe, on, typed} from './json-lines'
 
@@ -41,9 +42,7 @@ const result = typed('result', {
 
 const retry = typed('system', {subtype: z.literal('api_retry'), error: z.string(), error_status: maybe(z.number())})
 const systemError = typed('system', {subtype: z.string().startsWith('error'), error: errorText})
-const limitState = typed('rate_limit_event', {
-  rate_limit_info: z.object({status: z.string(), resetsAt: maybe(z.number()), isUsingOverage: maybe(z.boolean())}),
-})
+const limitState = typed('rate_limit_event', {rate_limit_info: limitInfo})
 const taskStart = typed('system', {subtype: z.literal('task_started'), is_backgrounded: maybe(z.boolean())})
 
 /** These start no task, and yet wake the agent later. */
@@ -124,7 +123,8 @@ export function claudeStream(dialect: Dialect = {}, counted?: CountedUsage): Dec
       // With paid extra usage, requests go through although the plan's limit rejects them.
       const isReached = limit.status === 'rejected' && !limit.isUsingOverage
       resetsAt = isReached && limit.resetsAt ? limit.resetsAt * 1000 : undefined
-      return isReached ? [failed('The usage limit is reached.', {kind: 'limit', resetsAt})] : []
+      const report = {kind: 'allowance', allowance: allowanceOf(limit)} as const
+      return isReached ? [report, failed('The usage limit is reached.', {kind: 'limit', resetsAt})] : [report]
     }),
     on(result, (line) => {
       const usage = dialect.usagePerMessage ? undefined : meter(line)

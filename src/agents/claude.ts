@@ -11,6 +11,7 @@ export const claude: Agent = {
   billing: 'https://console.anthropic.com/settings/billing',
   billedKey: 'ANTHROPIC_API_KEY',
   reportsCost: true,
+  reportsAllowance: true,
   state: (env, home) => [
     {
       path: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import {type Agent, type AgentEvent, when} from './agent'
+import {allowanceInSession} from './codex-allowance'
 import {end, failed, jsonLines, maybe, on, tokens, typed, used} from './json-lines'
 import {idAt} from './session-id'
 
@@ -19,6 +20,8 @@ const completed = typed('turn.completed', {
   usage: maybe(z.object({input_tokens: tokens, cached_input_tokens: tokens, output_tokens: tokens})),
 })
 
+const codexHome = (env: NodeJS.ProcessEnv, home: string): string => env.CODEX_HOME || `${home}/.codex`
+
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
@@ -27,10 +30,11 @@ export const codex: Agent = {
   login: 'codex login',
   billing: 'https://platform.openai.com/settings/organization/billing',
   billedKey: 'CODEX_API_KEY',
+  reportsAllowance: true,
   leavesOut: 'subagents, and attempts that end in an error',
   state: (env, home) => [
     {
-      path: env.CODEX_HOME || `${home}/.codex`,
+      path: codexHome(env, home),
       settings: [
         'config.toml',
         'hooks.json',
@@ -50,6 +54,11 @@ export const codex: Agent = {
     openArgs: (id) => ['resume', id],
     canResume: true,
     reportsTotals: true,
+    files: {
+      folder: (env, home) => `${codexHome(env, home)}/sessions`,
+      nameEnd: (id) => `-${id}.jsonl`,
+      allowanceIn: allowanceInSession,
+    },
   },
   launch: ({model, allowAll, plugins, marks = {}, resume, extraArgs}) => ({
     args: [

@@ -15,6 +15,7 @@ export function customAgent(id: string, definition: CustomAgent, format: Agent |
     name: id,
     binary: /[/\\]/.test(command) ? resolve(projectDir, command) : command,
     reportsCost: format?.reportsCost,
+    reportsAllowance: format?.reportsAllowance && !format.sessions?.files,
     reportsNothing: !format,
     // The user's program might take a request for a session for a prompt.
     leavesOut: format?.exportSession ? 'subagents' : format?.leavesOut,

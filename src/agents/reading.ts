@@ -13,6 +13,7 @@ export interface Reading {
   /** The tools that the agent was not allowed to use. */
   denied: string[]
   usage: Usage | null
+  isSubscriber?: true
   /** Whether the model said or did anything. */
   active: boolean
   ended: boolean
@@ -26,6 +27,7 @@ export function read(reading: Reading, event: AgentEvent, promises?: Promises): 
   const verdictAfter = (text: string): string | undefined =>
     text.includes('<') && readSignal(text, promises) ? text : reading.verdict
   if (event.kind === 'usage') return {...reading, usage: addUsage(reading.usage ?? noUsage, event.usage)}
+  if (event.kind === 'allowance') return {...reading, isSubscriber: true}
   if (reading.ended) return reading
   switch (event.kind) {
     case 'text':

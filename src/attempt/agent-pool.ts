@@ -1,24 +1,16 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {type AgentEntry, formatEntry} from '../model/agent-entry'
-import {formatDuration, formatLocalTime} from '../model/duration'
-import type {AgentMode, Notice} from '../model/events'
+import {formatLocalTime} from '../model/duration'
+import {type AgentMode, info, type Notice} from '../model/events'
 import {retryTime} from '../model/limit-wait'
 import type {Outage, Step} from '../model/outcome'
 import type {RunEnd} from '../model/run-end'
 import type {ExecContext} from '../sandbox/exec-context'
 import {introduceSandbox} from '../sandbox/open'
+import {type Absence, bySoonest, whyNotWait} from './absence'
 import {AgentChoices, type AgentOptions, type Runner} from './agent-choices'
+import {Allowances} from './allowances'
 import type {Budget} from './budget'
-
-interface Absence {
-  setback: Outage
-  /** Infinite for an agent that cannot work at all. */
-  until: number
-  since: number
-  strikes: number
-  /** What the user has been told of it. */
-  told?: 'out' | 'waiting'
-}
 
 /** Which of a mode's agents can work now, and the wait when none can. */
 export class AgentPool {
@@ -27,6 +19,7 @@ export class AgentPool {
   constructor(
     private readonly run: ExecContext,
     private readonly budget: Budget,
+    private readonly allowances: Allowances,
     readonly mode: AgentMode,
     readonly choices: AgentChoices,
   ) {
@@ -44,11 +37,11 @@ export class AgentPool {
     for (;;) {
       const candidates = this.choices.candidates(entry, isLastTry)
       const absent = candidates.flatMap((runner) => {
-        const absence = this.absences.get(runner)
+        const absence = this.absenceOf(runner)
         return absence && absence.until > Date.now() ? {runner, absence} : []
       })
       const runner = candidates.find((candidate) => !absent.some((away) => away.runner === candidate))
-      const [soonest] = absent.toSorted((a, b) => Math.sign(a.absence.until - b.absence.until) || 0)
+      const [soonest] = absent.toSorted((a, b) => bySoonest(a.absence, b.absence))
       if (runner) {
         for (const away of absent) this.announce(away.runner, away.absence, runner)
         this.choices.took(runner)
@@ -56,7 +49,9 @@ export class AgentPool {
       }
       if (!soonest) throw new Error('There is always an agent to choose')
       for (const away of absent) if (away !== soonest) this.announce(away.runner, away.absence)
-      const end = this.whyNotWait(soonest.absence) ?? (await this.wait(soonest.runner, soonest.absence, whyHalt))
+      const end =
+        whyNotWait(soonest.absence, this.run.config.limits, this.budget.deadline) ??
+        (await this.wait(soonest.runner, soonest.absence, whyHalt))
       if (end) return end
     }
   }
@@ -83,6 +78,19 @@ export class AgentPool {
     return whyHalt() ?? this.wait(runner, {setback, until, since, strikes: errorsInARow, told: 'waiting'}, whyHalt)
   }
 
+  /** What its allowance says may have been heard by another model, mode or run. */
+  private absenceOf(runner: Runner): Absence | undefined {
+    const hold = this.allowances.holdOn(runner)
+    const known = this.absences.get(runner)
+    if (!hold) return known
+    const now = Date.now()
+    const until = retryTime({at: hold.until, exact: true}, 1, now, 0)
+    if (known && known.until >= until) return known
+    const absence = {setback: hold, until, since: now, strikes: 0}
+    this.absences.set(runner, absence)
+    return absence
+  }
+
   private setAbsence(runner: Runner, setback: Outage | undefined): void {
     const now = Date.now()
     const earlier = this.absences.get(runner)
@@ -106,18 +114,6 @@ export class AgentPool {
     })
   }
 
-  private whyNotWait({setback, until, since}: Absence): RunEnd | undefined {
-    if (setback.kind === 'unavailable')
-      return {reason: 'agent-unavailable', message: setback.reason, nextStep: setback.nextStep}
-    const {maxWait} = this.run.config.limits
-    if (until - since <= maxWait) return undefined
-    return {
-      reason: 'usage-limit',
-      message: `${setback.reason} Waiting that out would take more than limits.maxWait (${formatDuration(maxWait)}).`,
-      nextStep: `Come back ${setback.reset ? `after ${formatLocalTime(until)}` : 'later'} and run the same command, or add a --fallback agent.`,
-    }
-  }
-
   private async wait(runner: Runner, absence: Absence, whyHalt: () => RunEnd | undefined): Promise<RunEnd | undefined> {
     const {until, setback, told} = absence
     this.run.emit({
@@ -137,13 +133,13 @@ export class AgentPool {
     if (absence.told) return
     absence.told = 'out'
     const {setback, until} = absence
-    const details = setback.kind === 'limited' ? {until: new Date(until).toISOString()} : {nextStep: setback.nextStep}
     this.run.emit({
       type: 'agent-out',
       agent: nameOf(runner),
       reason: setback.reason,
       successor: standIn && nameOf(standIn),
-      ...details,
+      until: Number.isFinite(until) ? new Date(until).toISOString() : undefined,
+      nextStep: setback.kind === 'unavailable' ? setback.nextStep : undefined,
     })
   }
 }
@@ -161,20 +157,24 @@ function launchKey({agent, extraArgs}: Runner): string {
 export class AgentPools {
   private readonly pools = new Map<AgentMode, AgentPool>()
   private readonly worked = new Set<string>()
+  readonly allowances: Allowances
 
   constructor(
     private readonly run: ExecContext,
     private readonly budget: Budget,
     private readonly options: AgentOptions,
-  ) {}
+  ) {
+    this.allowances = new Allowances(run)
+  }
 
   /** The first call for a mode refuses agents that could not work. */
   for(mode: AgentMode): AgentPool {
-    const {run, budget} = this
+    const {run, budget, allowances} = this
     // What followed `--` was written for the agent that builds.
     const options =
       mode === 'review' && run.config.agents.review.agent ? {...this.options, extraArgs: []} : this.options
-    const pool = this.pools.get(mode) ?? new AgentPool(run, budget, mode, new AgentChoices(run, mode, options))
+    const pool =
+      this.pools.get(mode) ?? new AgentPool(run, budget, allowances, mode, new AgentChoices(run, mode, options))
     this.pools.set(mode, pool)
     return pool
   }
@@ -195,11 +195,12 @@ export class AgentPools {
   /** Says what the user should know before the first attempt, each thing once. */
   async introduce(): Promise<void> {
     const all = [...this.pools.values()].map(({choices}) => choices)
-    await introduceSandbox(
-      this.run,
-      all.flatMap(({runners}) => runners.map(({agent}) => agent)),
-    )
+    const agents = all.flatMap(({runners}) => runners.map(({agent}) => agent))
+    await introduceSandbox(this.run, agents)
+    this.allowances.introduce(agents)
+    const {deadline} = this.budget
     const notices: Notice[] = []
+    if (Number.isFinite(deadline)) notices.push(info(`No attempt starts after ${formatLocalTime(deadline)}.`))
     for (const choices of all) notices.push(...(await choices.notices()))
     for (const notice of new Map(notices.map((each) => [each.text, each])).values()) this.run.emit(notice)
   }

@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import type {AgentEvent, CountedUsage} from '../agents/agent'
 import {describeInput, emptyReading, type Reading, read} from '../agents/reading'
 import {countTotal} from '../agents/session-totals'
+import type {Allowance} from '../model/allowance'
 import type {EventOf} from '../model/events'
 import {type Promises, readSignal} from '../model/markers'
 import {cut} from '../model/text'
@@ -17,6 +18,7 @@ import type {Ending, Launch} from '../system/supervise'
 import type {Runner} from './agent-choices'
 import {MarkingShell, marksIn} from './marks'
 import {usageOfSessions} from './session-usage'
+import {storedAllowance} from './stored-allowance'
 
 export interface Assignment {
   runner: Runner
@@ -36,6 +38,8 @@ export interface Assignment {
   resume?: {id: string; counted: CountedUsage}
   /** Tells the prompt file of an attempt's later process from that of its first. */
   part?: number
+  /** Called at once, since other workers and the phone should not wait for the end of the attempt. */
+  onAllowance?(allowance: Allowance): void
 }
 
 export interface AgentRun {
@@ -94,7 +98,8 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     reading = read(reading, event, assignment.promises)
     if (event.kind === 'text') show({kind: 'text', text: event.text})
     if (event.kind === 'tool') show({kind: 'tool', tool: event.name, text: describeInput(event.input)})
-    if (event.kind === 'usage' || (reading.ended && linger)) return
+    if (event.kind === 'allowance') assignment.onAllowance?.(event.allowance)
+    if (event.kind === 'usage' || event.kind === 'allowance' || (reading.ended && linger)) return
     clearTimeout(linger)
     // Some agents have no closing event, so a marker that nothing follows counts as one.
     const seemsFinished =
@@ -125,6 +130,10 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     if (decode.sessions) for (const event of await usageOfSessions(run, assignment, decode.sessions)) onEvent(event)
     if (sessions?.reportsTotals && id && reading.usage)
       reading = {...reading, usage: countTotal(counted, id, reading.usage)}
+    const allowance = sessions?.files && id && (await storedAllowance(sessions.files, id, assignment.env))
+    if (allowance) onEvent({kind: 'allowance', allowance})
+    if (reading.isSubscriber && reading.usage?.costUsd)
+      reading = {...reading, usage: {...reading.usage, costIsEstimate: true}}
     return {reading, ending, stderr: stderr.text(), session: id ? {id, counted} : undefined}
   } finally {
     clearTimeout(linger)

@@ -126,7 +126,8 @@ async function probeIfPersistent(
   said: Claim | Objection,
   wasResumed: boolean,
 ): Promise<Claim | Objection> {
-  if (!isOpenError(said) || !needsProbe(said, errorsBefore + 1) || run.budget.exhausted()) return said
+  if (!isOpenError(said) || !needsProbe(said, errorsBefore + 1)) return said
+  if (run.budget.exhausted() || run.agents.allowances.holdOn(runner)) return said
   return withCause(blame(said, await probe(run, runner, job)), {resumeFailed: wasResumed})
 }
 

@@ -1,15 +1,18 @@
-import type {Agent} from '../agents/agent'
+import {type Agent, when} from '../agents/agent'
 import type {Config} from '../model/config'
-import {formatDuration} from '../model/duration'
+import {formatDuration, formatLocalTime} from '../model/duration'
 import type {EventOf} from '../model/events'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
 import {cli, count} from '../model/text'
+import {nextTimeOfDay} from '../model/time-of-day'
 import {addUsage, formatCost, formatTokens, noUsage, totalTokens, type Usage} from '../model/usage'
 
 /** What the run has spent and how it is faring, against its caps and its circuit breaker. */
 export class Budget {
   private readonly start = Date.now()
+  /** The time of `limits.until`, and otherwise infinite. */
+  readonly deadline: number
   iterations = 0
   private usage: Usage = noUsage
   private cutOffAttempts = 0
@@ -20,7 +23,9 @@ export class Budget {
   constructor(
     private readonly limits: Config['limits'],
     private readonly warn: (text: string) => void,
-  ) {}
+  ) {
+    this.deadline = limits.until ? nextTimeOfDay(limits.until, this.start) : Number.POSITIVE_INFINITY
+  }
 
   /** A cap that cannot be measured would be no cap. One that is measured in part gets a warning. */
   requireMeters(agents: readonly Agent[]): void {
@@ -38,6 +43,11 @@ export class Budget {
       )
     for (const {name, leavesOut} of agents) {
       if (leavesOut && (maxCostUsd || maxTokens)) this.warnOfGap(`The figures of ${name} leave out ${leavesOut}`)
+    }
+    const {maxQuota, overage} = this.limits
+    const flags = [...when(maxQuota, '--max-quota'), ...when(overage === false, '--no-overage')].join(' and ')
+    for (const {name, reportsAllowance} of agents) {
+      if (flags && !reportsAllowance) this.warnOnce(`${name} reports no allowance, so ${flags} cannot hold for it.`)
     }
   }
 
@@ -57,9 +67,13 @@ export class Budget {
   }
 
   private warnOfGap(gap: string): void {
-    if (this.warned.has(gap)) return
-    this.warned.add(gap)
-    this.warn(`${gap}, so the run may spend more than its cap. --max-time and --max-iterations always hold.`)
+    this.warnOnce(`${gap}, so the run may spend more than its cap. --max-time and --max-iterations always hold.`)
+  }
+
+  private warnOnce(text: string): void {
+    if (this.warned.has(text)) return
+    this.warned.add(text)
+    this.warn(text)
   }
 
   /** Progress is a changed file or a signal. */
@@ -98,6 +112,7 @@ export class Budget {
     return (
       cap('max-iterations', this.iterations, limits.maxIterations, (limit) => count(limit, 'iteration')) ??
       cap('max-time', Date.now() - this.start, limits.maxTime, (limit) => `${formatDuration(limit)} run time`) ??
+      cap('until', Date.now(), this.deadline, (time) => `working until ${formatLocalTime(time)}`) ??
       cap('max-cost', usage.costUsd ?? 0, limits.maxCostUsd, (limit) => `${formatCost(limit)} cost`) ??
       cap('max-tokens', totalTokens(usage), limits.maxTokens, formatTokens) ??
       breaker('consecutive-failures', this.failedTasks, limits.consecutiveFailures, 'tasks in a row failed') ??

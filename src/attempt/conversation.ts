@@ -1,4 +1,5 @@
 import type {CountedUsage} from '../agents/agent'
+import type {Allowance} from '../model/allowance'
 import {info} from '../model/events'
 import {type Objection, ranItsCourse} from '../model/outcome'
 import {redactDeep} from '../model/text'
@@ -71,7 +72,8 @@ export class Conversation {
     const {runner, promises} = assignment
     this.processes += 1
     const part = this.processes > 1 ? this.processes : undefined
-    const own = await runAgent(run, {...assignment, prompt: run.redact(text), resume, part})
+    const onAllowance = (allowance: Allowance): void => run.agents.allowances.note(runner.agent, allowance)
+    const own = await runAgent(run, {...assignment, prompt: run.redact(text), resume, part, onAllowance})
     this.count(own)
 
     const {reading, session} = own
@@ -90,6 +92,7 @@ export class Conversation {
     const {tools, usage, final, active} = agentRun.reading
     run.budget.spend(usage, wasCutOff(agentRun))
     if (active || final) run.agents.noteWorked(this.assignment.runner)
+    if (final) run.agents.allowances.expectFigure(this.assignment.runner)
     if (usage) this.usage = addUsage(this.usage ?? noUsage, usage)
     if (final) this.finals.push(run.redact(final))
     for (const [name, calls] of Object.entries(tools)) this.tools.set(name, (this.tools.get(name) ?? 0) + calls)

@@ -1,6 +1,7 @@
 import {mkdtempSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
+import type {Allowance} from '../model/allowance'
 import type {Config} from '../model/config'
 import type {Outcome} from '../model/outcome'
 import {redactDeep} from '../model/text'
@@ -40,7 +41,8 @@ export async function probe(
   const {dir, discard} = await throwawayProject(run)
   const env = {...run.env, RALPH_MODE: 'probe'}
   const timeoutMs = probeLimits(run.config).timeout
-  const assignment = {runner, prompt: probePrompt, dir, env, iteration, logName, stop, timeoutMs}
+  const onAllowance = (allowance: Allowance): void => run.agents.allowances.note(runner.agent, allowance)
+  const assignment = {runner, prompt: probePrompt, dir, env, iteration, logName, stop, timeoutMs, onAllowance}
   const agentRun = await runAgent(run, assignment).finally(discard)
   const {tools, usage} = agentRun.reading
   run.budget.spend(usage, wasCutOff(agentRun))

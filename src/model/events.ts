@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import {agentAllowanceSchema} from './allowance'
 import {judgementSchema} from './audit'
 import {estimateSchema} from './estimate'
 import {parallelismSchema} from './parallelism'
@@ -65,6 +66,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     nextStep: z.string().optional(),
     successor: z.string().optional(),
   }),
+  event('allowance', agentAllowanceSchema.shape),
   event('gate-started', {taskId: z.string().optional(), command: z.string()}),
   event('gate-ended', {
     taskId: z.string().optional(),

@@ -15,6 +15,8 @@ export const exitCodeOf = {
   'cannot-park': exitCodes.stuck,
   'max-iterations': exitCodes.capped,
   'max-time': exitCodes.capped,
+  until: exitCodes.capped,
+  'max-quota': exitCodes.capped,
   'max-cost': exitCodes.capped,
   'max-tokens': exitCodes.capped,
   'consecutive-failures': exitCodes.capped,

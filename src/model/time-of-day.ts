@@ -11,5 +11,9 @@ export function nextTimeOfDay(time: string, now: number): number {
   // By the calendar, since a day on which the clocks change does not have 24 hours.
   const inDays = (days: number): number =>
     new Date(today.getFullYear(), today.getMonth(), today.getDate() + days, hours, minutes).getTime()
-  return inDays(0) > now ? inDays(0) : inDays(1)
+  const first = inDays(0)
+  if (first > now) return first
+  // When the clocks go back, an hour comes twice.
+  const second = first + 3_600_000
+  return second > now && new Date(second).getHours() === hours ? second : inDays(1)
 }

@@ -6,6 +6,8 @@ export const usageSchema = z.object({
   cachedTokens: z.number(),
   outputTokens: z.number(),
   costUsd: z.number().nullable(),
+  /** Some of the cost is what an API would have charged for work that a subscription covered. */
+  costIsEstimate: z.boolean().optional(),
 })
 export type Usage = z.infer<typeof usageSchema>
 
@@ -17,6 +19,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cachedTokens: a.cachedTokens + b.cachedTokens,
     outputTokens: a.outputTokens + b.outputTokens,
     costUsd: a.costUsd === null && b.costUsd === null ? null : (a.costUsd ?? 0) + (b.costUsd ?? 0),
+    ...((a.costIsEstimate || b.costIsEstimate) && {costIsEstimate: true}),
   }
 }
 
@@ -34,8 +37,9 @@ export function totalTokens(usage: Usage): number {
   return usage.inputTokens + usage.cachedTokens + usage.outputTokens
 }
 
-export function formatCost(costUsd: number): string {
-  return costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`
+export function formatCost(costUsd: number, isEstimate = false): string {
+  const amount = costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`
+  return isEstimate ? `${amount} (estimate)` : amount
 }
 
 export function formatTokens(tokens: number): string {

@@ -200,7 +200,7 @@ function endLines(how: string, event: EventOf<'run-ended'>, mode: AgentMode): (s
     ...Object.entries(others).flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : [])),
   ]
   const spent = [formatDuration(event.durationMs)]
-  if (usage.costUsd !== null) spent.push(formatCost(usage.costUsd))
+  if (usage.costUsd !== null) spent.push(formatCost(usage.costUsd, usage.costIsEstimate))
   else if (totalTokens(usage) > 0) spent.push(formatTokens(totalTokens(usage)))
   return [
     `${mode} ${how}, ${mode === 'plan' ? `${count(counts.total, 'task')} in the plan` : tally.join(', ')}`,

@@ -1,3 +1,4 @@
+import {describeAllowance} from '../model/allowance'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {RunEvent} from '../model/events'
 import {Problem} from '../model/problem'
@@ -108,15 +109,17 @@ const barWidth = 10
 const mostSetAside = 8
 
 /** For `/status` and the progress message. */
-export function statusLines({counts, run, underWay, costUsd, tokens, specs}: ProjectStatus): string[] {
+export function statusLines(status: ProjectStatus): string[] {
+  const {counts, run, underWay, costUsd, costIsEstimate, tokens, allowances, specs} = status
   const filled = Math.floor((barWidth * (counts.completed + counts.skipped)) / Math.max(1, counts.total))
-  const spent = costUsd === null ? tokens > 0 && formatTokens(tokens) : formatCost(costUsd)
+  const spent = costUsd === null ? tokens > 0 && formatTokens(tokens) : formatCost(costUsd, costIsEstimate)
   const until = run?.waitingUntil && ` for ${run.agent} until ${formatLocalTime(Date.parse(run.waitingUntil))}`
   const setAside = specs.flatMap(({tasks}) => tasks).filter(({status}) => status === 'blocked' || status === 'failed')
   return [
     `${counts.completed} of ${count(counts.total, 'task')} done`,
     '▰'.repeat(filled) + '▱'.repeat(barWidth - filled),
     run && [run.state + (until ?? ''), formatDuration(run.durationMs), spent].filter(Boolean).join(' · '),
+    ...allowances.map(describeAllowance),
     ...underWay.map(({title, attempt, maxAttempts}) => `Now: ${brief(title)} (${nthTry(attempt, maxAttempts)})`),
     ...setAside
       .slice(0, mostSetAside)

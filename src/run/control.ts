@@ -5,6 +5,8 @@ import {type Emit, info} from '../model/events'
 /** The user's wish to stop or pause, however it reaches us. Asking twice to stop hurries it. */
 export class RunControl implements Control {
   windingDown = false
+  /** No attempt could start after this time, so no pause outlasts it. */
+  deadline = Number.POSITIVE_INFINITY
   private pause: 'no' | 'asked' | 'holding' = 'no'
   private readonly stopping = new AbortController()
   private readonly hurrying = new AbortController()
@@ -38,7 +40,7 @@ export class RunControl implements Control {
   }
 
   async whilePaused(): Promise<void> {
-    while (this.pause !== 'no' && !this.windingDown && !this.stopping.signal.aborted) {
+    while (this.pause !== 'no' && !this.windingDown && !this.stopping.signal.aborted && Date.now() < this.deadline) {
       if (this.pause === 'asked') this.emit({type: 'paused'})
       this.pause = 'holding'
       await sleep(200)

@@ -41,6 +41,7 @@ export function openRun({recovery, ...parts}: Parts, asked: ContextSettings): Ru
   const {project, bus, control} = parts
   const exec = openExec(parts, asked, recovery.track)
   const budget = new Budget(exec.config.limits, (text) => bus.emit(warning(text)))
+  control.deadline = budget.deadline
   return {
     ...exec,
     recovery,

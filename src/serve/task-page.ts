@@ -17,14 +17,16 @@ export function taskPage(details: TaskDetails, diff: TaskDiff | null): TaskPage 
   const {id, description, acceptanceCriteria, tries, parkedBranch, tokens, costUsd} = details
   const source = diff?.source === 'parked' ? `parked on ${parkedBranch}` : diff?.commit.slice(0, 7)
   return {
-    facts: oneLine(dotted(id, source, tokens && formatTokens(tokens), costUsd && formatCost(costUsd))),
+    facts: oneLine(
+      dotted(id, source, tokens && formatTokens(tokens), costUsd && formatCost(costUsd, details.costIsEstimate)),
+    ),
     description: description && printable(description),
     criteria: acceptanceCriteria.map(printable),
     remarks: remarksOn(details),
-    tries: tries.map(({outcome, agent, durationMs, costUsd, reason, output}) => ({
+    tries: tries.map(({outcome, agent, durationMs, costUsd, costIsEstimate, reason, output}) => ({
       outcome: outcomeWords(outcome),
       tone: toneOf(outcome),
-      facts: oneLine(dotted(agent, durationMs !== null && spending(durationMs, 0, costUsd))),
+      facts: oneLine(dotted(agent, durationMs !== null && spending(durationMs, 0, costUsd, costIsEstimate))),
       reason: reason && printable(reason),
       output: output && printable(output),
     })),

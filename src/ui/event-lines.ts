@@ -194,7 +194,7 @@ function summaryLines(event: EventOf<'run-ended'>): Line[] {
   return [
     '',
     toned(exitCode === 0 ? 'good' : 'caution', message),
-    dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd)),
+    dotted(tally(counts), spending(durationMs, totalTokens(usage), usage.costUsd, usage.costIsEstimate)),
     ...(cutOffAttempts ? [`Not counted: ${count(cutOffAttempts, 'attempt')} cut off, at unknown cost.`] : []),
     ...parallelismLines(event.parallelism),
     ...estimateLines(event.estimate),

@@ -1,3 +1,4 @@
+import {type AgentAllowance, describeAllowance} from '../model/allowance'
 import {formatDuration, formatLocalTime} from '../model/duration'
 import type {Estimate} from '../model/estimate'
 import type {Role} from '../model/events'
@@ -16,8 +17,16 @@ export function dotted(...parts: (string | false | 0 | null | undefined)[]): str
   return parts.filter(Boolean).join(' · ')
 }
 
-export function spending(durationMs: number, tokens: number, costUsd: number | null): string {
-  return dotted(formatDuration(durationMs), tokens && formatTokens(tokens), costUsd !== null && formatCost(costUsd))
+export function spending(durationMs: number, tokens: number, costUsd: number | null, isEstimate = false): string {
+  return dotted(
+    formatDuration(durationMs),
+    tokens && formatTokens(tokens),
+    costUsd !== null && formatCost(costUsd, isEstimate),
+  )
+}
+
+export function allowanceLines(allowances: readonly AgentAllowance[]): Span[] {
+  return allowances.map((allowance) => toned(allowance.overage ? 'caution' : 'faint', describeAllowance(allowance)))
 }
 
 export function tally({total, completed, blocked, failed, skipped}: Counts): string {

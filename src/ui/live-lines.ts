@@ -3,7 +3,16 @@ import {formatDuration} from '../model/duration'
 import {cli, cut, oneLine} from '../model/text'
 import {type AttemptView, type RunView, type Standing, signsOfStruggle, timeLeftMs} from '../views/run-view'
 import {tryOf} from './event-lines'
-import {countdown, dotted, outcomeWords, progressBar, spending, struggleLines, toolTally} from './figures'
+import {
+  allowanceLines,
+  countdown,
+  dotted,
+  outcomeWords,
+  progressBar,
+  spending,
+  struggleLines,
+  toolTally,
+} from './figures'
 import {type Line, toned} from './print'
 import {stageTally, standingWords} from './stage-words'
 
@@ -14,7 +23,7 @@ export function liveLines(view: RunView, width: number, now: number): Line[] {
   const leftMs = view.hold ? undefined : timeLeftMs(view, now)
   const figures = dotted(
     ` ${view.done}/${view.total}`,
-    spending(view.elapsedMs(now), 0, view.usage.costUsd),
+    spending(view.elapsedMs(now), 0, view.usage.costUsd, view.usage.costIsEstimate),
     leftMs !== undefined && roughly(leftMs),
   )
   // A task under review has the reviewer's row.
@@ -25,6 +34,7 @@ export function liveLines(view: RunView, width: number, now: number): Line[] {
     ...rows.flatMap((attempt) => openLines(attempt, view.standingOf(attempt.started.taskId), width, now)),
     // Below the rows, where it stays on a screen that is too low for them all.
     ...(tally ? [toned('faint', tally)] : []),
+    ...allowanceLines(view.allowancesAt(now)),
     ...(view.waiting ? [toned('caution', countdown(view.waiting.agent, view.waiting.until))] : []),
     ...(view.hold ? [toned('caution', holdWords[view.hold])] : []),
     ...struggleLines(signsOfStruggle(view)),

@@ -68,7 +68,7 @@ function taskCard(report: Report, task: ReportedTask, findImage: ImageFinder, fi
     tone: toneOf(result),
     rework: reworkNote(task.rework),
     commit: task.commit?.slice(0, 7) ?? null,
-    spending: spending(task.durationMs, task.tokens, task.costUsd),
+    spending: spending(task.durationMs, task.tokens, task.costUsd, task.costIsEstimate),
     proof: task.proof && proofNote(task.proof),
     reasons: reasonsToLook(task),
     review: task.review && {...task.review, headline: reviewHeadline(task.review), tone: toneOf(task.review.verdict)},
@@ -86,7 +86,10 @@ function tryRow(attempt: TimedAttempt): object {
   return {
     tone: toneOf(outcome),
     outcome: verdictOf(attempt),
-    facts: dotted(agent, spending(durationMs, usage ? totalTokens(usage) : 0, usage?.costUsd ?? null)),
+    facts: dotted(
+      agent,
+      spending(durationMs, usage ? totalTokens(usage) : 0, usage?.costUsd ?? null, usage?.costIsEstimate),
+    ),
     reason,
     output,
     gates: gates.map((gate) => ({

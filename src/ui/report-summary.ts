@@ -1,4 +1,5 @@
-import {formatDuration} from '../model/duration'
+import {type AgentAllowance, formatShare, nameOfWindow} from '../model/allowance'
+import {formatDuration, formatLocalTime} from '../model/duration'
 import {count} from '../model/text'
 import {formatCost, formatTokens} from '../model/usage'
 import type {Report} from '../views/report'
@@ -14,6 +15,7 @@ interface Summary {
 export function reportSummary(report: Report): Summary {
   const {run, counts, attempts} = report
   const began = new Date(run.startedAt).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'})
+  const costLabel = run.costIsEstimate ? 'Cost (estimate)' : 'Cost'
   return {
     headline: headline(report),
     subtitle: dotted(run.branch ? `${run.mode} on ${run.branch}` : run.mode, began, run.state !== 'ended' && run.state),
@@ -22,9 +24,21 @@ export function reportSummary(report: Report): Summary {
       {label: 'Time', value: formatDuration(run.durationMs)},
       {label: 'Attempts', value: String(attempts.length)},
       ...(run.tokens > 0 ? [{label: 'Tokens', value: formatTokens(run.tokens).replace(' tokens', '')}] : []),
-      ...(run.costUsd === null ? [] : [{label: 'Cost', value: formatCost(run.costUsd)}]),
+      ...(run.costUsd === null ? [] : [{label: costLabel, value: formatCost(run.costUsd)}]),
+      ...report.allowances.flatMap(allowanceFigures),
     ],
   }
+}
+
+/** A window of a few hours is old news by the time that a report is read. */
+function allowanceFigures({agent, windows, overage}: AgentAllowance): Summary['figures'] {
+  const weekly = windows
+    .filter(({span}) => span === 'weekly')
+    .map((window) => {
+      const reset = window.resetsAt ? `, until ${formatLocalTime(Date.parse(window.resetsAt))}` : ''
+      return {label: `${agent}'s ${nameOfWindow(window)} allowance${reset}`, value: `${formatShare(window)} used`}
+    })
+  return [...weekly, ...(overage ? [{label: `${agent}'s extra usage`, value: 'Paid'}] : [])]
 }
 
 function headline({run, tasks, needs}: Report): string {

@@ -6,7 +6,17 @@ import {isSetAside, isSettled, type Status} from '../model/plan'
 import {cli, count, cut, nthTry, someOf} from '../model/text'
 import type {AttemptStatus, ProjectStatus, TaskStatus} from '../views/status'
 import {setAsideLines} from './event-lines'
-import {countdown, dotted, flagLines, outcomeWords, progressBar, spending, struggleLines, tally} from './figures'
+import {
+  allowanceLines,
+  countdown,
+  dotted,
+  flagLines,
+  outcomeWords,
+  progressBar,
+  spending,
+  struggleLines,
+  tally,
+} from './figures'
 import {type Line, type Span, toned, verbatim, warningLine} from './print'
 import {standingWords} from './stage-words'
 
@@ -69,13 +79,18 @@ export function taskLine({id, title, status}: TaskStatus): Span[] {
   return verbatim([statusMarks[status], `${id}  ${title}`])
 }
 
-function runLines({run, underWay, tokens, costUsd}: ProjectStatus): Line[] {
+function runLines({run, underWay, tokens, costUsd, costIsEstimate, allowances}: ProjectStatus): Line[] {
   if (!run) return [toned('faint', 'No run yet.')]
   const state = toned(run.state === 'crashed' ? 'bad' : 'strong', run.state)
-  const facts = dotted(run.agent, count(run.iteration, 'attempt'), spending(run.durationMs, tokens, costUsd))
+  const facts = dotted(
+    run.agent,
+    count(run.iteration, 'attempt'),
+    spending(run.durationMs, tokens, costUsd, costIsEstimate),
+  )
   return [
     [`Run ${run.id} (${run.mode}): `, state, ` · ${facts}`],
     ...(run.message ? [run.message] : []),
+    ...allowanceLines(allowances),
     ...(run.waitingUntil ? [countdown(run.agent, run.waitingUntil)] : []),
     ...underWay.map(({id, title, attempt, maxAttempts, ...standing}) => [
       statusMarks.in_progress,
@@ -121,7 +136,7 @@ function specLines({specs}: ProjectStatus): Line[] {
   })
 }
 
-function nextStep({run, counts, unmerged, specs, buildFlags}: ProjectStatus): string | undefined {
+function nextStep({run, counts, unmerged, specs, buildFlags, allowances}: ProjectStatus): string | undefined {
   const build = buildCommand(buildFlags)
   if (run?.state === 'crashed')
     return `${stepAfterCrash(run.mode, buildFlags)} Until then its agent may work on; \`${cli} stop\` ends that.`
@@ -134,5 +149,6 @@ function nextStep({run, counts, unmerged, specs, buildFlags}: ProjectStatus): st
   // Unless a run has found that the open tasks only wait for those.
   const canGoOn = counts.pending > 0 && run?.endReason !== 'stuck'
   if (setAside.length > 0 && !canGoOn) return stepForSetAside(setAside, buildFlags)
-  return counts.pending > 0 ? `run \`${build}\`.` : undefined
+  const isHeld = run?.endReason === 'max-quota' && allowances.length > 0
+  return counts.pending > 0 ? `${isHeld ? 'once the allowance has reset, ' : ''}run \`${build}\`.` : undefined
 }

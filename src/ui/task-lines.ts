@@ -38,10 +38,12 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...(question ? [toned('faint', `    Asked: ${oneLine(question)}`)] : []),
   ])
   if (decisions.length > 0) decisions.push(toned('faint', `  To drop one: ${cli} hint --clear ID`))
-  const tries = task.tries.flatMap(({at, agent, model, outcome, reason, durationMs, costUsd}, index) => [
-    `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd))}`,
-    ...(reason ? [toned('faint', `     ${reason}`)] : []),
-  ])
+  const tries = task.tries.flatMap(
+    ({at, agent, model, outcome, reason, durationMs, costUsd, costIsEstimate}, index) => [
+      `${String(index + 1).padStart(3)}. ${dotted(formatLocalTime(Date.parse(at)), formatEntry({agent, model: model ?? undefined}), outcomeWords(outcome), durationMs !== null && formatDuration(durationMs), costUsd !== null && formatCost(costUsd, costIsEstimate))}`,
+      ...(reason ? [toned('faint', `     ${reason}`)] : []),
+    ],
+  )
   const lastTry = task.tries.at(-1)
   return [
     taskLine(task),
@@ -50,7 +52,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
       `spec ${task.spec}`,
       task.commit && `commit ${task.commit.slice(0, 10)}`,
       task.tokens && formatTokens(task.tokens),
-      task.costUsd !== null && formatCost(task.costUsd),
+      task.costUsd !== null && formatCost(task.costUsd, task.costIsEstimate),
     ),
     ...(task.status === 'skipped'
       ? []

@@ -1,3 +1,4 @@
+import type {AgentAllowance} from '../model/allowance'
 import type {ListedDecision} from '../model/decisions'
 import type {ChangedFile} from '../model/diff'
 import type {EventOf, Mode, RunEvent} from '../model/events'
@@ -9,6 +10,7 @@ import {addUsage, noUsage, totalTokens} from '../model/usage'
 import {type Review, saidIn} from './account'
 import {type Attention, attentionOf} from './attention'
 import type {Rework} from './rework'
+import {RunView} from './run-view'
 import type {ProjectStatus, TaskStatus} from './status'
 import {attemptsOf, type TimedAttempt, type Wait, waitsOf} from './timeline'
 
@@ -16,6 +18,7 @@ interface Spending {
   durationMs: number
   tokens: number
   costUsd: number | null
+  costIsEstimate: boolean
 }
 
 export interface ReportedTask extends Spending {
@@ -63,6 +66,8 @@ export interface Report {
   project: string
   run: ReportedRun
   counts: Counts
+  /** As they stood at the end of the run. */
+  allowances: AgentAllowance[]
   needs: Need[]
   attempts: TimedAttempt[]
   waits: Wait[]
@@ -108,6 +113,7 @@ export function runReport({status, started, events, now, decisions = [], landed,
       durationMs: until - began,
     },
     counts: status.counts,
+    allowances: RunView.of(events.filter(({type}) => type === 'allowance')).allowancesAt(until),
     needs: needsOf(status, isLatest ? ended?.nextStep : undefined),
     attempts,
     waits: waitsOf(events, began, until),
@@ -164,7 +170,7 @@ function spendingOf(attempts: readonly TimedAttempt[]): Spending {
   const usage = attempts.reduce((sum, attempt) => addUsage(sum, attempt.usage ?? noUsage), noUsage)
   // A review's time is within that of the attempt which it judges.
   const durationMs = attempts.reduce((sum, attempt) => sum + (attempt.role === 'review' ? 0 : attempt.durationMs), 0)
-  return {durationMs, tokens: totalTokens(usage), costUsd: usage.costUsd}
+  return {durationMs, tokens: totalTokens(usage), costUsd: usage.costUsd, costIsEstimate: usage.costIsEstimate ?? false}
 }
 
 function warningOf(event: RunEvent): string[] {

@@ -1,3 +1,4 @@
+import {type AgentAllowance, asOf, saysAnything} from '../model/allowance'
 import type {EventOf, RunEvent} from '../model/events'
 import {ranItsCourse} from '../model/outcome'
 import {addUsage, noUsage, type Usage} from '../model/usage'
@@ -36,6 +37,7 @@ export class RunView {
   readonly setAside = new Set<string>()
   /** The ids of the tasks in the merge queue, in its order. */
   private readonly queue = new Set<string>()
+  private readonly allowances = new Map<string, AgentAllowance>()
   waiting?: EventOf<'waiting'>
   hold?: 'paused' | 'answers'
 
@@ -58,6 +60,11 @@ export class RunView {
       case 'waiting':
         this.waiting = event
         break
+      case 'allowance': {
+        const {agent, windows, overage} = event
+        this.allowances.set(agent, {agent, windows, overage})
+        break
+      }
       case 'paused':
         this.hold = 'paused'
         break
@@ -134,6 +141,11 @@ export class RunView {
   /** The oldest, since a review runs within the attempt that it judges. */
   private tryAt(taskId?: string): AttemptView | undefined {
     return this.open.find(({started}) => started.taskId === taskId)
+  }
+
+  /** The last that each agent has said, without what has reset by `now`. */
+  allowancesAt(now: number): AgentAllowance[] {
+    return [...this.allowances.values()].map((allowance) => asOf(allowance, now)).filter(saysAnything)
   }
 
   elapsedMs(until: number): number {

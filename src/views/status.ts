@@ -1,3 +1,4 @@
+import type {AgentAllowance} from '../model/allowance'
 import {type BuildFlags, buildCommand} from '../model/build-flags'
 import type {Role} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
@@ -76,7 +77,9 @@ export interface ProjectStatus {
   run: RunStatus | null
   counts: Counts
   costUsd: number | null
+  costIsEstimate: boolean
   tokens: number
+  allowances: AgentAllowance[]
   /** The first of `underWay`. */
   current: TaskUnderWay | null
   underWay: TaskUnderWay[]
@@ -137,7 +140,9 @@ export function projectStatus(facts: Facts): ProjectStatus {
     run: runStatus(view, alive, now),
     counts: countTasks(tasksOf({specs})),
     costUsd: view.usage.costUsd,
+    costIsEstimate: view.usage.costIsEstimate ?? false,
     tokens: totalTokens(view.usage),
+    allowances: view.allowancesAt(now),
     current: underWay[0] ?? null,
     underWay,
     buildFlags,

@@ -17,6 +17,7 @@ interface Try {
   outputFile: string | null
   durationMs: number | null
   costUsd: number | null
+  costIsEstimate: boolean
 }
 
 /** What `task show` says. */
@@ -37,13 +38,15 @@ export interface TaskDetails extends TaskStatus {
   account: string | null
   review: Review | null
   costUsd: number | null
+  costIsEstimate: boolean
   tokens: number
 }
 
 /** All null for a try that has not ended. */
 function resultOf(ended: Partial<EventOf<'attempt-ended'>> = {}): Omit<Try, 'runId' | 'at' | 'agent' | 'model'> {
   const {outcome = null, cause = outcome, reason = null, output = null, outputFile = null, durationMs = null} = ended
-  return {outcome: cause, reason, output, outputFile, durationMs, costUsd: ended.usage?.costUsd ?? null}
+  const {costUsd, costIsEstimate = false} = ended.usage ?? noUsage
+  return {outcome: cause, reason, output, outputFile, durationMs, costUsd, costIsEstimate}
 }
 
 /** `events` are those of all runs, oldest first. */
@@ -74,7 +77,7 @@ export function taskDetails(
     }
   }
   const {description = null, acceptanceCriteria = [], dependsOn = null, answers = []} = task
-  const spent = {costUsd: usage.costUsd, tokens: totalTokens(usage)}
+  const spent = {costUsd: usage.costUsd, costIsEstimate: usage.costIsEstimate ?? false, tokens: totalTokens(usage)}
   const done = own.findLast((event) => event.type === 'task-done')
   const isCompleted = status.status === 'completed'
   const landed = done || isCompleted ? findLanded(done) : undefined

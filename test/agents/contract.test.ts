@@ -318,7 +318,9 @@ test.each([
 
 test('a limit that extra usage covers is no error', () => {
   const limit = {status: 'rejected', resetsAt: 1799000000, isUsingOverage: true}
-  expect(replay('claude', {stdout: streamOf({type: 'rate_limit_event', rate_limit_info: limit})}).events).toEqual([])
+  expect(replay('claude', {stdout: streamOf({type: 'rate_limit_event', rate_limit_info: limit})}).events).toEqual([
+    {kind: 'allowance', allowance: {windows: [], overage: {resetsAt: '2027-01-03T18:13:20.000Z'}}},
+  ])
 })
 
 test.each([

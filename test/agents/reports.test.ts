@@ -7,8 +7,13 @@ test("the manual's table of what agents report agrees with the adapters", () => 
   const page = readFileSync(new URL('../../docs/reference/agents.md', import.meta.url), 'utf8')
   const section = page.split('\n## ').find((text) => text.startsWith('What each agent reports'))
   const rows = section.match(/^\| `.*/gm).map((row) => row.split('|').map((cell) => cell.trim()))
-  expect(rows.map(([, id, , cost, , leavesOut]) => [id, cost, leavesOut])).toEqual(
-    builtInAgents.map(({id, reportsCost, leavesOut = ''}) => [`\`${id}\``, reportsCost ? 'yes' : 'no', leavesOut]),
+  expect(rows.map(([, id, , cost, allowance, , leavesOut]) => [id, cost, allowance, leavesOut])).toEqual(
+    builtInAgents.map(({id, reportsCost, reportsAllowance, leavesOut = ''}) => [
+      `\`${id}\``,
+      reportsCost ? 'yes' : 'no',
+      reportsAllowance ? 'yes' : 'no',
+      leavesOut,
+    ]),
   )
 })
 

@@ -17,6 +17,8 @@ interface Turn {
   error?: {status: number; message: string; always?: boolean; afterTool?: boolean}
   /** In place of saying done. */
   say?: string
+  /** Headers of every reply. With them, an agent that can be is logged in as a subscriber. */
+  subscription?: Record<string, string>
 }
 
 export const isRoot = process.getuid() === 0

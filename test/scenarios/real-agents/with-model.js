@@ -35,6 +35,8 @@ function refuse(response, {status, message}) {
   response.writeHead(status, {'content-type': 'application/json'}).end(JSON.stringify(body))
 }
 
+const subscription = turns.find((turn) => turn.subscription)?.subscription
+
 const server = createServer(async (request, response) => {
   const body = JSON.parse((await text(request)) || '{}')
   const conversation = model.read(request.url.split('?')[0], body)
@@ -44,11 +46,13 @@ const server = createServer(async (request, response) => {
     return refuse(response, error)
   // A character for each request that is paid for. A chat without tools only names the conversation.
   if (!body.messages || body.tools?.length) appendFileSync('../answered.txt', '.')
-  response.writeHead(200, {'content-type': 'text/event-stream'}).end(model.write(reply(conversation), body))
+  response
+    .writeHead(200, {'content-type': 'text/event-stream', ...subscription})
+    .end(model.write(reply(conversation), body))
 })
 await once(server.listen(0, '127.0.0.1'), 'listening')
 
-const env = {...process.env, ...connect(`http://127.0.0.1:${server.address().port}`)}
+const env = {...process.env, ...connect(`http://127.0.0.1:${server.address().port}`, Boolean(subscription))}
 const child = spawn(command, [...args, ...flags], {env, stdio: 'inherit'})
 process.on('SIGTERM', () => child.kill())
 const [exitCode] = await once(child, 'exit')
