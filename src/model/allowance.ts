@@ -14,7 +14,7 @@ const windowSchema = z.object({
 export type AllowanceWindow = z.infer<typeof windowSchema>
 
 /** What an agent has said of its subscription. */
-export const allowanceSchema = z.object({
+const allowanceSchema = z.object({
   windows: z.array(windowSchema),
   /** Set while it is on paid extra usage, which lasts until the window that is used up resets. */
   overage: z.object({resetsAt}).nullable(),
