@@ -33,7 +33,7 @@ export type Milestone = z.infer<typeof milestoneSchema>
 type Started = Extract<Milestone, {type: 'attempt-started'}>
 type Ended = Extract<Milestone, {type: 'attempt-ended'}>
 
-export interface Spent {
+interface Spent {
   durationMs: number
   usage: Usage
 }

@@ -78,11 +78,13 @@ export function printJson(value: unknown, indent = 2): void {
 const commandFields = ['retry', 'merge', 'nextStep']
 
 /** A JSON value whose suggested commands work from where the user is. */
-export function withPasteableCommands<Value>(value: Value): Value {
+function withPasteableCommands<Value>(value: Value): Value {
   const folder = namedFolder()
   if (!folder) return value
+  const aimed = (field: unknown): unknown => (typeof field === 'string' ? commandAimedAt(folder, field) : field)
   return JSON.parse(JSON.stringify(value), function (this: object, key, field: unknown) {
+    if (key === 'commands' && Array.isArray(field)) return field.map(aimed)
     const isCommand = commandFields.includes(key) || (key === 'command' && 'remote' in this)
-    return isCommand && typeof field === 'string' ? commandAimedAt(folder, field) : field
+    return isCommand ? aimed(field) : field
   })
 }
