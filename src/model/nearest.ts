@@ -1,7 +1,9 @@
 import {closest, distance} from 'fastest-levenshtein'
 
 export function didYouMean(typed: string, known: readonly string[]): string {
-  return known.length === 0 ? '' : `Did you mean "${closest(typed, [...known])}"?`
+  // Of two that are equally near, the first wins.
+  const begunFirst = [...known.filter((name) => name.startsWith(typed)), ...known]
+  return known.length === 0 ? '' : `Did you mean "${closest(typed, begunFirst)}"?`
 }
 
 /** Those that a slip of the fingers or an abbreviation could have made into `typed`. */

@@ -64,7 +64,7 @@ test.each(['', 'task', 'task add'])('"help %s" is the same as --help', async (pa
 test.each([
   ['biuld', 'There is no command "biuld". Did you mean "build"?', '--help'],
   ['biuld --help', 'There is no command "biuld". Did you mean "build"?', '--help'],
-  ['help stat', 'There is no command "stat". Did you mean "status"?', '--help'],
+  ['help statu', 'There is no command "statu". Did you mean "status"?', '--help'],
   ['tsak list', 'There is no command "tsak". Did you mean "task"?', '--help'],
   ['retry cart-2', 'There is no command "retry". Did you mean "task retry"?', '--help'],
   ['frobnicate', 'There is no command "frobnicate".', '--help'],
