@@ -41,5 +41,14 @@ function summarise(project: Project): ProjectSummary {
 
 function unreadable(dir: string, error: unknown): ProjectSummary {
   const needs = [needIn(dir, 'unreadable', messageOf(error))]
-  return {project: basename(dir), dir, run: null, counts: countTasks([]), costUsd: null, tokens: 0, needs}
+  return {
+    project: basename(dir),
+    dir,
+    run: null,
+    counts: countTasks([]),
+    costUsd: null,
+    costIsEstimate: false,
+    tokens: 0,
+    needs,
+  }
 }

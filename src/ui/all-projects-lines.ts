@@ -11,12 +11,12 @@ export function allProjectsLines(projects: readonly ProjectSummary[]): Line[] {
   return projects.flatMap((project) => ['', ...projectLines(project).map(verbatim)]).slice(1)
 }
 
-function projectLines({project, dir, run, counts, tokens, costUsd, needs}: ProjectSummary): Line[] {
+function projectLines({project, dir, run, counts, tokens, costUsd, costIsEstimate, needs}: ProjectSummary): Line[] {
   const ran = run && `${run.mode} of ${formatLocalTime(Date.parse(run.startedAt))}: ${run.state}`
   const more = needs.length - shownNeeds
   return [
     [toned('strong', oneLine(project)), toned('faint', `  ${dir}`)],
-    ...(run ? [`  ${dotted(tally(counts), ran, spending(run.durationMs, tokens, costUsd))}`] : []),
+    ...(run ? [`  ${dotted(tally(counts), ran, spending(run.durationMs, tokens, costUsd, costIsEstimate))}`] : []),
     ...(run?.message && !needs.some(({kind}) => kind === 'ended') ? [`  ${cut(oneLine(run.message), 200)}`] : []),
     ...(run?.waitingUntil ? [`  ${countdown(run.agent, run.waitingUntil)}`] : []),
     ...needs.slice(0, shownNeeds).flatMap(needLines),

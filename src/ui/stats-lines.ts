@@ -26,7 +26,8 @@ export function statsLines({since, total, byAgent}: Stats): Line[] {
 function figureLines(figures: Figures): Line[] {
   const {landed, landedFirstTry, parked, undone, redone, attempts, attemptsWithoutCost, perLanded, failures} = figures
   const row = (label: string, text: string): Line => verbatim([toned('faint', `  ${label.padEnd(17)}`), text])
-  const spent = ({durationMs, tokens, costUsd}: Spending): string => spending(durationMs, tokens, costUsd)
+  const spent = ({durationMs, tokens, costUsd, costIsEstimate}: Spending): string =>
+    spending(durationMs, tokens, costUsd, costIsEstimate)
   const firstTry = landed > 0 && `${landedFirstTry} at the first try (${Math.round((100 * landedFirstTry) / landed)}%)`
   const isCostPartial = figures.costUsd !== null && attemptsWithoutCost > 0
   return [

@@ -27,13 +27,14 @@ export interface Need {
 }
 
 /** One project in `status --all`. This is its JSON, so fields are only ever added. */
-export interface ProjectSummary extends Pick<ProjectStatus, 'project' | 'run' | 'counts' | 'costUsd' | 'tokens'> {
+export interface ProjectSummary
+  extends Pick<ProjectStatus, 'project' | 'run' | 'counts' | 'costUsd' | 'costIsEstimate' | 'tokens'> {
   dir: string
   needs: Need[]
 }
 
 export function summaryOf(dir: string, status: ProjectStatus, ended?: EventOf<'run-ended'>): ProjectSummary {
-  const {project, run, counts, costUsd, tokens, specs, failedPush, unmerged} = status
+  const {project, run, counts, costUsd, costIsEstimate, tokens, specs, failedPush, unmerged} = status
   const need = (kind: Need['kind'], text: string, command?: string): Need => needIn(dir, kind, text, command)
   const taskNeed = ({id, status, question, reason}: TaskStatus): Need => {
     const [kind, word] = [status === 'failed' ? 'failed' : 'blocked', shellWord(id)] as const
@@ -60,7 +61,16 @@ export function summaryOf(dir: string, status: ProjectStatus, ended?: EventOf<'r
         taskIds.length > 0 && need('unmerged', `${branch} has ${count(taskIds.length, 'finished task')} to merge.`),
     ),
   ].flatMap((each) => each || [])
-  return {project, dir, run, counts, costUsd, tokens, needs: needs.sort((a, b) => rankOf(a) - rankOf(b))}
+  return {
+    project,
+    dir,
+    run,
+    counts,
+    costUsd,
+    costIsEstimate,
+    tokens,
+    needs: needs.sort((a, b) => rankOf(a) - rankOf(b)),
+  }
 }
 
 export function needIn(dir: string, kind: Need['kind'], text: string, command = `${cli} status`): Need {

@@ -8,6 +8,7 @@ export interface Spending {
   tokens: number
   /** Null where no agent reported a cost. */
   costUsd: number | null
+  costIsEstimate: boolean
 }
 
 export interface Figures extends Spending {
@@ -82,6 +83,7 @@ export function statsOf(
         durationMs,
         tokens: totalTokens(usage),
         costUsd: usage.costUsd,
+        costIsEstimate: usage.costIsEstimate ?? false,
       })),
   }
 }
@@ -111,6 +113,7 @@ function figuresOf(attempts: readonly PastAttempt[], verdicts: readonly Verdict[
     durationMs: Math.round(durationMs / tasks),
     tokens: Math.round(totalTokens(usage) / tasks),
     costUsd: usage.costUsd === null ? null : Number((usage.costUsd / tasks).toFixed(6)),
+    costIsEstimate: usage.costIsEstimate ?? false,
   })
   return {
     landed,

@@ -70,6 +70,8 @@ describe('--max-quota', () => {
     expect([build.exitCode, project.statuses()]).toEqual([4, ['completed', 'completed', 'pending']])
     expect(build.stdout).toMatch(new RegExp(`80% of its weekly allowance.*It resets at .*${clockAt(reset)}`))
     expect(build.stdout).toContain('$0.50 (estimate)')
+    for (const command of ['stats', 'status --all'])
+      expect((await project.cli(command)).stdout).toContain('$0.50 (estimate)')
     await project.cli('report --output ../report.md')
     expect(project.read('../report.md')).toMatch(/estimate.*\n.*weekly allowance.*80% used/)
 
