@@ -89,7 +89,8 @@ function mentionsIn(markdown) {
     .filter(({words}) => words.length > 1 && firstWords.has(words[0]))
 }
 
-function commandOf(words) {
+function commandOf(typed) {
+  const words = typed.filter((word, index) => word !== '-C' && typed[index - 1] !== '-C')
   const command = commands.findLast(({id}) => id.split(':').every((word, index) => word === words[index]))
   if (!command) throw new Error('no such command')
   const ours = command.afterDashes && words.includes('--') ? words.indexOf('--') : undefined
