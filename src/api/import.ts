@@ -1,18 +1,17 @@
 import {rmSync} from 'node:fs'
-import {join} from 'node:path'
-import {type Issue, openIssues} from '../importers/github-issues'
+import {openIssues} from '../importers/github-issues'
+import {writeIssueSpecs} from '../importers/issue-specs'
 import {readSource} from '../importers/sources'
 import {Staging} from '../importers/staging'
 import type {ImportReport} from '../model/import-report'
-import {type IssueImport, isTrustedAuthor, specIdOfIssue} from '../model/issue-spec'
+import type {IssueImport} from '../model/issue-spec'
 import {Problem} from '../model/problem'
-import {cli, oneLine, printable} from '../model/text'
+import {cli} from '../model/text'
 import {loadConfig} from '../project/config'
 import {type Project, trustedFiles} from '../project/locate'
 import {refuseDuringRun, takeEditLock} from '../project/lock'
-import {PlanStore, type Save} from '../project/plan-store'
+import type {Save} from '../project/plan-store'
 import {Progress} from '../project/progress'
-import {hashOf, specsFolder} from '../project/specs'
 import {readUserFile} from '../project/user-file'
 import {writeWhole} from '../system/files'
 import {isWithin} from '../system/platform/paths'
@@ -68,37 +67,5 @@ interface IssueOptions {
 /** Writes one spec for each open issue, for `plan` to turn into tasks. */
 export async function importIssues(project: Project, {labels, anyAuthor, dryRun}: IssueOptions): Promise<IssueImport> {
   if (!dryRun) refuseDuringRun(project)
-  const folder = specsFolder(project)
-  const {archived = []} = new PlanStore(project).plan
-  const result: IssueImport = {dryRun, specs: [], leftOut: []}
-  for (const issue of await openIssues(project.dir, labels)) {
-    const {number} = issue
-    if (!anyAuthor && !isTrustedAuthor(issue.author_association)) {
-      result.leftOut.push(number)
-      continue
-    }
-    const path = join(folder, `${specIdOfIssue(number)}.md`)
-    // An issue stays open until its commit is pushed, which may be after its spec was archived.
-    const wasBuilt = archived.some(({sourceHash}) => sourceHash === hashOf(specText(issue)))
-    const change = wasBuilt ? 'unchanged' : changeOf(readUserFile(path), issue)
-    if (!dryRun && (change === 'added' || change === 'updated')) writeWhole(path, specText(issue))
-    result.specs.push({number, title: oneLine(issue.title), path, change})
-  }
-  return result
-}
-
-function changeOf(existing: string | undefined, issue: Issue): IssueImport['specs'][number]['change'] {
-  if (existing === undefined) return 'added'
-  if (!existing.startsWith(originOf(issue))) return 'taken'
-  return printable(existing) === specText(issue) ? 'unchanged' : 'updated'
-}
-
-function originOf(issue: Issue): string {
-  return `<!-- Imported from ${issue.html_url} -->`
-}
-
-/** No dates or labels: a spec that changes is planned again. */
-function specText(issue: Issue): string {
-  const parts = [originOf(issue), `# ${oneLine(issue.title)}`, printable(issue.body ?? '').trim()]
-  return `${parts.filter(Boolean).join('\n\n')}\n`
+  return writeIssueSpecs(project, await openIssues(project.dir, labels), {anyAuthor, dryRun})
 }

@@ -11,6 +11,7 @@ import {checkInput} from '../project/check-input'
 import {loadConfig} from '../project/config'
 import type {Project} from '../project/locate'
 import type {PublishOptions} from '../publish/publisher'
+import {previewIntake} from '../run/intake-preview'
 import {projectFor, type RunRequest, type RunSettings, runSession} from '../run/session'
 import {buildLoop, promptLoop} from '../run/start-loops'
 import {referencesSection} from '../templates/prompts'
@@ -23,8 +24,12 @@ export function startBuild(settings: RunSettings, options: BuildRequest): Promis
   return startRun(settings, (run) => buildLoop(run, options))
 }
 
-export function dryRunBuild(settings: RunSettings, options: BuildRequest): DryRun {
-  return dryRun(settings, (project, config) => previewBuild(project, config, options))
+export async function dryRunBuild(settings: RunSettings, options: BuildRequest): Promise<DryRun> {
+  const first = await previewIntake(projectFor('build'), options)
+  return dryRun(settings, (project, config) => ({
+    ...(first.length > 0 && {first}),
+    ...previewBuild(project, config, options),
+  }))
 }
 
 export function startPlan(settings: RunSettings, options: PlanScope): Promise<ExitCode> {

@@ -9,12 +9,14 @@ import {proof} from './proof/proof'
 import {protectedFiles, protectedFilesAfterGates} from './protected-files'
 import {review} from './review/review'
 import {tamperFlags} from './tamper-flags'
+import {wholeMerge} from './whole-merge'
 
 /** In the order in which they run. The first objection ends the try. */
 export const checks: readonly Check[] = [
   protectedFiles,
   committable,
   tamperFlags,
+  wholeMerge,
   someWork,
   gatesPass,
   protectedFilesAfterGates,

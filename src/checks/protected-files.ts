@@ -34,7 +34,9 @@ async function undoProtected(
   if (config.protect.length === 0 || !tree.checkpoint) return undefined
   const matches = globMatcher(config.protect)
   const root = project.repository?.root ?? project.dir
-  const paths = await tree.undo(tree.checkpoint.base, (path) => matches(pathFrom(project.dir, join(root, path))))
+  const paths = await tree.undo(tree.merge?.tree ?? tree.checkpoint.base, (path) =>
+    matches(pathFrom(project.dir, join(root, path))),
+  )
   const undone = new Set([...paths.map(brief), ...ours])
   if (undone.size === 0) return undefined
   // Or the next attempt would seem to have made these changes.

@@ -5,6 +5,7 @@ import {cut, oneLine, someOf} from '../model/text'
 import {readText} from '../system/files'
 import {statsOf} from '../system/odd-files'
 import type {Trailers} from '../templates/commit-message'
+import type {Merge} from '../workspace/sync/merge-trees'
 import type {Checkpoint} from '../workspace/tree/checkpoint'
 import type {Check} from './check'
 
@@ -16,11 +17,11 @@ const longestFlag = 88
 /** Notes the signs that the work has weakened the checks. With `"tamper": "reject"` they fail the try. */
 export const tamperFlags: Check = {
   runs: 'always',
-  async examine({run, tree: {checkpoint}, work, gates, placed, findings}) {
+  async examine({run, tree: {checkpoint, merge}, work, gates, placed, findings}) {
     const {tamper} = run.config
     if (tamper === 'off' || !checkpoint) return undefined
     const commands = [...gates.commands, ...(placed?.task.verify ?? [])]
-    const files = await watchedFiles(checkpoint, work.paths, commands)
+    const files = await watchedFiles(checkpoint, work.paths, commands, merge)
     const signs = findTampering(files, commands).map((line) => run.redact(oneLine(line)))
     const rest = signs.length - mostFlags
     findings.flags = [
@@ -43,6 +44,7 @@ async function watchedFiles(
   checkpoint: Checkpoint,
   paths: readonly string[],
   gates: readonly string[],
+  merge?: Merge,
 ): Promise<ChangedFile[]> {
   const files: ChangedFile[] = []
   for (const path of new Set(paths)) {
@@ -51,8 +53,10 @@ async function watchedFiles(
     if (stats?.isFile() && stats.size > maxReadBytes) continue
     // A test that has become a link or a folder is gone.
     const after = stats?.isFile() ? readText(file)?.trimEnd() : undefined
+    // What the other branch did to a file is not the agent's doing.
+    const source = merge?.conflicts.includes(path) ? undefined : merge?.tree
     if (isWatched(path, after, gates))
-      files.push({path, before: (await checkpoint.earlierText(path))?.trimEnd(), after})
+      files.push({path, before: (await checkpoint.earlierText(path, source))?.trimEnd(), after})
   }
   return files
 }

@@ -27,7 +27,12 @@ export default class Build extends RunCommand {
       retry: Flags.boolean({summary: 'Try blocked and failed tasks again too', default: false}),
       plan: Flags.boolean({
         summary: 'First plan the specs that are new or changed',
-        exclusive: ['spec-as-task', 'task', 'dry-run'],
+        exclusive: ['spec-as-task', 'task'],
+      }),
+      'import-label': Flags.string({
+        summary: 'First import and plan the GitHub issues with this label',
+        helpValue: 'LABEL',
+        exclusive: ['task'],
       }),
       'spec-as-task': Flags.boolean({summary: 'Take each unplanned spec as one task'}),
       wait: Flags.boolean({summary: 'Stay up for the answers when only questions are left', default: false}),
@@ -67,6 +72,7 @@ export default class Build extends RunCommand {
         default: 1,
         helpValue: 'N',
       }),
+      sync: Flags.string({summary: "First merge this branch into the run's, fetching a remote's", helpValue: 'BRANCH'}),
       push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
       pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
       ...commitFlags,
@@ -75,7 +81,7 @@ export default class Build extends RunCommand {
 
   async run(): Promise<void> {
     const {request, options, isDryRun} = await this.asked()
-    if (isDryRun) showDryRun(dryRunBuild(request, options), request.display.json)
+    if (isDryRun) showDryRun(await dryRunBuild(request, options), request.display.json)
     else process.exitCode = await startBuild(request, options)
   }
 
@@ -85,6 +91,8 @@ export default class Build extends RunCommand {
     if (flags['no-commit'] && (flags.worktree || flags.parallel > 1)) {
       throw new Problem('--worktree and --parallel hand their work over in commits.', 'Leave out --no-commit.')
     }
+    if (flags.plan && flags['dry-run'] && flags.sync === undefined && flags['import-label'] === undefined)
+      throw new Problem('--dry-run cannot show the tasks that --plan would make.', 'Leave out --plan.')
     const request = requestFrom('build', flags, this.agentArgs)
     const typed = typedFlags(Build.flags, raw, this.agentArgs)
     const options = {
@@ -92,6 +100,8 @@ export default class Build extends RunCommand {
       ...workOptionsFrom(flags),
       allowRedGates: flags['allow-red-gates'],
       minIterations: flags['task-min-iterations'],
+      importLabel: flags['import-label'],
+      plan: flags.plan || (flags['import-label'] !== undefined && !flags['spec-as-task']),
       specAsTask: flags['spec-as-task'],
       flags: repeatable(typed),
     }

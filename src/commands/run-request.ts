@@ -86,11 +86,11 @@ export abstract class RunCommand extends Command {
 export function showDryRun({preview, warnings}: DryRun, json: boolean): void {
   printWarnings(warnings)
   if (json) printJson(preview)
-  else print(previewLines(preview))
+  else print([...(preview.first ?? []), ...previewLines(preview)])
 }
 
-function previewLines({order, parallelism, estimate, prompt}: Preview): Line[] {
-  if (prompt === null) return ['There is nothing to do.']
+function previewLines({first, order, parallelism, estimate, prompt}: Preview): Line[] {
+  if (prompt === null) return [first ? 'The plan has no open task.' : 'There is nothing to do.']
   return [
     toned('strong', 'Order of work'),
     ...order.map(({id, title}, index) => verbatim(`${String(index + 1).padStart(3)}. ${id}  ${title}`)),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import {GitHubReader} from './github-reader'
+import {GitHubReader, type Purpose} from './github-reader'
 
 const issueSchema = z.object({
   number: z.int().positive(),
@@ -14,8 +14,8 @@ export type Issue = z.infer<typeof issueSchema>
 const purpose = {action: 'list the issues', entry: 'issue', nextStep: 'Check that `gh issue list` works here.'}
 
 /** The open issues that have all of `labels`, in the repository that `gh` picks for `dir`. */
-export async function openIssues(dir: string, labels: readonly string[]): Promise<Issue[]> {
-  const github = await GitHubReader.connect(dir, purpose)
+export async function openIssues(dir: string, labels: readonly string[], limits?: Purpose['limits']): Promise<Issue[]> {
+  const github = await GitHubReader.connect(dir, {...purpose, limits})
   const query = {state: 'open', ...(labels.length > 0 && {labels: labels.join(',')})}
   const issues = await github.list('issues', issueSchema, {query})
   // GitHub lists pull requests as issues, and one that is opened meanwhile pushes another onto a second page.

@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import {Problem} from '../model/problem'
 import {oneLine, tail} from '../model/text'
+import type {ExecContext} from '../sandbox/exec-context'
 import {childEnvironment} from '../system/child-environment'
 import {parseRecord} from '../system/files'
 import {
@@ -17,12 +18,14 @@ import type {AskGraphql} from '../system/review-threads'
 import {supervise} from '../system/supervise'
 
 /** What an import is after, in the words of its errors. */
-interface Purpose {
+export interface Purpose {
   /** Completes "`gh` could not". */
   action: string
   /** Completes "something that is no". */
   entry: string
   nextStep: string
+  /** A run's, so that stopping it ends `gh`. */
+  limits?: ExecContext['processLimits']
 }
 
 const patienceMs = 300_000
@@ -75,11 +78,11 @@ export class GitHubReader {
   }
 }
 
-async function gh(dir: string, {action, nextStep}: Purpose, args: string[], stdin?: string): Promise<string[]> {
+async function gh(dir: string, {action, nextStep, limits}: Purpose, args: string[], stdin?: string): Promise<string[]> {
   const output: Record<'stdout' | 'stderr', string[]> = {stdout: [], stderr: []}
   const {how, exitCode, status} = await supervise(
     {command: requireGh(), args, stdin, cwd: dir, env: {...childEnvironment(), ...plainOutput}},
-    {timeoutMs: patienceMs, onLine: (line, stream) => output[stream].push(line)},
+    {...limits, timeoutMs: patienceMs, onLine: (line, stream) => output[stream].push(line)},
   )
   if (how === 'exited' && exitCode === 0) return output.stdout
   const said = oneLine(output.stderr.join(' '))

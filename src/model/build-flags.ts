@@ -5,7 +5,7 @@ export type BuildFlags = readonly string[]
 
 /** These were about that one run. `--allow-dirty` would commit changes that the user has made since. */
 const notRepeated = ['once', 'task', 'retry', 'allow-dirty', 'dry-run', 'json']
-const notWithTask = ['spec', 'plan', 'audit']
+const notWithTask = ['spec', 'plan', 'audit', 'import-label']
 
 /** The flags, without those that it would be wrong to suggest for the next build. */
 export function repeatable(flags: BuildFlags): string[] {

@@ -51,6 +51,7 @@ export const taskSchema = z
     userEdited: z.boolean().optional(),
     userMoved: z.enum(['before', 'after']).optional(),
     redoOf: id.optional(),
+    syncOf: z.object({branch: z.string(), commit: z.string().regex(/^[0-9a-f]{40,}$/)}).optional(),
     timesUndone: z.int().nonnegative().optional(),
     timesRedone: z.int().nonnegative().optional(),
     undoAsked: z.object({feedback: z.string().optional()}).optional(),

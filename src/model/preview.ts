@@ -3,6 +3,8 @@ import type {Parallelism} from './parallelism'
 
 /** What `--dry-run` shows. */
 export interface Preview {
+  /** What `--sync` and `--import-label` would do before that. */
+  first?: string[]
   order: {id: string; title: string}[]
   /** Only for a build. */
   parallelism?: Parallelism

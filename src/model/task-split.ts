@@ -22,8 +22,8 @@ interface Drafts {
   current: Plan
 }
 
-export function awaitsReplan({status, replanned, splitFrom}: Task): boolean {
-  return status === 'failed' && !replanned && splitFrom === undefined
+export function awaitsReplan({status, replanned, splitFrom, syncOf}: Task): boolean {
+  return status === 'failed' && !replanned && !syncOf && splitFrom === undefined
 }
 
 /** Takes from a planner's draft only what it may change about the `failed` task. */

@@ -1,5 +1,5 @@
 /** The commits that the user asks for and no agent makes. Work `in place` is in the user's tree, and `by hand` a copy of it. */
-const kinds = ['undo', 'by hand', 'in place'] as const
+const kinds = ['undo', 'by hand', 'in place', 'sync'] as const
 type Unaided = (typeof kinds)[number]
 
 /** Its tree has an id of its own, so that nothing takes it for an attempt at the task, not even a recovery. */

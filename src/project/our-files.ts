@@ -50,13 +50,23 @@ export class OurFiles {
   }
 
   /** The copy comes first: after a crash, it is the one that counts. */
-  readonly save = (file: string, text: string): void => {
+  readonly save = (file: string, text: string | Buffer): void => {
     const name = pathFrom(this.project.home, file)
     if (this.stamps.has(name)) this.reconcile([name])
     writeWhole(join(this.copies, name), text)
     writeWhole(file, text)
     this.stamps.set(name, stampOf(file))
     this.written = true
+  }
+
+  /** Saves a file by its name in our folder. With no content, it is removed. */
+  replace(name: string, content: Buffer | undefined): void {
+    if (content) {
+      this.save(this.file(name), content)
+      return
+    }
+    for (const file of [join(this.copies, name), this.file(name)]) rmSync(file, {force: true})
+    this.stamps.delete(name)
   }
 
   /**

@@ -69,6 +69,13 @@ export class PlanStore {
     this.plan = parsePlan({name: shown(this.file), text: this.text})
   }
 
+  /** For when the file has been replaced as a whole. */
+  reload(): void {
+    const {text, plan} = new PlanStore(this.project)
+    this.text = text
+    this.plan = plan
+  }
+
   /** Names the keys that look like slips for ours. */
   warnings(): string[] {
     const source = {name: shown(this.file), text: this.text}

@@ -19,6 +19,11 @@ const faultSchema = z.object({field: z.string().optional(), message: z.string().
 const refusalSchema = z.object({errors: z.array(faultSchema)})
 type Fault = z.infer<typeof faultSchema>
 
+/** GitHub gave no answer, so it may give one later. */
+export class Unreachable extends Problem {}
+
+const isOutage = /error connecting to|\b(Post|Get) "http|HTTP 5\d\d|took too long/
+
 /** A request that failed, with what GitHub found wrong in it. */
 export class GitHubError extends Error {
   constructor(
@@ -47,7 +52,7 @@ export class GitHub {
     if (repository) return new GitHub(run, gh, repository)
     if (isLoggedOut(exitCode, reason))
       throw new Problem('`gh` is not logged in.', 'Run `gh auth login`, then build again.')
-    throw new Problem(
+    throw new (isOutage.test(reason) ? Unreachable : Problem)(
       `\`gh\` could not find this repository on GitHub: ${ok ? 'its answer was unreadable' : reason}`,
       'Check that `gh repo view` works here, or use --push in place of --pr.',
     )

@@ -10,7 +10,7 @@ import type {ExecContext} from '../sandbox/exec-context'
 import {Git} from '../system/git'
 import type {BranchWatch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
-import {GitHub} from './github'
+import {GitHub, Unreachable} from './github'
 import {PullRequest} from './pull-request'
 import {pullRequestText} from './pull-request-text'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
@@ -21,6 +21,8 @@ export interface PublishOptions {
   pr?: boolean
   commit: boolean
   spec?: string
+  sync?: string
+  importLabel?: string
 }
 
 /** Refuses, before anything starts, a branch that could not be pushed or proposed. Undefined if neither is asked for. */
@@ -38,12 +40,21 @@ export async function connectPublisher(
     throw new Problem(`${flag} needs a git repository.`, `Run \`git init\` and add a remote, or leave ${flag} out.`)
   const git = new Git(repository.root, run.env)
   const remotes = await requireRemotes(git)
-  const github = options.pr ? await GitHub.connect(run) : undefined
+  const waitOut = (error: unknown): undefined => {
+    if (!(error instanceof Unreachable && isNightly(options))) throw error
+    run.emit(warning(`${error.message} The run goes on, and pushes once GitHub answers.`))
+  }
+  const github = options.pr ? await GitHub.connect(run).catch(waitOut) : undefined
   if (!branch || !watch)
     throw new Problem(`${flag} needs a branch, and HEAD is on none.`, 'Name one with --branch NAME.')
   const destination = await destinationOf(git, remotes, branch)
   const pullRequest = github && (await PullRequest.of(github, git, destination))
-  return new Publisher(run, project, watch, destination, pullRequest, options.spec)
+  return new Publisher(run, project, watch, destination, pullRequest, options)
+}
+
+/** Such a run is started unseen, whether or not there is work and a network. */
+function isNightly({sync, importLabel}: PublishOptions): boolean {
+  return sync !== undefined || importLabel !== undefined
 }
 
 const retryMs = 120_000
@@ -58,6 +69,7 @@ export class Publisher implements Listener {
   private queue: Promise<void> = Promise.resolve()
   private isQueued = false
   private isOver = false
+  private hasNothingToPropose = false
   private retry?: NodeJS.Timeout
 
   constructor(
@@ -66,8 +78,8 @@ export class Publisher implements Listener {
     private readonly project: Project,
     private readonly watch: BranchWatch,
     private readonly destination: Destination,
-    private readonly pullRequest: PullRequest | undefined,
-    private readonly spec: string | undefined,
+    private pullRequest: PullRequest | undefined,
+    private readonly options: PublishOptions,
   ) {}
 
   onEvent(event: RunEvent): void {
@@ -109,7 +121,8 @@ export class Publisher implements Listener {
     const nextStep = isPushed ? 'Run the same command again to retry.' : `Once that is mended, run \`${byHand}\`.`
     const noPullRequest = `No pull request was opened: ${branch} has no commit that ${this.pullRequest?.base} lacks.`
     if (failure) this.run.emit(urgentWarning(`${failure} ${nextStep}`))
-    else if (this.pullRequest && this.pushed && !this.url) this.run.emit(urgentWarning(noPullRequest))
+    else if (this.pullRequest && this.pushed && !this.url && !this.hasNothingToPropose)
+      this.run.emit(urgentWarning(noPullRequest))
   }
 
   /** The command names the commit, since the branch may move on to some that the gates have not seen. */
@@ -135,10 +148,21 @@ export class Publisher implements Listener {
     }
   }
 
+  /** After a squash, the branch has commits of its own and no work. */
+  private async isSameAs(base: string, commit: string): Promise<boolean> {
+    const {git, home} = this.watch.checkout
+    const theirs = await git.resolve(`refs/remotes/${this.destination.remote}/${base}`)
+    return theirs !== undefined && (await git.pathsBetween(theirs, commit)).every((path) => path.startsWith(home))
+  }
+
   private async pushAndPropose(): Promise<string | undefined> {
-    const {run, destination, pullRequest, wanted} = this
+    const {run, destination, wanted, options} = this
+    const {git} = this.watch.checkout
     if (!wanted) return undefined
     try {
+      // Before any push, since only GitHub can tell whether this is the default branch.
+      if (options.pr) this.pullRequest ??= await PullRequest.of(await GitHub.connect(run), git, destination)
+      const {pullRequest} = this
       if (wanted !== this.pushed) {
         const {ok, reason} = await push(run, destination, wanted)
         if (!ok) throw new Error(reason)
@@ -146,8 +170,9 @@ export class Publisher implements Listener {
         notePush(run.project, null)
       }
       if (!pullRequest) return undefined
-      const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.spec})
-      const url = await pullRequest.propose(pullRequestText(tasks, run.redact))
+      const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.options.spec})
+      this.hasNothingToPropose = isNightly(options) && (await this.isSameAs(pullRequest.base, wanted))
+      const url = await pullRequest.propose(pullRequestText(tasks, run.redact), !this.hasNothingToPropose)
       if (url && url !== this.url) run.emit({type: 'pull-request', url})
       this.url = url
       return undefined

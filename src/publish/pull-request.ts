@@ -40,7 +40,7 @@ export class PullRequest {
   }
 
   /** Opens or updates it. There is no address while the branch has no commit of its own. */
-  async propose(text: PullRequestText): Promise<string | undefined> {
+  async propose(text: PullRequestText, mayOpen = true): Promise<string | undefined> {
     const {github, head} = this
     const pulls = await github.request(
       'GET',
@@ -48,7 +48,7 @@ export class PullRequest {
       z.array(pullSchema),
     )
     const open = pulls.find((pull) => pull.head.label.toLowerCase() === head.toLowerCase())
-    if (!open) return this.open(text)
+    if (!open) return mayOpen ? this.open(text) : undefined
     const body = withList(open.body ?? '', text.body)
     if (body !== open.body) await github.request('PATCH', `pulls/${open.number}`, pullSchema, {body})
     return open.html_url

@@ -17,10 +17,13 @@ import {usersCheckout} from '../workspace/checkout'
 import {chooseWorkspace, type UndoSteps, type WorkspaceOptions} from '../workspace/choose-workspace'
 import {watchCurrentBranch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
+import {intakeThen, openIntake} from './intake'
 
 export async function buildLoop(run: RunContext, options: BuildOptions & PublishOptions): Promise<Loop> {
+  const intake = await openIntake(run, options)
   const build = await inWorkspace(run, options, (workspace) => {
-    const loop = options.plan ? planThenBuild(run, workspace, options) : prepareBuild(run, workspace, options)
+    const work = (): Loop => (options.plan ? planThenBuild : prepareBuild)(run, workspace, options)
+    const loop = intake ? intakeThen(run, workspace, options, intake, work) : work()
     const first = nextTask(new PlanStore(workspace.project).plan, options)
     return {loop, message: sampleCommitMessage(run.config.commit.message, first)}
   })

@@ -2,6 +2,7 @@ import {info, warning} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {Problem} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
+import type {SyncSource} from '../model/sync-task'
 import {cli} from '../model/text'
 import {unaidedKind} from '../model/unaided'
 import type {Project} from '../project/locate'
@@ -58,6 +59,8 @@ export class CheckoutWorkspace implements Workspace {
 
   async open(workers: number): Promise<string> {
     const {run, checkout, project} = this
+    // After a sync, the planner may have been at work.
+    if (this.tip.base) this.planIsUncommitted = true
     this.mark('idle')
     await this.saveUsersChanges()
     requireInstalled(await installIfStale(checkout))
@@ -80,7 +83,7 @@ export class CheckoutWorkspace implements Workspace {
     this.mark('idle')
   }
 
-  async treeFor(taskId: string): Promise<Tree> {
+  async treeFor(taskId: string, source?: SyncSource): Promise<Tree> {
     const unaided = unaidedKind(taskId)
     if (unaided === 'in place') return this.usersTree(taskId)
     // What the user asks for may be refused, and must then have committed nothing.
@@ -89,7 +92,7 @@ export class CheckoutWorkspace implements Workspace {
     const branch = parkedBranch(taskId)
     const mayHaveParkedWork = this.parked.has(branch) && !unaided
     this.parked.add(branch)
-    await tree.begin(mayHaveParkedWork)
+    await tree.begin(mayHaveParkedWork, source)
     return tree
   }
 

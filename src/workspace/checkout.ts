@@ -49,6 +49,8 @@ export class Checkout {
   isShared = false
   /** Hears of each commit of ours that is no task's, and whether it holds more than our files. */
   afterBookkeeping?: (holdsWork: boolean) => Promise<void>
+  /** The commit whose merge is in the tree. What that has committed may be committed again. */
+  merging?: string
   /** A message that the commit-msg hook took when the run began. */
   acceptedMessage?: string
   /** For all that runs in this tree. */

@@ -13,6 +13,7 @@ import type {Checkout} from './checkout'
 import {hasLanded} from './commit/commit-task'
 import {moveToBranch, recoveredBranch, retire, saveTree} from './park/parking'
 import {brief} from './park/set-aside-store'
+import {quitOurMerge} from './sync/merge-commit'
 import {latestUserCommit} from './tree/authorship'
 import {GitTree} from './tree/git-tree'
 
@@ -32,6 +33,7 @@ export function requireBranch({root}: Repository, {branch}: TreeState): void {
 /** Settles the task that a crash cut short: it has either landed, or is pending with its work parked. */
 export async function recoverCheckout(checkout: Checkout, checkpoint: TreeState): Promise<void> {
   const {phase, task} = checkpoint
+  await quitOurMerge(checkout)
   if (task && (await hasLanded(checkout.git, checkpoint, task.nonce))) {
     if (task.resumed) await retire(checkout, parkedBranch(task.id))
     return

@@ -1,4 +1,5 @@
 import type {RunEnd} from '../model/run-end'
+import type {SyncSource} from '../model/sync-task'
 import type {Project} from '../project/locate'
 import type {OurFiles} from '../project/our-files'
 import type {Tree} from './tree/tree'
@@ -18,7 +19,8 @@ export interface Workspace {
   open(workers: number): Promise<string>
   /** What the gates have left behind by now is no task's work. */
   afterFirstGates(): Promise<void>
-  treeFor(taskId: string): Promise<Tree>
+  /** With a `source`, the tree begins with the merge of that in it. */
+  treeFor(taskId: string, source?: SyncSource): Promise<Tree>
   /** Clears away what only tasks needed, and commits what is left of our files. */
   close(end: RunEnd): Promise<void>
 

@@ -16,6 +16,7 @@ import {Replans} from './replans'
 import {type BuildOptions, endOfWork, progressOf} from './scope'
 import {settleTask} from './settle-task'
 import {BuildSteering} from './steering'
+import {syncUnaided} from './sync'
 import {TaskJob} from './task-job'
 import {TaskPool} from './task-pool'
 import {undoAsAsked} from './undo'
@@ -113,6 +114,9 @@ export class Builder implements Loop {
         this.steering.landings.delete(piece.id)
         this.steering.recount()
         return undefined
+      case 'sync':
+        this.nextWork.noteSyncBegun()
+        return syncUnaided(this.tools, piece.source).finally(() => this.steering.recount())
       case 'undo':
         await undoAsAsked(this.tools, piece.task)
         this.steering.recount()
@@ -132,7 +136,12 @@ export class Builder implements Loop {
     const {run, workspace, store, gates} = tools
     const {id} = placed.task
     const {result: verdict, cancelled} = await this.steering.during(id, async (cancel) => {
-      const job = new TaskJob(tools, placed, await workspace.treeFor(id), AbortSignal.any([...stops, cancel]))
+      const job = new TaskJob(
+        tools,
+        placed,
+        await workspace.treeFor(id, placed.task.syncOf),
+        AbortSignal.any([...stops, cancel]),
+      )
       const verdict = await tryUntilSettled(run, run.agents.for('build'), job)
       return settleTask(tools, job, verdict, progressOf(store.plan, options), this.replans)
     })

@@ -1,6 +1,7 @@
 import {nextParallelTask} from '../../model/parallel-schedule'
-import type {PlacedTask, Spec, Task} from '../../model/plan'
+import {findTask, type PlacedTask, type Spec, type Task} from '../../model/plan'
 import {nextTask} from '../../model/schedule'
+import {type SyncSource, syncTaskId} from '../../model/sync-task'
 import type {Audits} from './audits'
 import type {BuildTools} from './build-tools'
 import type {Replans} from './replans'
@@ -13,11 +14,14 @@ export type Piece =
   | {kind: 'task'; id: string; placed: PlacedTask}
   | {kind: 'audit'; id: string; spec: Spec}
   | {kind: 'replan'; id: string}
+  | {kind: 'sync'; id: string; source: SyncSource}
   | {kind: 'land'; id: string}
   | {kind: 'undo'; id: string; task: Task}
 
 /** What a build is to do next: undo or land a task as the user has asked, replan a task that has failed, audit a spec that is finished, or else build a task. */
 export class NextWork {
+  private hasBegunSync = false
+
   constructor(
     private readonly tools: BuildTools,
     private readonly options: BuildOptions,
@@ -38,6 +42,9 @@ export class NextWork {
 
   next(running: ReadonlySet<string> = new Set()): Piece | undefined {
     const {options} = this
+    const {merging: source} = options
+    if (source && !this.hasBegunSync && !findTask(this.tools.store.plan, syncTaskId(source)))
+      return {kind: 'sync', id: source.branch, source}
     const undone = askedUndo(this.tools.store.plan)
     const [landing] = this.steering.landings
     // These go alone, since a task under way may depend on the one, or be in the way of the other.
@@ -51,6 +58,10 @@ export class NextWork {
     const {plan} = this.tools.store
     const placed = options.parallel > 1 ? nextParallelTask(plan, options, running) : nextTask(plan, options)
     return placed && {kind: 'task', id: placed.task.id, placed}
+  }
+
+  noteSyncBegun(): void {
+    this.hasBegunSync = true
   }
 
   get awaitsAnswers(): boolean {

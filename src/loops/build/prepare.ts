@@ -26,11 +26,11 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
   const options = {...asked, parallel: asked.once ? 1 : Math.min(asked.parallel, Math.max(2, open.length))}
   const steeringAlone = tasksOf(plan).length === 0 && !options.spec && !options.task && steeringText(project)
   const due = duePlanning(project, plan, asked.flags)
-  if (!steeringAlone) checkScope(plan, options, due)
+  if (!steeringAlone && !asked.merging) checkScope(plan, options, due)
   if (!project.origin) refusePayingTwice(unmergedWork(project, plan), open, asked.flags)
   for (const {task} of open) run.agents.for('build').admit(task, `the task ${task.id}`)
   if (options.replan) run.agents.for('plan')
-  if (due) run.emit(warning(due))
+  if (due && !asked.merging) run.emit(warning(due))
 
   const rules = {
     allowRed: options.allowRedGates,

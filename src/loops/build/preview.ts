@@ -23,7 +23,8 @@ export function previewBuild(
 ): Preview {
   const stored = new PlanStore(project).plan
   const plan = withSpecs(stored, specsAsTasks(project, stored, scope))
-  checkScope(plan, scope, duePlanning(project, plan))
+  const mayGetTasks = scope.sync !== undefined || scope.importLabel !== undefined
+  if (!mayGetTasks || tasksOf(plan).length > 0) checkScope(plan, scope, duePlanning(project, plan))
   const retried = new Set(tasksToRetry(plan, scope))
   for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
   const order = workOrder(plan, scope)

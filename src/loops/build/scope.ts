@@ -5,6 +5,7 @@ import {countTasks, isSetAside, isSettled, type PlacedTask, type Plan, tasksOf} 
 import {NoWork, Problem} from '../../model/problem'
 import type {RunEnd} from '../../model/run-end'
 import {type Selection, selectedTasks, unmetDependencies} from '../../model/schedule'
+import type {SyncSource} from '../../model/sync-task'
 import {cli, count, someOf} from '../../model/text'
 import type {WorkBranch} from '../../project/work-branches'
 import type {UserTemplate} from '../../templates/user-template'
@@ -14,6 +15,11 @@ export interface BuildScope extends Selection {
   /** Blocked and failed tasks get fresh tries. */
   retry: boolean
   specAsTask?: boolean
+  /** `--sync` and `--import-label` */
+  sync?: string
+  importLabel?: string
+  /** Set for the part of a run that makes the merge. */
+  merging?: SyncSource
   /** Those of the run's flags that a suggested build repeats. */
   flags?: BuildFlags
 }
@@ -59,7 +65,10 @@ export function checkScope(plan: Plan, scope: BuildScope, due?: string): void {
 /** The tasks that this run makes pending again. Naming a task asks for that too. */
 export function tasksToRetry(plan: Plan, scope: BuildScope): string[] {
   if (!scope.retry && !scope.task) return []
-  return selectedTasks(plan, scope).flatMap(({task}) => (isSetAside(task) ? task.id : []))
+  // That of `--sync` has had its fresh tries before the others.
+  const isDue = ({syncOf}: PlacedTask['task']): boolean =>
+    !syncOf || syncOf.branch !== scope.sync || Boolean(scope.merging)
+  return selectedTasks(plan, scope).flatMap(({task}) => (isSetAside(task) && isDue(task) ? task.id : []))
 }
 
 export function progressOf(plan: Plan, scope: Selection): {done: number; total: number} {

@@ -16,6 +16,7 @@ import {recordLanding, takeBackLanding} from '../../project/task-record'
 import type {Landed, Landing, Tree, Work} from '../../workspace/tree/tree'
 import type {BuildTools} from './build-tools'
 import {checkAndLand} from './check-and-land'
+import {withMerge} from './sync'
 import {taskCommitMessage} from './task-commit'
 import {taskPrompt} from './task-prompt'
 
@@ -66,7 +67,9 @@ export class TaskJob implements TriedJob {
       work = await tree.inspect()
       if (said.kind !== 'claim') return finish(withObjection(said, await firstObjection(this.submission(work, env))))
       const submission = this.submission(work, env, said)
-      const result = await checkAndLand(tools, submission, checks, (found) => this.landing(said, found, learnings))
+      const result = await checkAndLand(tools, submission, checks, (found) =>
+        withMerge(tools, tree, this.landing(said, found, learnings)),
+      )
       if (result.kind !== 'landed') return finish(result)
       this.landed = {...result, ...submission.findings, account: accountOf(said.message, tools.run.redact)}
       return finish({kind: 'verified'})

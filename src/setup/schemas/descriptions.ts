@@ -166,6 +166,7 @@ export const planDescriptions: Descriptions = {
     userEdited: 'Set by `task edit`. Planning again leaves the task as it is',
     userMoved: 'Set by `task move`. Planning again keeps the task on that side of its neighbour',
     redoOf: 'The landed task that this one reworks. Set by `task redo`',
+    syncOf: 'The branch and the commit that this task merges. Set by `build --sync`',
     timesUndone: 'How often `task undo` has taken it back',
     timesRedone: 'How often `task redo` has sent it back, with or without `--fresh`',
     undoAsked: 'An undo that was asked for during a run. A build carries it out before its next task',

@@ -6,6 +6,7 @@ import {listLanding, nonceTrailer} from '../../project/landed-plan'
 import {homeName} from '../../project/locate'
 import type {Git} from '../../system/git'
 import type {Checkout} from '../checkout'
+import {asMergeOf, fastForward} from '../sync/merge-commit'
 import type {Tip} from '../tree/restore-branch'
 import type {Changed, Landed, Landing} from '../tree/tree'
 import {commitStaged, stageForCommit} from './commit'
@@ -32,6 +33,7 @@ export type Rewritten = Extract<Changed, {by: 'hook'}> & {source: string}
 /** Makes a task's one commit, with our files in it, and moves the tip. If none is made, our files are as they were. */
 export async function commitTask(checkout: Checkout, commit: Commit): Promise<Landed | Rewritten | Objection> {
   checkout.ourFiles.check()
+  checkout.merging = commit.landing.merges
   if (!commit.only) await passThroughFilters(checkout)
   commit.landing.record?.()
   let result: Landed | Rewritten | Objection | undefined
@@ -63,19 +65,25 @@ async function commitRecorded(
   const uncommittable = await findUncommittable(checkout, wanted)
   if (uncommittable.size > 0) return {kind: 'rejected', cause: uncommittableCause(uncommittable)}
 
+  const landed = async (): Promise<Landed> => {
+    const parent = tip.base
+    tip.base = await checkout.tipOf(tip.branch)
+    return {kind: 'landed', commit: tip.base, parent, files: work.map(({path}) => path)}
+  }
+  if (landing.merges) {
+    await checkout.stage(changes, wanted)
+    if (await fastForward(checkout, tip, landing.merges)) return landed()
+  }
   const {result: hook, wanted: staged, rewritten} = await stageForCommit(checkout, changes, wanted)
   const paths = rewritten?.paths.filter((path) => !path.startsWith(checkout.home)) ?? []
   if (rewritten && hook.kind === 'passed' && paths.length > 0) {
     if (!isHooksWork) return {kind: 'changed', by: 'hook', paths, source: rewritten.after}
     await checkout.git.restore(rewritten.before, paths)
   }
-  const result = hook.kind === 'passed' ? await commitStaged(checkout, landing.message({[nonceTrailer]: nonce})) : hook
+  const commit = (): ReturnType<typeof commitStaged> => commitStaged(checkout, landing.message({[nonceTrailer]: nonce}))
+  const result = hook.kind === 'passed' ? await asMergeOf(checkout, landing.merges, commit) : hook
   // A commit that was ended in a late hook has landed all the same.
-  if (result.kind === 'passed' || (await hasLanded(checkout.git, tip, nonce))) {
-    const parent = tip.base
-    tip.base = await checkout.tipOf(tip.branch)
-    return {kind: 'landed', commit: tip.base, parent, files: work.map(({path}) => path)}
-  }
+  if (result.kind === 'passed' || (await hasLanded(checkout.git, tip, nonce))) return landed()
   if (result.kind === 'stopped') return {kind: 'interrupted'}
   const refusal = hookAgainstOurFiles(
     result.output,

@@ -36,9 +36,16 @@ export async function findUncommittable(checkout: Checkout, changes: readonly Ch
     else if (submodule && !isNew && checkout.project.origin) what = 'a submodule moved inside a worktree'
     else if (usersOwn && !(isNew && isAllowed(path))) what = usersOwn
     else what = (isNew && !isAllowed(path) && byName(path)) || (await byContent(checkout, change, isAllowed(path)))
-    if (what) uncommittable.set(path, what)
+    if (what && !(await isAsMerged(checkout, change))) uncommittable.set(path, what)
   }
   return uncommittable
+}
+
+async function isAsMerged({git, merging}: Checkout, {path, submodule}: Change): Promise<boolean> {
+  const theirs = merging && submodule !== 'dirty' && (await git.resolve(`${merging}:${path}`))
+  if (!theirs) return false
+  if (submodule) return theirs === (await git.resolve(`:0:${path}`))
+  return Boolean(statsOf(join(git.root, path))?.isFile()) && theirs === (await git.ask(['hash-object', '--', path]))
 }
 
 export function describeUncommittable(uncommittable: Uncommittable): string {

@@ -177,7 +177,7 @@ export async function retire({git}: Checkout, branch: string): Promise<void> {
 
 /** Work has to be saved even if git no longer knows who the user is. */
 export async function commitTree(
-  {git}: Checkout,
+  {git}: Pick<Checkout, 'git'>,
   tree: string,
   parents: readonly string[],
   message: string,

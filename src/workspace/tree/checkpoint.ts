@@ -90,9 +90,9 @@ export class Checkpoint {
     return changedLines(await this.checkout.git.run([...lineDiff, from, snapshot]))
   }
 
-  /** A file's text at the checkpoint. */
-  earlierText(path: string): Promise<string | undefined> {
-    return this.checkout.git.ask(['cat-file', 'blob', `${this.base}:${path}`])
+  /** A file's text at the checkpoint, or in a git tree. */
+  earlierText(path: string, source: string = this.base): Promise<string | undefined> {
+    return this.checkout.git.ask(['cat-file', 'blob', `${source}:${path}`])
   }
 
   /** From the checkpoint to a snapshot, with the list of files first. */

@@ -2,6 +2,7 @@ import {randomBytes} from 'node:crypto'
 import {info, warning} from '../../model/events'
 import type {Cause, Objection} from '../../model/outcome'
 import {abandonedBranch, parkedBranch} from '../../model/parked-branch'
+import type {SyncSource} from '../../model/sync-task'
 import {cut, oneLine} from '../../model/text'
 import type {TreeState} from '../../project/recovery-record'
 import type {Change} from '../../system/git-status'
@@ -12,6 +13,8 @@ import {commitTask, hasLanded, uncommittableCause} from '../commit/commit-task'
 import {findUncommittable} from '../commit/uncommittable'
 import {installIfStale, noteMoving, requireInstalled} from '../dependencies'
 import {bringBack, moveToBranch, retire, saveTree} from '../park/parking'
+import {type Merge, mergeTrees} from '../sync/merge-trees'
+import {putMerge, withoutMerged} from '../sync/put-merge'
 import {reflogAction} from './authorship'
 import {Checkpoint} from './checkpoint'
 import {conflictCause} from './conflict-markers'
@@ -22,6 +25,7 @@ import type {Changed, Landed, Landing, Parking, Tree, Work} from './tree'
 /** A task in a checkout of the run's own branch, where it lands by a plain commit. */
 export class GitTree implements Tree {
   parked?: ParkedWork
+  merge?: Merge
   readonly dir: string
   readonly worker?: number
   readonly env: NodeJS.ProcessEnv
@@ -55,17 +59,20 @@ export class GitTree implements Tree {
     this.ownership = new Ownership(checkout, this.checkpoint, tip, nonce)
   }
 
-  async begin(mayHaveParkedWork: boolean): Promise<void> {
+  async begin(mayHaveParkedWork: boolean, source?: SyncSource): Promise<void> {
     const {checkout} = this
     requireInstalled(await installIfStale(checkout))
     await this.ownership.noteCheckpoint()
     this.hasBegun = true
-    if (mayHaveParkedWork && (await checkout.git.resolve(`refs/heads/${this.branch}`))) {
-      await this.resume()
+    checkout.merging = source?.commit
+    this.merge = source && (await mergeTrees(checkout, this.tip.base, source))
+    if (mayHaveParkedWork && (await checkout.git.resolve(`refs/heads/${this.branch}`))) await this.resume()
+    if (!this.parked?.restored) await this.beginAfresh()
+    if (this.parked || this.merge) {
       const work = checkout.work((await checkout.status()).changes)
       this.fingerprint = checkout.fingerprint(work)
       await this.ownership.noteResumed(work.map(({path}) => path))
-    } else this.mark('working')
+    }
     this.refs = checkout.refsStamp(this.tip.branch)
   }
 
@@ -162,7 +169,7 @@ export class GitTree implements Tree {
       this.hasStartedOver = true
       this.parked = undefined
     }
-    this.mark('working')
+    await this.beginAfresh()
     await this.install()
     this.refs = checkout.refsStamp(tip.branch)
     this.fingerprint = checkout.fingerprint(checkout.work((await checkout.status()).changes))
@@ -178,6 +185,16 @@ export class GitTree implements Tree {
   protected async install(): Promise<void> {
     const result = await installIfStale(this.checkout)
     if (result?.kind === 'failed') this.checkout.run.emit(warning(`With the work of ${this.taskId}, ${result.how}.`))
+  }
+
+  /** For a tree that holds no work. */
+  private async beginAfresh(): Promise<void> {
+    if (!this.merge) return this.mark('working')
+    this.mark('unsettled')
+    await putMerge(this.checkout, this.merge)
+    this.mayHoldConflicts = true
+    this.mark('working')
+    await this.install()
   }
 
   private async resume(): Promise<void> {
@@ -214,7 +231,8 @@ export class GitTree implements Tree {
 
   private async undoForeign({head, changes}: RestoredBranch, refsMoved: boolean): Promise<Change[]> {
     const {checkout} = this
-    const paths = checkout.work(changes).map(({path}) => path)
+    // What a merge brings is of another branch, and belongs here.
+    const paths = checkout.work(changes).flatMap(({path}) => (this.merge?.paths.includes(path) ? [] : path))
     const foreign = await this.ownership.takeForeignPaths({paths, from: head}, refsMoved)
     if (foreign.size === 0) return changes
     await this.undo(head, (path) => foreign.has(path))
@@ -284,7 +302,9 @@ export class GitTree implements Tree {
           "Commits on another branch are not this task's work, and nothing else is in the working tree. Leave your work there, uncommitted.",
       }
     }
-    return this.mayHoldConflicts ? conflictCause(this.checkout, work) : undefined
+    return this.mayHoldConflicts
+      ? conflictCause(this.checkout, await withoutMerged(this.checkpoint, work, this.merge))
+      : undefined
   }
 
   protected mark(phase: TreeState['phase'], work?: Pick<TreeState, 'base' | 'saved'>): void {

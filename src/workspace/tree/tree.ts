@@ -1,6 +1,7 @@
 import type {Cause, Objection} from '../../model/outcome'
 import type {Trailers} from '../../templates/commit-message'
 import type {ParkedWork} from '../../templates/prompts'
+import type {Merge} from '../sync/merge-trees'
 import type {QueuePlace} from '../worktrees/queue-place'
 import type {Checkpoint} from './checkpoint'
 
@@ -11,6 +12,8 @@ export interface Tree {
   readonly env: NodeJS.ProcessEnv
   readonly worker?: number
   readonly parked?: ParkedWork
+  /** Set if its work began as the merge of another branch. */
+  readonly merge?: Merge
   /** Missing outside git. */
   readonly checkpoint?: Checkpoint
   /** Where work has to pass through the merge queue before `land`. */
@@ -55,6 +58,8 @@ export interface Work {
 
 export interface Landing {
   message(trailers: Trailers): string
+  /** The commit's second parent. */
+  merges?: string
   /** Marks the task as done in our files, which go into the same commit. */
   record?(): void
   takeBack?(): void

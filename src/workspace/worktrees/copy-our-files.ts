@@ -32,7 +32,8 @@ export async function bringAlong(
   const files = [from.home, specsFolder(from)].flatMap((folder) =>
     filesBelow(folder, (name) => stays.includes(name)).map((name) => join(folder, name)),
   )
-  for (const file of files) {
+  const outdated = continues ? await newerOnBranch(main, branch) : []
+  for (const file of files.filter((each) => !outdated.includes(pathFrom(git.root, each)))) {
     const twin = join(to.dir, relative(from.dir, file))
     const isRecord = continues && records.includes(pathFrom(from.home, file))
     if (!existsSync(twin) || (!isRecord && (continues || uncommitted.has(file)))) cpSync(file, twin)
@@ -47,6 +48,17 @@ export async function bringAlong(
   if (isLocal(from)) writeWhole(broughtFile(worktree), digestOfRecords(from))
   else if (continues) addNewTasks(from, new PlanStore(to), branch)
   else forgetDroppedDecisions(from, branch)
+}
+
+/** The files that only the branch has changed, as when it has merged what the user has not pulled yet. */
+async function newerOnBranch({git}: Checkout, branch: string): Promise<string[]> {
+  const ref = `refs/heads/${branch}`
+  const fork = await git.ask(['merge-base', 'HEAD', ref])
+  if (!fork) return []
+  const changedHere = new Set(await git.paths(['diff', '-z', '--name-only', '--no-renames', fork, '--']))
+  // One that the branch has added may be an untracked file here, which the user goes on editing.
+  const changedThere = await git.paths(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=MD', fork, ref])
+  return changedThere.filter((path) => !changedHere.has(path))
 }
 
 /** For a worker of a project whose folder git ignores: the specs, and what tells formatters to skip that folder. */

@@ -1,0 +1,39 @@
+import {isSettled, type Plan, type Task, tasksOf} from './plan'
+import {someOf} from './text'
+
+/** The branch that `--sync` names, and the commit that it stood at. */
+export interface SyncSource {
+  branch: string
+  commit: string
+}
+
+export type SyncTrouble = {conflicts: readonly string[]} | {failure: string}
+
+export const syncSpec = {id: 'branch-sync', name: 'Keep the branch up to date'}
+
+/** The task for a merge that cannot land by itself. */
+export function syncTask(source: SyncSource, trouble: SyncTrouble): Task {
+  const what =
+    'conflicts' in trouble
+      ? `Resolve its conflicts, keeping what both sides meant to do: ${someOf(trouble.conflicts, 100)}. A file with no conflict markers is binary, or was deleted or renamed on one side.`
+      : `It has no conflicts, but the result fails the checks. Make them pass, keeping what both sides meant to do.\n\n${trouble.failure}`
+  return {
+    id: syncTaskId(source),
+    title: `Merge ${source.branch}`,
+    type: 'chore',
+    description: `The merge of ${source.branch} (${source.commit}) is in the working tree, uncommitted. ${what}\n\nOnly edit files. Do not merge, reset or stash: the merge commit is made for you.`,
+    status: 'pending',
+    dependsOn: [],
+    first: true,
+    addedBy: 'sync',
+    syncOf: source,
+  }
+}
+
+export function syncTaskId({commit}: SyncSource): string {
+  return `sync-${commit.slice(0, 7)}`
+}
+
+export function unsettledSyncTasks(plan: Plan): Task[] {
+  return tasksOf(plan).filter((task) => task.syncOf && !isSettled(task))
+}
