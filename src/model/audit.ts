@@ -62,6 +62,7 @@ export function readAudit(message: string, listed: readonly string[]): AuditAnsw
 export function awaitsAudit(spec: Spec): boolean {
   const {rounds = 0, tasks = 0} = spec.audited ?? {}
   const isBuilt =
-    statusOfSpec(spec) === 'completed' && spec.tasks.slice(tasks).some(({status, syncOf}) => status === 'completed' && !syncOf)
+    statusOfSpec(spec) === 'completed' &&
+    spec.tasks.slice(tasks).some(({status, syncOf}) => status === 'completed' && !syncOf)
   return isBuilt && rounds < mostRounds
 }

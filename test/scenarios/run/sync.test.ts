@@ -136,7 +136,10 @@ test('a newer merge takes the place of one that was set aside', async () => {
 
 test.each([
   ['squashed', `git merge -q --squash origin/${work}~`],
-  ['rebased', `git commit -qm first --allow-empty && git cherry-pick origin/${work}~2 && git cherry-pick -n origin/${work}~`],
+  [
+    'rebased',
+    `git commit -qm first --allow-empty && git cherry-pick origin/${work}~2 && git cherry-pick -n origin/${work}~`,
+  ],
 ])('work that was %s upstream is no conflict when either side changes it again', async (_, take) => {
   const project = withRemote(plannedProject(['a', 'b', 'c']))
   project.script({a: {sh: 'echo 1 > a.txt'}, b: {sh: 'echo 1 > gone.txt'}, c: {sh: 'echo 2 > a.txt'}})
