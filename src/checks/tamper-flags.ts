@@ -1,11 +1,11 @@
 import {join} from 'node:path'
 import {rejected} from '../model/outcome'
+import type {Merge} from '../model/sync-task'
 import {type ChangedFile, findTampering, isWatched} from '../model/tamper/findings'
 import {cut, oneLine, someOf} from '../model/text'
 import {readText} from '../system/files'
 import {statsOf} from '../system/odd-files'
 import type {Trailers} from '../templates/commit-message'
-import type {Merge} from '../workspace/sync/merge-trees'
 import type {Checkpoint} from '../workspace/tree/checkpoint'
 import type {Check} from './check'
 

@@ -7,6 +7,17 @@ export interface SyncSource {
   commit: string
 }
 
+/** What git makes of a merge, worked out with no working tree. */
+export interface Merge extends SyncSource {
+  /** The last commit whose content both sides have. */
+  shared: string
+  /** With conflict markers, and with our files as they were before. */
+  tree: string
+  /** Where that differs from the commit that is merged into. */
+  paths: string[]
+  conflicts: string[]
+}
+
 export type SyncTrouble = {conflicts: readonly string[]} | {failure: string}
 
 export const syncSpec = {id: 'branch-sync', name: 'Keep the branch up to date'}

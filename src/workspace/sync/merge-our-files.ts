@@ -6,6 +6,7 @@ import {warning} from '../../model/events'
 import type {Plan} from '../../model/plan'
 import {mergePlans} from '../../model/plan-merge'
 import {messageOf, unlessFails} from '../../model/problem'
+import type {Merge} from '../../model/sync-task'
 import {editJson, editJsonObject} from '../../project/json-file'
 import {fileNames, homeName, scratchFolder} from '../../project/locate'
 import {PlanStore} from '../../project/plan-store'
@@ -13,7 +14,6 @@ import {unlessMissing} from '../../system/files'
 import {platform} from '../../system/platform/current'
 import {gitOutput} from '../../system/repository'
 import type {Checkout} from '../checkout'
-import type {Merge} from './merge-trees'
 
 type Content = Buffer | undefined
 type Versions = Record<'base' | 'ours' | 'theirs', Content>

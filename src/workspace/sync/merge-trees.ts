@@ -3,21 +3,10 @@ import {rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {Refusal} from '../../model/problem'
-import type {SyncSource} from '../../model/sync-task'
+import type {Merge, SyncSource} from '../../model/sync-task'
 import type {Git} from '../../system/git'
 import {commitTree} from '../park/parking'
 import {squashedCommit} from './squashed'
-
-/** What git makes of a merge, worked out with no working tree. */
-export interface Merge extends SyncSource {
-  /** The last commit whose content both sides have. */
-  shared: string
-  /** With conflict markers, and with our files as they were before. */
-  tree: string
-  /** Where that differs from the commit that is merged into. */
-  paths: string[]
-  conflicts: string[]
-}
 
 export interface Repo {
   git: Git

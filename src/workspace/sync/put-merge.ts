@@ -1,3 +1,4 @@
+import type {Merge} from '../../model/sync-task'
 import type {Change} from '../../system/git-status'
 import type {Checkout} from '../checkout'
 import {noteMoving} from '../dependencies'
@@ -5,7 +6,6 @@ import {SetAsideStore} from '../park/set-aside-store'
 import type {Checkpoint} from '../tree/checkpoint'
 import {clearTheWay} from '../user-owned/in-the-way'
 import {updateSubmodules} from '../worktrees/worktrees'
-import type {Merge} from './merge-trees'
 
 /** Puts a merge into a tree that holds no work, as uncommitted changes. Git itself is not left in the middle of one. */
 export async function putMerge(checkout: Checkout, {tree, paths}: Merge): Promise<void> {

@@ -1,7 +1,7 @@
 import type {Cause, Objection} from '../../model/outcome'
+import type {Merge} from '../../model/sync-task'
 import type {Trailers} from '../../templates/commit-message'
 import type {ParkedWork} from '../../templates/prompts'
-import type {Merge} from '../sync/merge-trees'
 import type {QueuePlace} from '../worktrees/queue-place'
 import type {Checkpoint} from './checkpoint'
 
