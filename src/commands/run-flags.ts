@@ -59,6 +59,9 @@ const limitFlags = grouped('Limit', {
   'no-overage': Flags.boolean({summary: 'Treat the start of paid extra usage as a usage limit', default: false}),
   'max-cost': dollars({summary: 'Start no attempt once this much is spent'}),
   'max-tokens': Flags.integer({summary: 'Start no attempt once this many tokens are spent', min: 1, helpValue: 'N'}),
+})
+
+const timeoutFlags = grouped('Timeout', {
   timeout: duration({summary: 'End an attempt that runs this long'}),
   'idle-timeout': duration({summary: 'End an attempt that prints nothing for this long'}),
 })
@@ -83,6 +86,7 @@ export const runFlags = {
     }),
   }),
   ...limitFlags,
+  ...timeoutFlags,
   ...grouped('Safety', {
     sandbox: Flags.option({options: sandboxKinds, summary: "Confine the agent, the gates and git's hooks"})(),
     'no-allow-all': Flags.boolean({summary: "Leave out the agent's approve-everything flag", default: false}),

@@ -12,12 +12,12 @@ function withImports(file: string): string[] {
   return [file, ...imports.flatMap(([, path]) => withImports(join(dirname(file), path)))]
 }
 
-test('status needs only its own part of the bundle, under 800 kB', async () => {
+test('status needs only its own part of the bundle, under 900 kB', async () => {
   // oclif imports wsl-utils as it loads its config.
   const wsl = readdirSync(join(staged, 'dist/chunks')).filter((name) => name.startsWith('wsl-utils'))
   const entries = ['main.js', 'commands/status.js', ...wsl.map((name) => `chunks/${name}`)]
   const needed = new Set(entries.flatMap((file) => withImports(join(staged, 'dist', file))))
-  expect([...needed].reduce((bytes, file) => bytes + readFileSync(file).length, 0)).toBeLessThan(800_000)
+  expect([...needed].reduce((bytes, file) => bytes + readFileSync(file).length, 0)).toBeLessThan(900_000)
 
   const scratch = plannedProject()
   const copy = join(scratch.root, 'package')

@@ -167,6 +167,8 @@ export const planDescriptions: Descriptions = {
     userMoved: 'Set by `task move`. Planning again keeps the task on that side of its neighbour',
     redoOf: 'The landed task that this one reworks. Set by `task redo`',
     syncOf: 'The branch and the commit that this task merges. Set by `build --sync`',
+    'syncOf.branch': 'The branch as it was named',
+    'syncOf.commit': 'Its tip when the merge was tried',
     timesUndone: 'How often `task undo` has taken it back',
     timesRedone: 'How often `task redo` has sent it back, with or without `--fresh`',
     undoAsked: 'An undo that was asked for during a run. A build carries it out before its next task',
