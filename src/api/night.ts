@@ -67,7 +67,7 @@ async function buildInTurn(file: string, schedule: Schedule, parse: BuildParser)
   const idle: Result = {outcome: 'idle', exitCode: exitCodes.done, message: 'There was nothing to do.'}
   const quiet = new QuietStart()
   try {
-    const exitCode = await startBuild({...request, scheduled: quiet}, options)
+    const exitCode = await startBuild({...request, scheduled: quiet}, {...options, scheduled: true})
     return quiet.endedIdle ? idle : {outcome: 'ran', exitCode, message: quiet.end?.message ?? ''}
   } catch (error) {
     if (error instanceof NoWork) return idle

@@ -1,7 +1,6 @@
 import {existsSync} from 'node:fs'
 import {resolve} from 'node:path'
 import {dueSpecs} from '../loops/plan/plan-scope'
-import {flagValue} from '../model/build-flags'
 import {refuseSecrets, requireCap, secretVariables} from '../model/night-rules'
 import {asProblem, Problem, unlessFails} from '../model/problem'
 import {cli, someOf} from '../model/text'
@@ -21,17 +20,17 @@ import {
   scheduleName,
   scheduleText,
 } from '../project/schedules'
+import {requireIntakeCanWork} from '../run/intake'
 import type {RunSettings} from '../run/session'
+import {locateBranch} from '../run/sync-source'
 import {chooseScheduler, schedulers} from '../schedulers/registry'
 import type {Entry, EntryFile} from '../schedulers/scheduler'
-import type {Check} from '../setup/doctor/check'
-import {checkGitHub, checkRemote} from '../setup/doctor/remote'
-import {variablesToCarry, withOnlyVariables} from '../system/bare-environment'
+import {variablesToCarry} from '../system/bare-environment'
+import {childEnvironment} from '../system/child-environment'
+import {Git} from '../system/git'
 import {findProgram} from '../system/platform/find-program'
 import {canonical} from '../system/platform/paths'
-import {gitOutput} from '../system/repository'
 import type {ScheduleStatus} from '../ui/schedule-lines'
-import {type DoctorOptions, diagnose} from './doctor'
 import {scheduledProject} from './night'
 import type {BuildRequest} from './runs'
 
@@ -45,12 +44,13 @@ interface Asked {
 }
 
 /** Refuses what could never run, and changes nothing. */
-export function draftSchedule({time, flags, request, options, script}: Asked): Schedule {
+export async function draftSchedule({time, flags, request, options, script}: Asked): Promise<Schedule> {
   const project = requireProject()
   const {config, secrets} = loadConfig(trustedFiles(project), request.settings)
   refuseSecrets(flags, process.env, secrets)
   requireCap(config)
-  requireBranch(project, options.branch)
+  await requireBranches(project, options)
+  requireIntakeCanWork(project, options)
   if (options.spec) dueSpecs(project, new PlanStore(trustedFiles(project)).plan, {spec: options.spec, force: false})
   return {
     name: scheduleName(project.dir),
@@ -64,12 +64,13 @@ export function draftSchedule({time, flags, request, options, script}: Asked): S
   }
 }
 
-function requireBranch({dir, repository}: Project, branch: string | undefined): void {
-  const succeeds = (...args: string[]): boolean => unlessFails(() => gitOutput(dir, args)) !== undefined
-  if (!repository || !succeeds('rev-parse', '--verify', 'HEAD'))
+async function requireBranches({repository}: Project, {branch, sync}: BuildRequest): Promise<void> {
+  const git = repository && new Git(repository.root, childEnvironment())
+  if (!git || !(await git.resolve('HEAD')))
     throw new Problem('A scheduled build works in a worktree, which needs git and a commit.', 'Make a first commit.')
-  if (branch !== undefined && !succeeds('check-ref-format', '--branch', branch))
+  if (branch !== undefined && (await git.ask(['check-ref-format', '--branch', branch])) !== branch)
     throw new Problem(`"${branch}" is not a valid branch name.`, 'Choose another, such as ralph/night.')
+  if (sync !== undefined) await locateBranch(git, sync)
 }
 
 /** A link on the PATH, such as Homebrew's, outlives an upgrade. fnm's does not outlive the shell. */
@@ -93,22 +94,6 @@ function entryOf({name, time, program}: Schedule): Entry {
 export function filesOf(schedule: Schedule): EntryFile[] {
   const own = {place: scheduleFile(schedule.name), text: scheduleText(schedule)}
   return [...schedulers[schedule.scheduler].filesFor(entryOf(schedule)), own]
-}
-
-/** `doctor --deep`, with no more variables than the night will have. */
-export function diagnoseNight(
-  schedule: Schedule,
-  {request, options}: Pick<Asked, 'request' | 'options'>,
-  reporting: Pick<DoctorOptions, 'processLimits' | 'onFinding'>,
-): ReturnType<typeof diagnose> {
-  const provided = schedulers[schedule.scheduler].provides.map((name) => [name, process.env[name]])
-  const env = {...Object.fromEntries(provided), ...schedule.env}
-  const moreChecks: Record<string, Check> = {
-    ...((options.push || options.pr) && {remote: (context) => checkRemote(context, options.branch)}),
-    ...((options.pr || flagValue(schedule.flags, 'import-label')) && {github: checkGitHub}),
-  }
-  const {settings} = request
-  return withOnlyVariables(env, () => diagnose({...reporting, settings, moreChecks, deep: true, scheduled: true}))
 }
 
 export function secretsLeftOut({env}: Schedule): string[] {

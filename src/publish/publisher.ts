@@ -23,6 +23,7 @@ export interface PublishOptions {
   spec?: string
   sync?: string
   importLabel?: string
+  scheduled?: boolean
 }
 
 /** Refuses, before anything starts, a branch that could not be pushed or proposed. Undefined if neither is asked for. */
@@ -53,8 +54,8 @@ export async function connectPublisher(
 }
 
 /** Such a run is started unseen, whether or not there is work and a network. */
-function isNightly({sync, importLabel}: PublishOptions): boolean {
-  return sync !== undefined || importLabel !== undefined
+function isNightly({scheduled = false, sync, importLabel}: PublishOptions): boolean {
+  return scheduled || sync !== undefined || importLabel !== undefined
 }
 
 const retryMs = 120_000

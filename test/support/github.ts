@@ -43,6 +43,9 @@ export async function onGitHub(project: Scratch, {gh = systemGh, host = 'github.
     )
     .write('../bin/local-ssh', `#!/bin/sh\nexec "\${2%% *}" '${remote}'\n`, 0o755)
     .git('remote', 'set-url', 'origin', `git@${host}:me/shop.git`)
+  // In the config too, since a scheduled build has few of the variables.
+  project.git('config', 'core.sshCommand', join(project.bin, 'local-ssh'))
+  project.git('config', 'ssh.variant', 'simple')
   symlinkSync(gh, join(project.bin, 'gh'))
   Object.assign(project.env, {
     GIT_SSH_COMMAND: 'local-ssh',

@@ -1,6 +1,7 @@
 import {join} from 'node:path'
 import {Args, Command, Errors, Flags} from '@oclif/core'
-import {diagnoseNight, draftSchedule, filesOf, installSchedule, secretsLeftOut} from '../../api/schedules'
+import {diagnoseNight} from '../../api/night-doctor'
+import {draftSchedule, filesOf, installSchedule, secretsLeftOut} from '../../api/schedules'
 import {Problem} from '../../model/problem'
 import {exitCodes} from '../../model/run-end'
 import {timeOfDaySchema} from '../../model/time-of-day'
@@ -42,7 +43,7 @@ export default class ScheduleAdd extends Command {
     const {args, flags} = await this.parse(ScheduleAdd)
     const {request, options, typed} = await parseNightlyBuild(this.buildFlags, this.config)
     const script = join(this.config.root, 'bin', 'run.js')
-    const schedule = draftSchedule({time: args.time, flags: [...typed], request, options, script})
+    const schedule = await draftSchedule({time: args.time, flags: [...typed], request, options, script})
     const files = filesOf(schedule)
     printWarnings(secretsLeftOut(schedule))
     if (flags['dry-run']) return print(entryFileLines(schedule, files))

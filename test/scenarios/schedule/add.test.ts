@@ -1,6 +1,7 @@
 import {readFileSync, renameSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
+import {onGitHub, withGh} from '../../support/github'
 import {withStandInScheduler} from '../../support/schedulers'
 import {planFile, plannedProject} from '../../support/scratch'
 import {botToken} from '../../support/telegram-mock'
@@ -58,12 +59,15 @@ test('--dry-run prints the entry and the variables, with no secret, and changes 
     DATABASE_URL: 'postgres://me:secret-2@db',
     HTTPS_PROXY: 'http://me:secret-3@proxy',
     RALPH_TELEGRAM_BOT_TOKEN: botToken,
+    TELEMETRY_DSN: 'secret-4',
+    DO_NOT_TRACK: '1',
     JAVA_HOME: project.bin,
     PATH: `.:${project.env.PATH}`,
   }
   const {exitCode, stdout, stderr} = await project.cli('schedule add 23:30 --dry-run', {env})
   expect(exitCode).toBe(0)
-  for (const text of ['30 23 * * * ', `"PATH": "${project.env.PATH}`, '"JAVA_HOME"']) expect(stdout).toContain(text)
+  for (const text of ['30 23 * * * ', `"PATH": "${project.env.PATH}`, '"JAVA_HOME"', '"DO_NOT_TRACK"'])
+    expect(stdout).toContain(text)
   expect(stdout + stderr).not.toMatch(/secret[-_]/)
   expect(stderr).toContain('will not have ANTHROPIC_API_KEY, RALPH_TELEGRAM_BOT_TOKEN')
   expect([project.has('../crontab'), project.calls(), project.sh('ls -A ~')]).toEqual([false, [], ''])
@@ -79,6 +83,7 @@ test.each([
   ['23:30 -- -n 5 --task=a', 'Leave out --task'],
   ['23:30 -- -n 5 --spec carts', 'no spec "carts"'],
   ['23:30 -- -n 5 --branch a..b', 'not a valid branch'],
+  ['23:30 --force -- -n 5 --sync mian', 'no branch "mian"'],
   ['23:30 -- -n 5 --reference nowhere', 'nowhere'],
   ['23:30 -- -n 5 -- --api-key abc', 'stores no secret'],
   ['23:30 -- -n 5 --agent codex', 'nothing was scheduled'],
@@ -99,6 +104,14 @@ test("doctor runs without the shell's variables, so an agent that needs one is f
   const {exitCode, stdout} = await project.cli('schedule add 23:30 -- -n 5')
   expect(stdout).toContain('Not logged in')
   expect([exitCode, project.has('../crontab')]).toEqual([2, false])
+})
+
+withGh('doctor also tries the remote and gh, where the flags need them', async () => {
+  const project = shop()
+  await onGitHub(project)
+  const {exitCode, stdout} = await project.cli('schedule add 23:30 -- -n 5 --pr --sync origin/mian')
+  expect(stdout).toMatch(/✗ sync +origin has no branch mian.*✓ push .*✓ github /s)
+  expect(exitCode).toBe(2)
 })
 
 test('uncommitted changes and an empty plan are no obstacle', async () => {

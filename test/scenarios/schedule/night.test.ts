@@ -1,6 +1,7 @@
 import {renameSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
+import {onGitHub, withGh} from '../../support/github'
 import {ofSameUser, startAsCron, withStandInScheduler} from '../../support/schedulers'
 import {configFile, planFile, plannedProject} from '../../support/scratch'
 import {TelegramMock} from '../../support/telegram-mock'
@@ -63,12 +64,27 @@ test('a project with no specs is silent too', async () => {
   expect([phone.requests, project.calls(), project.git('branch')]).toEqual([[], [], '* main'])
 })
 
-test('with --push, a night with nothing to do is silent', async () => {
+withGh('with --pr, a night with nothing to do is silent', async () => {
   const {phone, project} = await withPhone([{id: 'a', status: 'completed'}])
-  project.sh('git init -q --bare ../remote; git remote add origin ../remote')
-  const night = await schedule(project, ['-n', '9', '--push'])
+  const {pulls} = await onGitHub(project)
+  const night = await schedule(project, ['-n', '9', '--pr'])
   expect(await night()).toMatchObject({exitCode: 0, all: ''})
-  expect(phone.requests).toEqual([])
+  expect([phone.requests, pulls]).toEqual([[], []])
+})
+
+test('with --sync, a clean merge is silent, and a spec that comes with one is built', async () => {
+  const {phone, project} = await withPhone()
+  const night = await schedule(scripted(project), ['-n', '9', '--sync', 'main'])
+  await night()
+  const before = [phone.requests.length, project.calls().length]
+  project.write('news.txt', 'By day').commit()
+  expect(await night()).toMatchObject({exitCode: 0, all: ''})
+  expect(project.git('show', 'ralph/work/main:news.txt')).toBe('By day')
+  expect([phone.requests.length, project.calls().length]).toEqual(before)
+
+  project.write('.ralph-wiggum/specs/tax.md', '# Tax\n\nAdd tax.\n').commit()
+  expect(await night()).toMatchObject({exitCode: 0})
+  expect(phone.texts().at(-1)).toContain('2 of 2 tasks done')
 })
 
 test.each([
