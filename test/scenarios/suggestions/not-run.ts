@@ -14,9 +14,10 @@ export const notRun: Record<string, Record<string, string>> = {
   'They carry -C, and all-projects.test.ts pastes them': {
     'views/project-summary.ts': 'answer, task show, resume, status',
   },
-  'They need issues on GitHub': {'ui/import-lines.ts': 'plan, plan'},
+  'They need issues on GitHub': {'ui/import-lines.ts': 'plan, plan', 'model/issue-spec.ts': 'import'},
   'Their state is costly to bring about, and a case runs the same command': {
     'api/init.ts': 'agents',
+    'attempt/allowances.ts': 'stop',
     'loops/build/audits.ts': 'build',
     'loops/build/replans.ts': 'build',
     'loops/plan/planner.ts': 'task edit',
