@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs'
 import type {Agent} from '../agents/agent'
 import {agentNamed, knownAgents} from '../agents/registry'
 import type {Config, TelegramConfig} from '../model/config'
+import type {ImportReport} from '../model/import-report'
 import {tasksOf} from '../model/plan'
 import {Problem} from '../model/problem'
 import type {ProjectProfile} from '../model/project-profile'
@@ -14,6 +15,7 @@ import {findProject, homeName, type Project, pathOf, projectAt, shown} from '../
 import {refuseDuringRun} from '../project/lock'
 import {PlanStore} from '../project/plan-store'
 import {specsFolder} from '../project/specs'
+import {problemOr} from '../project/user-file'
 import {isLocal} from '../project/work-branches'
 import {askYesOrNo, canAsk} from '../setup/ask'
 import {detectCommitMessage} from '../setup/commit-style'
@@ -30,6 +32,8 @@ import {
   withDetected,
 } from '../setup/init-choices'
 import {checkCanBeLocal, keepOutOfGit} from '../setup/init-local'
+import {askAboutOffers, findOffers} from '../setup/offers'
+import {ralphModeChanges, ralphModeReport, readRalphMode} from '../setup/ralph-mode'
 import {writeScaffold} from '../setup/scaffold'
 import {installSchemas} from '../setup/schemas/json-schemas'
 import {overrideWarnings, saveTelegram, type TelegramAnswers} from '../setup/telegram-settings'
@@ -37,6 +41,7 @@ import {listFolder} from '../system/files'
 import {canonical} from '../system/platform/paths'
 import {findRepository} from '../system/repository'
 import type {InitSummary} from '../ui/init-summary'
+import {importFiles} from './import'
 
 interface InitOptions extends Choices {
   profile: ProjectProfile
@@ -57,19 +62,34 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const known = knownAgents(before.config, project.dir)
   for (const {agent} of roles.map((role) => flags[role])) if (agent !== undefined) agentNamed(agent, known)
   const {plan} = new PlanStore(project)
+  const isNew = !existsSync(pathOf(project, 'config')) && !existsSync(pathOf(project, 'plan'))
+  const ralphMode = readRalphMode(
+    project.dir,
+    known.map(({id}) => id),
+  )
+  const installedAgents = known.filter(programOf).map(({id}) => id)
+  const detects = ralphMode.gates.length === 0 || ralphMode.wantsDetectedGates
+  const detectedGates = detects ? detectGates(project.dir, project.repository?.root) : []
   const context: InitContext = {
     agents: before.config.agents,
     gates: before.config.qualityGates ?? plan.qualityGates,
     knownAgents: known,
-    installedAgents: known.filter(programOf).map(({id}) => id),
-    detectedGates: detectGates(project.dir, project.repository?.root),
+    installedAgents,
+    usualAgent: ralphMode.agent ?? installedAgents[0],
+    detectedGates: [...new Set([...ralphMode.gates, ...detectedGates])],
   }
   const asks = !yes && canAsk()
   const choices = withDetected(asks ? await askForChoices(flags, context) : flags, context)
-  const profile = await chooseProfile(project, flags.profile, asks)
+  const profile = await chooseProfile(project, flags.profile, asks, ralphMode.quality)
+  const taken = asks ? await askAboutOffers(findOffers(project, before.config, plan)) : {paths: []}
   const telegram = asks ? await offerTelegram(before.config.notifications.telegram, before.projectName) : {}
 
-  const changes = {...configChanges(choices, before.config.agents), ...(await detectedSettings(project, before.config))}
+  const changes = {
+    ...configChanges(choices, before.config.agents),
+    ...(await detectedSettings(project, before.config, isNew)),
+    ...(isNew && ralphModeChanges(ralphMode, before.config)),
+    ...(taken.specsDir && {specsDir: taken.specsDir}),
+  }
   const keptCopies = writeScaffold(project.home, before.projectName, profile)
   installSchemas(project)
   if (Object.keys(changes).length > 0) editConfig(pathOf(project, 'config'), changes)
@@ -77,8 +97,11 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
   const movedToken = moveTokenToLocalConfig(project)
 
   const {config, warnings} = loadConfig(project)
-  const gates = config.qualityGates ?? plan.qualityGates ?? []
   const excluded = flags.local ? keepOutOfGit(project) : []
+  const imported = importTaken(project, taken.paths, warnings)
+  const {plan: planNow} = new PlanStore(project)
+  const gates = config.qualityGates ?? planNow.qualityGates ?? []
+  const carriedOver = ralphModeReport(ralphMode, {config, gates, quality: profile.quality})
   const local = isLocal(project)
   const told = tellTools(project, gates, local)
   return {
@@ -87,7 +110,13 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     agents: config.agents,
     local,
     gates,
-    proposedGates: gates.filter((gate) => !flags.gates && !context.gates?.includes(gate)),
+    // A trial would run the project's code outside its sandbox, or wait for the sandbox's image.
+    proposedGates:
+      ralphMode.wantsSandbox || flags.gates
+        ? []
+        : gates.filter(
+            (gate) => choices.gates?.includes(gate) && ![...(context.gates ?? []), ...ralphMode.gates].includes(gate),
+          ),
     redGates: config.redGates,
     setup: config.setup,
     commitMessage: config.commit.message,
@@ -97,10 +126,14 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
     profile,
     specsFolder: shown(specsFolder(project)),
     hasSpecs: listFolder(specsFolder(project)).some((name) => !/^[_.]/.test(name)),
-    hasTasks: tasksOf(plan).length > 0,
+    hasTasks: tasksOf(planNow).length > 0,
+    carriedOver: carriedOver.carried,
+    imported,
+    offers: findOffers(project, config, planNow),
     warnings: [
       ...warnings,
       ...told.warnings,
+      ...carriedOver.warnings,
       ...agentWarnings(config.agents, known),
       ...(telegram.answers ? overrideWarnings(telegram.answers, project) : []),
       ...[telegram.warning, movedToken, project.repository ? undefined : outsideGit].flatMap((text) => text ?? []),
@@ -111,11 +144,22 @@ export async function initProject({yes, force, ...flags}: InitOptions): Promise<
 const outsideGit = 'This is not a git repository, so tasks will be neither committed nor parked. `git init` mends that.'
 
 /** An existing project keeps its habits, and gains only a missing `setup`. Ask before the scaffold is written. */
-async function detectedSettings(project: Project, config: Config): Promise<Record<string, string>> {
-  const isNew = !existsSync(pathOf(project, 'config')) && !existsSync(pathOf(project, 'plan'))
+async function detectedSettings(project: Project, config: Config, isNew: boolean): Promise<Record<string, string>> {
   const setup = config.setup === undefined && detectSetup(project.dir, project.repository?.root)
   const message = isNew && (await detectCommitMessage(project, config))
   return {...(isNew && {redGates: 'ratchet'}), ...(setup && {setup}), ...(message && {'commit.message': message})}
+}
+
+/** An import that is refused must not cost the user the set-up. */
+function importTaken(project: Project, paths: string[], warnings: string[]): ImportReport | undefined {
+  if (paths.length === 0) return undefined
+  const report = problemOr(() => importFiles(project, paths, {dryRun: false, warn: (text) => warnings.push(text)}))
+  if (report instanceof Problem) {
+    warnings.push(`Nothing was imported. ${report.message}`)
+    return undefined
+  }
+  warnings.push(...report.sources.flatMap((source) => source.warnings))
+  return report
 }
 
 function alreadySetUp(project: Project, dir: string): Problem {

@@ -1,5 +1,5 @@
 import {distance} from 'fastest-levenshtein'
-import {planKeys} from '../model/plan'
+import {isSettled, type Plan, planKeys} from '../model/plan'
 import type {Fault} from '../model/plan-faults'
 import {isRecord} from './json-file'
 
@@ -22,6 +22,18 @@ export function nearMisses(plan: unknown): Fault[] {
       ...listAt(spec, 'tasks').flatMap((task, t) => missesIn(task, planKeys.task, ['specs', s, 'tasks', t])),
     ]),
   ]
+}
+
+/** Once for the whole plan, since a plan that ranks one task mostly ranks them all. */
+export function ignoredPriority({specs}: Plan): Fault[] {
+  const paths = specs.flatMap(({tasks}, s) =>
+    tasks.flatMap((task, t) =>
+      task.priority === undefined || isSettled(task) ? [] : [['specs', s, 'tasks', t, 'priority']],
+    ),
+  )
+  const message =
+    "a task's priority has no effect on the order. Tasks are built from the top down, and `task move` reorders them."
+  return paths.slice(0, 1).map((path) => ({path, message}))
 }
 
 function missesIn(entry: unknown, known: readonly string[], path: PropertyKey[]): Fault[] {

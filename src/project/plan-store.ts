@@ -25,7 +25,7 @@ import {
 } from './json-file'
 import {moveJsonItem} from './json-items'
 import {fileNames, type Project, pathOf, shown} from './locate'
-import {nearMisses} from './near-misses'
+import {ignoredPriority, nearMisses} from './near-misses'
 import {refuseManyTasks} from './size-limits'
 import {hashOf} from './specs'
 import {readUserFile} from './user-file'
@@ -76,10 +76,10 @@ export class PlanStore {
     this.plan = plan
   }
 
-  /** Names the keys that look like slips for ours. */
+  /** Names the keys that look like slips for ours, or as if they had an effect. */
   warnings(): string[] {
     const source = {name: shown(this.file), text: this.text}
-    return faultLines(source, nearMisses(withoutNulls(parseJson(source))))
+    return faultLines(source, [...nearMisses(withoutNulls(parseJson(source))), ...ignoredPriority(this.plan)])
   }
 
   /** Also brings the status of the task's spec up to date. An undefined value removes its key. */

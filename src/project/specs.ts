@@ -35,8 +35,7 @@ export function specsFolder(project: Project): string {
 
 /** Refuses a spec that is too large or not UTF-8, in the specs' folder or wherever the plan has it. */
 export function requireUsableSpecs(project: Project, plan: Plan): void {
-  const folder = specsFolder(project)
-  const listed = listFolder(folder).flatMap((entry) => specAt(folder, entry)?.path ?? [])
+  const listed = specsIn(specsFolder(project))
   const planned = plan.specs.flatMap((spec) => specPath(project, spec) ?? [])
   // A plan that was written by hand may name a PDF, which only the agent reads.
   for (const path of new Set([...listed, ...planned.filter((file) => textFile.test(file) && isFile(file))]))
@@ -84,6 +83,10 @@ export function hashOfSpec(project: Project, spec: Spec): string | undefined {
   const path = specPath(project, spec)
   const text = path && isFile(path) ? readIfUsable(path) : undefined
   return text === undefined ? undefined : hashOf(text)
+}
+
+export function specsIn(folder: string): string[] {
+  return listFolder(folder).flatMap((entry) => specAt(folder, entry)?.path ?? [])
 }
 
 function specAt(folder: string, entry: string): {id: string; path: string} | undefined {

@@ -25,6 +25,8 @@ export interface InitContext {
   gates?: string[]
   knownAgents: readonly {id: string; name: string}[]
   installedAgents: string[]
+  /** The agent to take where none is chosen or set. */
+  usualAgent?: string
   detectedGates: string[]
 }
 
@@ -32,7 +34,7 @@ export interface InitContext {
 export function withDetected(choices: Choices, context: InitContext): Choices {
   const forRole = (role: (typeof roles)[number]): Choices['plan'] => ({
     ...choices[role],
-    agent: choices[role].agent ?? (context.agents[role].agent ? undefined : context.installedAgents[0]),
+    agent: choices[role].agent ?? (context.agents[role].agent ? undefined : context.usualAgent),
   })
   const detected = context.gates || context.detectedGates.length === 0 ? undefined : context.detectedGates
   return {plan: forRole('plan'), build: forRole('build'), gates: choices.gates ?? detected}
@@ -76,13 +78,13 @@ export async function askForChoices(flags: Choices, context: InitContext): Promi
 function askForAgent(
   job: string,
   current: string | undefined,
-  {knownAgents, installedAgents: installed}: InitContext,
+  {knownAgents, installedAgents: installed, usualAgent}: InitContext,
 ): Promise<string> {
   const agents = knownAgents.map(({id, name}) => ({
     value: id,
     name: installed.includes(id) ? name : `${name} (not installed)`,
   }))
-  const suggestion = agents.some(({value}) => value === current) ? current : installed[0]
+  const suggestion = agents.some(({value}) => value === current) ? current : usualAgent
   return askOneOf(`Agent to ${job} with`, agents, suggestion)
 }
 
@@ -100,12 +102,18 @@ async function askForGates({gates: current, detectedGates}: InitContext): Promis
 }
 
 /** Flags come first, then answers, then what GUARDRAILS.md already says. */
-export async function chooseProfile(project: Project, flags: ProjectProfile, asks: boolean): Promise<ProjectProfile> {
+export async function chooseProfile(
+  project: Project,
+  flags: ProjectProfile,
+  asks: boolean,
+  usualQuality?: ProjectProfile['quality'],
+): Promise<ProjectProfile> {
   const current = profileIn(readDocument(project, 'guardrails'))
   const purpose =
     flags.purpose ??
     (asks ? await askText('What is this project for, in a sentence?', current.purpose) : current.purpose)
-  const quality = flags.quality ?? (asks ? await askForQuality(current.quality) : current.quality)
+  const suggestion = current.quality ?? usualQuality
+  const quality = flags.quality ?? (asks ? await askForQuality(suggestion) : suggestion)
   return {purpose: oneLine(purpose ?? ''), quality, constitution: findConstitution(project)}
 }
 

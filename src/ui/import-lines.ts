@@ -16,7 +16,7 @@ export function importLines({dryRun, sources}: ImportReport): Line[] {
   return lines
 }
 
-function sourceLines(source: SourceReport, dryRun: boolean): Line[] {
+export function sourceLines(source: SourceReport, dryRun: boolean): Line[] {
   const {from, format, specFile, counts, changed} = source
   const copied = dryRun ? 'It would be copied to' : 'Copied to'
   const tally = `${counts.completed} done${counts.skipped > 0 ? `, ${counts.skipped} skipped` : ''}`

@@ -1,6 +1,8 @@
 import type {Config} from '../model/config'
+import type {ImportReport} from '../model/import-report'
 import type {ProjectProfile} from '../model/project-profile'
-import {cli} from '../model/text'
+import {cli, count, shellWord} from '../model/text'
+import {sourceLines} from './import-lines'
 import {type Line, toned} from './print'
 
 /** What `init` put into a file so that a tool skips our folder. */
@@ -8,6 +10,19 @@ export interface AddedLine {
   file: string
   entry: string
   reader: string
+}
+
+export interface TaskFile {
+  path: string
+  /** What it holds, or why it cannot be read. */
+  about: string
+  isBroken?: boolean
+}
+
+/** What `init` found in the repository, and leaves to the user. */
+export interface Offers {
+  taskFiles: TaskFile[]
+  specs?: {folder: string; count: number}
 }
 
 export interface InitSummary {
@@ -30,6 +45,10 @@ export interface InitSummary {
   specsFolder: string
   hasSpecs: boolean
   hasTasks: boolean
+  /** The settings that came from another tool's config. */
+  carriedOver: string[]
+  imported?: ImportReport
+  offers: Offers
   warnings: string[]
 }
 
@@ -64,16 +83,37 @@ export function initLines(summary: InitSummary): Line[] {
       summary.added.map(({file, entry, reader}) => `${file}, for ${reader}: ${entry}`),
     ),
     ...row('Kept', summary.keptCopies),
+    ...row('Carried', summary.carriedOver),
+    ...(summary.imported?.sources ?? []).flatMap((source) => sourceLines(source, false)),
   ]
 }
 
 export function nextStepLines(summary: InitSummary): Line[] {
   return [
+    ...offerLines(summary),
     '',
     toned('strong', 'Next:'),
     ...nextSteps(summary).map((step, index) => `  ${index + 1}. ${step}`),
     toned('faint', `Before a long run, \`${cli} doctor\` checks the gates and the agent.`),
   ]
+}
+
+const mostOffered = 10
+
+function offerLines({home, offers: {taskFiles, specs}}: InitSummary): Line[] {
+  const lines = taskFiles
+    .slice(0, mostOffered)
+    .map(({path, about, isBroken}) =>
+      isBroken
+        ? `A task file that cannot be imported yet: ${about}`
+        : `${path} has ${about}. \`${cli} import ${shellWord(path)}\` takes it in.`,
+    )
+  if (taskFiles.length > mostOffered) lines.push(`… and ${count(taskFiles.length - mostOffered, 'more task file')}.`)
+  if (specs)
+    lines.push(
+      `${specs.folder}/ has ${count(specs.count, 'spec')}. To plan from that folder, set "specsDir": "${specs.folder}" in ${home}/config.json.`,
+    )
+  return lines.length > 0 ? ['', toned('strong', 'Found:'), ...lines.map((line) => `  ${line}`)] : []
 }
 
 function nextSteps({specsFolder, hasSpecs, hasTasks}: InitSummary): string[] {

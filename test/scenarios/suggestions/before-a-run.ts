@@ -99,6 +99,11 @@ export const beforeARun: Record<string, Case> = {
     says: ['init -y --gate true'],
     inOrder: true,
   },
+  'init has found a task file': {
+    covers: {'ui/init-summary.ts': 'import'},
+    project: () => scripted(new Scratch().gitInit().write('docs/plans/my plan.md', '- [ ] Add tax\n').commit()),
+    says: async (project) => (await outputOf(project, ['init -y --gate true'])).split('Next:')[0],
+  },
   'there is no spec': {
     covers: {
       'ui/spec-lines.ts': 'spec new',
