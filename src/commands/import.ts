@@ -1,10 +1,12 @@
 import {Args, Command, Flags} from '@oclif/core'
 import {importFiles, importIssues} from '../api/import'
 import {importPullRequest} from '../api/import-pull-request'
+import {syncSources} from '../api/import-sync'
 import {Problem} from '../model/problem'
 import {requireProject} from '../project/locate'
 import {importLines, issueLines, pullRequestLines} from '../ui/import-lines'
 import {print, printJson, printWarning, printWarnings} from '../ui/print'
+import {syncLines} from '../ui/sync-lines'
 import {dryRunFlag, jsonFlag, repeatable} from './flags'
 import {wordsOf} from './send'
 
@@ -13,6 +15,7 @@ export default class Import extends Command {
   static override examples = [
     '<%= config.bin %> import prd.json',
     '<%= config.bin %> import .ralph/fix_plan.md --name fixes --dry-run',
+    '<%= config.bin %> import --sync',
     '<%= config.bin %> import --github --label ready',
     '<%= config.bin %> import --pr 12',
   ]
@@ -27,6 +30,10 @@ export default class Import extends Command {
     pr: Flags.boolean({
       summary: "Turn a pull request's unresolved review threads and failed checks into tasks, through gh",
       exclusive: ['name', 'github'],
+    }),
+    sync: Flags.boolean({
+      summary: 'Tick the finished tasks in the files that they came from, and import nothing',
+      exclusive: ['name', 'github', 'pr'],
     }),
     label: Flags.string({
       summary: 'Only issues with this label; repeat to ask for several',
@@ -45,6 +52,10 @@ export default class Import extends Command {
     const {raw, flags} = await this.parse(Import)
     const project = requireProject()
     const paths = wordsOf(raw)
+    if (flags.sync) {
+      const synced = syncSources(project, paths, {dryRun: flags['dry-run'], warn: printWarning})
+      return flags.json ? printJson(synced) : print(syncLines(synced))
+    }
     if (flags.pr) {
       const options = {anyAuthor: flags['any-author'], dryRun: flags['dry-run'], warn: printWarning}
       const feedback = await importPullRequest(project, numberIn(paths), options)

@@ -103,7 +103,7 @@ function criterionOf(value: unknown): string[] {
   return [parts.filter(Boolean).join(': ') || JSON.stringify(value)]
 }
 
-function keysOf(entry: Entry, field: Field): string[] {
+export function keysOf(entry: Entry, field: Field): string[] {
   const names = plainSynonyms.get(field) ?? []
   const rank = (key: string): number => names.indexOf(plain(key))
   return Object.keys(entry)

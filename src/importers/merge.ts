@@ -88,7 +88,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
 }
 
 /** Titles count before the source's ids, which shift when a list is renumbered. */
-function identify(plan: Plan, current: Spec, entries: ImportedTask[], known: Map<string, string>): Row[] {
+export function identify(plan: Plan, current: Spec, entries: ImportedTask[], known: Map<string, string>): Row[] {
   const seen = new Map<string, number>()
   const rows = entries.map((entry): Row => {
     const key = entry.id ?? entry.title

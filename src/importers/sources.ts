@@ -25,13 +25,14 @@ export interface Source {
   warnings: string[]
 }
 
-export function readSource(project: Project, typed: string): Source {
+/** `edited` is read in place of what the file holds. */
+export function readSource(project: Project, typed: string, edited?: string): Source {
   const path = unlessMissing(() => canonical(typed))
   if (!path || !statSync(path).isFile()) {
     const message = path ? `${typed} is not a file.` : `There is no file ${typed}.`
     throw new Problem(message, 'Name a task list or a document, such as prd.json. Nothing was changed.')
   }
-  const text = (readUserFile(path) ?? '').replace(/\r\n?/g, '\n')
+  const text = (edited ?? readUserFile(path) ?? '').replace(/\r\n?/g, '\n')
   if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
   const file = {name: typed, text}
   const isJson = looksLikeJson(file)
