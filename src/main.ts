@@ -31,9 +31,12 @@ export async function main(entryUrl: string): Promise<void> {
 }
 
 async function badUsage(error: Error, entryUrl: string): Promise<Problem> {
+  const {habitProblem} = await import('./ui/habits/advice')
   const {usageProblem} = await import('./ui/usage-problem')
   setPlaceholderShell()
-  return usageProblem(error, process.argv.slice(2), await Config.load(entryUrl))
+  const argv = process.argv.slice(2)
+  const config = await Config.load(entryUrl)
+  return habitProblem(argv, config) ?? usageProblem(error, argv, config)
 }
 
 /**

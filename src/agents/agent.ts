@@ -94,6 +94,8 @@ export interface Agent {
   id: string
   name: string
   binary: string
+  /** A name that other programs have too. It is used in place of a missing `binary`, if its `--help` says this. */
+  sharedName?: {binary: string; helpSays: RegExp}
   /** The command that installs it. */
   install?: string
   /** The command that logs in. */

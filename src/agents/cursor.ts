@@ -22,6 +22,7 @@ export const cursor: Agent = {
   id: 'cursor',
   name: 'Cursor',
   binary: 'cursor-agent',
+  sharedName: {binary: 'agent', helpSays: /\bCursor (?:Agent|CLI)\b/},
   install: 'curl -fsS https://cursor.com/install | bash',
   login: 'cursor-agent login',
   leavesOut: 'everything, in the releases that report no tokens',

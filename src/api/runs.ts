@@ -1,9 +1,12 @@
+import {knownAgents} from '../agents/registry'
+import {checkAgentNames} from '../attempt/agent-choices'
 import {previewBuild} from '../loops/build/preview'
 import type {BuildOptions} from '../loops/build/scope'
 import {type PlanScope, previewPlan, refuseFeedbackDuringRun} from '../loops/plan/plan-scope'
 import {Planner} from '../loops/plan/planner'
 import {iterationPrompt, nameOfRequest, type PromptOptions} from '../loops/prompt/prompt-job'
 import type {Config} from '../model/config'
+import type {AgentMode} from '../model/events'
 import type {Preview} from '../model/preview'
 import type {ExitCode} from '../model/run-end'
 import {redactDeep, redactor} from '../model/text'
@@ -26,7 +29,7 @@ export function startBuild(settings: RunSettings, options: BuildRequest): Promis
 
 export async function dryRunBuild(settings: RunSettings, options: BuildRequest): Promise<DryRun> {
   const first = await previewIntake(projectFor('build'), options)
-  return dryRun(settings, (project, config) => ({
+  return dryRun(settings, options, (project, config) => ({
     ...(first.length > 0 && {first}),
     ...previewBuild(project, config, options),
   }))
@@ -38,7 +41,7 @@ export function startPlan(settings: RunSettings, options: PlanScope): Promise<Ex
 }
 
 export function dryRunPlan(settings: RunSettings, options: PlanScope): DryRun {
-  return dryRun(settings, (project, config) => previewPlan(project, config, options))
+  return dryRun(settings, {}, (project, config) => previewPlan(project, config, options))
 }
 
 type LoopOptions = PromptOptions & WorkspaceOptions
@@ -48,7 +51,7 @@ export function startLoop(settings: RunSettings, options: LoopOptions): Promise<
 }
 
 export function dryRunLoop(settings: RunSettings, options: LoopOptions): DryRun {
-  return dryRun(settings, (project, config) => ({
+  return dryRun(settings, options, (project, config) => ({
     order: [nameOfRequest(options.request)],
     prompt: iterationPrompt(project, config, options, {hints: [], iteration: 1, attempt: 1}),
   }))
@@ -64,11 +67,22 @@ export interface DryRun {
   warnings: string[]
 }
 
+/** Some flags bring in a reviewer or a planner. */
+function modesOf({mode}: RunSettings, {review, audit, replan}: Partial<BuildOptions>): AgentMode[] {
+  return [mode, ...(review || audit ? (['review'] as const) : []), ...(replan ? (['plan'] as const) : [])]
+}
+
 /** It takes no lock and starts nothing. */
-function dryRun(request: RunSettings, look: (project: Project, config: Config) => Preview): DryRun {
+function dryRun(
+  request: RunSettings,
+  options: Partial<BuildOptions>,
+  look: (project: Project, config: Config) => Preview,
+): DryRun {
   const project = projectFor(request.mode)
   const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
   const inputWarnings = checkInput(project, request.mode)
+  const known = knownAgents(config, project.dir)
+  for (const mode of modesOf(request, options)) checkAgentNames(config, mode, known)
   const {prompt, ...work} = look(project, config)
   const preview = redactDeep(
     {...work, prompt: prompt && prompt + referencesSection(request.references ?? [])},

@@ -3,6 +3,7 @@ import {knownAgents} from '../agents/registry'
 import {parkedBranch} from '../model/parked-branch'
 import {Problem} from '../model/problem'
 import {cli, count, shellWord, someOf} from '../model/text'
+import {typedNameOf} from '../project/installed-agents'
 import {readJournal, runIds} from '../project/journal'
 import {landedPlan} from '../project/landed-plan'
 import {type Project, shown} from '../project/locate'
@@ -82,7 +83,7 @@ function sessionOf(
   if (!session || !agent?.sessions) return undefined
   const {dir = project.dir} = session
   const folder = shellWord(shown(dir))
-  const open = [agent.binary, ...agent.sessions.openArgs(session.id)].map(shellWord).join(' ')
+  const open = [typedNameOf(agent), ...agent.sessions.openArgs(session.id)].map(shellWord).join(' ')
   const make = dir === project.dir || existsSync(dir) ? '' : `mkdir -p ${folder} && `
   return {command: folder === '.' ? open : `(${make}cd ${folder} && ${open})`, isElsewhere: dir !== project.dir}
 }

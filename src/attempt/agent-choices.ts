@@ -39,12 +39,7 @@ export class AgentChoices {
   ) {
     const settings = settingsFor(run.config, mode)
     this.known = knownAgents(run.config, run.project.dir).map((agent) => asSeenInside(run, agent))
-    const [rotation, fallback, escalation] = [
-      this.parse('the rotation', settings.rotation),
-      this.parse('the fallback list', settings.fallback),
-      this.parse('the escalation', settings.escalate === undefined ? [] : [settings.escalate]),
-    ]
-    const chosen = settings.agent ? agentNamed(settings.agent, this.known) : rotation[0]?.agent
+    const {chosen, rotation, fallback, escalation} = agentsNamedIn(settings, this.known)
     const agent = chosen ?? defaultAgent(this.known, run.sandbox?.hasOwnPrograms)
     if (!chosen) this.remarks.push(defaultNotice(run.config, agent))
     this.main = {agent, model: settings.model || undefined, extraArgs: [...settings.args, ...options.extraArgs]}
@@ -97,12 +92,6 @@ export class AgentChoices {
     ]
   }
 
-  private parse(where: string, entries: readonly string[] = []): {agent: Agent; model?: string}[] {
-    return entries
-      .map((text) => parseEntry(text, where))
-      .map(({agent, model}) => ({agent: agentNamed(agent, this.known, where), model}))
-  }
-
   private modelOf(agent: Agent): string | undefined {
     return agent === this.main.agent ? this.main.model : undefined
   }
@@ -124,6 +113,28 @@ export class AgentChoices {
     this.runners.push(runner)
     return runner
   }
+}
+
+/** Refuses an agent that does not exist or an entry that cannot be read, as a run would. Nothing need be installed. */
+export function checkAgentNames(config: Config, mode: AgentMode, known: readonly Agent[]): void {
+  agentsNamedIn(settingsFor(config, mode), known)
+}
+
+type Entries = {agent: Agent; model?: string}[]
+
+function agentsNamedIn(
+  settings: AgentSettings,
+  known: readonly Agent[],
+): {chosen?: Agent; rotation: Entries; fallback: Entries; escalation: Entries} {
+  const parse = (where: string, entries: readonly string[] = []): Entries =>
+    entries
+      .map((text) => parseEntry(text, where))
+      .map(({agent, model}) => ({agent: agentNamed(agent, known, where), model}))
+  const rotation = parse('the rotation', settings.rotation)
+  const fallback = parse('the fallback list', settings.fallback)
+  const escalation = parse('the escalation', settings.escalate === undefined ? [] : [settings.escalate])
+  const chosen = settings.agent ? agentNamed(settings.agent, known) : rotation[0]?.agent
+  return {chosen, rotation, fallback, escalation}
 }
 
 /** Until it names an agent of its own, a review is the builder's agent's, with whatever else it does name. */

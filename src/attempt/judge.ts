@@ -1,3 +1,4 @@
+import {parse} from 'node:path'
 import type {AgentError} from '../agents/agent'
 import {isOwnDoing, kindOf} from '../agents/failure'
 import {resetTimeIn} from '../agents/reset-time'
@@ -119,7 +120,14 @@ function asSentence(text: string): string {
   return text.replace(/[^.!?]$/, '$&.')
 }
 
-function byKind(error: AgentError, {agent}: Runner): Objection | undefined {
+/** By the name under which the program was found. */
+function loginOf({agent: {login, binary, sharedName}, program}: Runner): string | undefined {
+  return sharedName && parse(program).name === sharedName.binary ? login?.replace(binary, sharedName.binary) : login
+}
+
+function byKind(error: AgentError, runner: Runner): Objection | undefined {
+  const {agent} = runner
+  const login = loginOf(runner)
   const said = cut(oneLine(error.message), 400)
   const unavailable = (why: string, mend: string): Objection => ({
     kind: 'unavailable',
@@ -132,9 +140,9 @@ function byKind(error: AgentError, {agent}: Runner): Objection | undefined {
       return {kind: 'limited', reason: asSentence(`${agent.name} is limited: ${said}`), reset}
     }
     case 'login':
-      return unavailable('is not logged in', agent.login ? `Log in with \`${agent.login}\`` : 'Log it in')
+      return unavailable('is not logged in', login ? `Log in with \`${login}\`` : 'Log it in')
     case 'credit': {
-      const other = agent.login ? `, or log in to another account with \`${agent.login}\`` : ''
+      const other = login ? `, or log in to another account with \`${login}\`` : ''
       return unavailable('is out of credit', `Add credit${agent.billing ? ` at ${agent.billing}` : ''}${other}`)
     }
     case 'model':

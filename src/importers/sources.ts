@@ -9,6 +9,7 @@ import {canonical, pathFrom} from '../system/platform/paths'
 import {withDetail} from './detail-files'
 import type {ImportedList} from './imported'
 import {looksLikeJson} from './json'
+import {withSummary} from './project-summary'
 import {taskListIn} from './registry'
 
 /** Something to import, read and understood. */
@@ -36,9 +37,10 @@ export function readSource(project: Project, typed: string, edited?: string): So
   if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
   const file = {name: typed, text}
   const isJson = looksLikeJson(file)
-  const list = taskListIn(file)
-  refuseManyTasks(typed, list?.tasks.length ?? 0)
+  const found = taskListIn(file)
+  refuseManyTasks(typed, found?.tasks.length ?? 0)
   const warnings: string[] = []
+  const list = found && withSummary(project, path, found, warnings)
   const name = nameOfFile(path)
   return {
     from: pathFrom(project.dir, path),

@@ -32,15 +32,18 @@ const doneMarkers: Marker[] = [
   marker(String.raw`<TASK_DONE\s*/?>`, done),
   marker(String.raw`<promise>\s*(?:DONE|COMPLETE)\s*</promise>`, done),
 ]
+/** It ends a task. To a loop, which has no tasks, it says that there is more to do. */
+const nextTaskMarker = marker(String.raw`<promise>\s*READY_FOR_NEXT_TASK\s*</promise>`, done)
 
-/** A loop's own words for done and for giving up, each said as `<promise>TEXT</promise>`. */
+/** A loop's own words for done and for giving up, each said as `<promise>TEXT</promise>`. Only a loop has them. */
 export interface Promises {
   done?: string
   abort?: string
 }
 
 /** In order of precedence: blocked wins over done. */
-function markersFor(promises: Promises): Marker[] {
+function markersFor(promises: Promises | undefined): Marker[] {
+  if (!promises) return [...blockedMarkers, ...doneMarkers, nextTaskMarker]
   const promised = (text: string, signal: Marker['signal']): Marker =>
     marker(String.raw`<promise>\s*${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}\s*</promise>`, signal)
   return [
@@ -57,12 +60,12 @@ const followsSentence = new RegExp(String.raw`[.!?。！？][)"'”’]?${decora
 const endsMessage = new RegExp(String.raw`^${decoration}\.?\s*$`)
 
 /** What an agent's final message claims. docs/reference/prompts.md has the rules. */
-export function readSignal(message: string, promises: Promises = {}): Signal | undefined {
+export function readSignal(message: string, promises?: Promises): Signal | undefined {
   return countingMarkers(withoutLearnings(normalise(message)), promises)[0]?.signal
 }
 
 /** Turns any marker that would count into a quotation, so that a prompt is no signal when it is echoed. */
-export function quoteMarkers(prompt: string, promises: Promises = {}): string {
+export function quoteMarkers(prompt: string, promises?: Promises): string {
   const text = normalise(prompt)
   const starts = new Set(countingMarkers(text, promises).map(({lineStart}) => lineStart))
   return text.replace(/^/gm, (_, offset: number) => (starts.has(offset) ? '> ' : ''))
@@ -72,7 +75,7 @@ function normalise(text: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
-function countingMarkers(text: string, promises: Promises): {signal: Signal; lineStart: number}[] {
+function countingMarkers(text: string, promises?: Promises): {signal: Signal; lineStart: number}[] {
   const blocks = codeBlocks(text)
   return markersFor(promises).flatMap(({pattern, signal}) =>
     [...text.matchAll(pattern)].flatMap((match) => {

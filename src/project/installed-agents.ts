@@ -4,9 +4,23 @@ import {Problem} from '../model/problem'
 import {type ExitCode, exitCodes} from '../model/run-end'
 import {cli} from '../model/text'
 import {findProgram} from '../system/platform/find-program'
+import {helpOf} from '../system/program-help'
 
 export function programOf(agent: Agent): string | undefined {
-  return findProgram(programNameOf(agent))
+  return findProgram(programNameOf(agent)) ?? underSharedName(agent)
+}
+
+/** What the user types to start it. */
+export function typedNameOf(agent: Agent): string {
+  const {binary, sharedName} = agent
+  return sharedName && !findProgram(binary) && underSharedName(agent) ? sharedName.binary : binary
+}
+
+function underSharedName(agent: Agent): string | undefined {
+  const {sharedName} = agent
+  if (!sharedName || process.env[overrideOf(agent)]) return undefined
+  const program = findProgram(sharedName.binary)
+  return program && sharedName.helpSays.test(helpOf(program)) ? program : undefined
 }
 
 export function programNameOf(agent: Agent): string {

@@ -4,9 +4,9 @@ import {folderFlag} from '../system/named-folder'
 
 /** A command or topic that is in none of these is listed last. */
 const groups = {
-  'CORE COMMANDS': ['init', 'plan', 'build', 'status', 'stop', 'agents'],
-  'FOLLOW AND STEER A RUN': ['logs', 'report', 'stats', 'hint', 'answer', 'pause', 'resume'],
-  'SPECS AND TASKS': ['spec', 'task', 'import', 'archive'],
+  'CORE COMMANDS': ['init', 'spec', 'plan', 'build', 'status', 'report'],
+  'FOLLOW AND STEER A RUN': ['logs', 'stats', 'hint', 'answer', 'pause', 'resume', 'stop'],
+  'CHANGE THE PLAN': ['task', 'import', 'archive'],
 }
 
 const firstSteps = ['init', 'spec new "let customers pay with gift cards"', 'plan', 'build']

@@ -13,8 +13,8 @@ export function usageProblem(error: Error, argv: readonly string[], config: Inte
     const name = command.id.replaceAll(':', ' ')
     return new Problem(refusal(error, name, command), `\`${cli} ${name} --help\` shows the usage.`)
   }
-  const names = config.commands.filter(({hidden}) => !hidden).map(({id}) => id.replaceAll(':', ' '))
-  if (!config.findTopic(first)) return new Problem(noCommand(first, names), `\`${cli} --help\` lists the commands.`)
+  const names = commandNames(config)
+  if (!config.findTopic(first)) return new Problem(noCommand(first, config), `\`${cli} --help\` lists the commands.`)
   const own = names.filter((name) => name.startsWith(`${first} `)).map((name) => name.slice(first.length + 1))
   const near = resembling(second, own).map((name) => `${first} ${name}`)
   const typed = `${first} ${second}`
@@ -24,15 +24,24 @@ export function usageProblem(error: Error, argv: readonly string[], config: Inte
   )
 }
 
-function noCommand(typed: string, names: string[]): string {
+function commandNames({commands}: Interfaces.Config): string[] {
+  return commands.filter(({hidden}) => !hidden).map(({id}) => id.replaceAll(':', ' '))
+}
+
+/** The commands that a first word may have been meant for. */
+export function commandsNear(typed: string, config: Interfaces.Config): string[] {
+  const names = commandNames(config)
+  const withTopicLeftOut = names.filter((name) => name.endsWith(` ${typed}`))
+  const firstWords = names.map((name) => name.replace(/ .*/, ''))
+  return withTopicLeftOut.length > 0 ? withTopicLeftOut : resembling(typed, firstWords)
+}
+
+function noCommand(typed: string, config: Interfaces.Config): string {
   if (typed.startsWith('-')) {
     const guess = didYouMean(typed, resembling(typed, ['--help', '--version']))
     return `A command must come before "${typed}". ${guess}`.trim()
   }
-  const withTopicLeftOut = names.filter((name) => name.endsWith(` ${typed}`))
-  const firstWords = names.map((name) => name.replace(/ .*/, ''))
-  const near = withTopicLeftOut.length > 0 ? withTopicLeftOut : resembling(typed, firstWords)
-  return `There is no command "${typed}". ${didYouMean(typed, near)}`.trim()
+  return `There is no command "${typed}". ${didYouMean(typed, commandsNear(typed, config))}`.trim()
 }
 
 function refusal(error: Error, name: string, {flags}: Command.Loadable): string {

@@ -1,3 +1,4 @@
+import {agentNamed, knownAgents} from '../../agents/registry'
 import {type Config, gatesOf} from '../../model/config'
 import {estimateOf} from '../../model/estimate'
 import {parallelismOf} from '../../model/parallelism'
@@ -28,6 +29,8 @@ export function previewBuild(
   const retried = new Set(tasksToRetry(plan, scope))
   for (const task of tasksOf(plan)) if (retried.has(task.id)) task.status = 'pending'
   const order = workOrder(plan, scope)
+  const known = knownAgents(config, project.dir)
+  for (const {task} of order) if (task.agent) agentNamed(task.agent, known, `the task ${task.id}`)
   const [first] = order
   const parallelism = parallelismOf(plan, scope)
   if (!first) return {order: [], parallelism, prompt: null}

@@ -46,7 +46,7 @@ test('with no arguments, the core commands come first and every other is listed 
   const listed = (text: string) => [...text.matchAll(/^ {2}(\w+) {2,}\S/gm)].map(([, name]) => name)
   const [core] = stdout.split('\n\n').filter((section) => listed(section).length > 0)
   expect(exitCode).toBe(0)
-  expect(listed(core)).toEqual(['init', 'plan', 'build', 'status', 'stop', 'agents'])
+  expect(listed(core)).toEqual(['init', 'spec', 'plan', 'build', 'status', 'report'])
   expect(listed(stdout).sort()).toEqual([...pages].filter((page) => /^\w+$/.test(page)).sort())
 })
 

@@ -14,6 +14,7 @@ export const notRun: Record<string, Record<string, string>> = {
   'They carry -C, and all-projects.test.ts pastes them': {
     'views/project-summary.ts': 'answer, task show, resume, status',
   },
+  'They stand for what another loop was told, and habits.test.ts pastes them': {'ui/habits/advice.ts': '*'},
   'They need issues on GitHub': {'ui/import-lines.ts': 'plan, plan', 'model/issue-spec.ts': 'import'},
   'Their state is costly to bring about, and a case runs the same command': {
     'api/init.ts': 'agents',
