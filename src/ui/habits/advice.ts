@@ -38,7 +38,9 @@ export function habitProblem(argv: readonly string[], config: Interfaces.Config)
 function usesAfterCommand({uses, words, flags}: TypedLine, given: Command.Loadable): Use[] | undefined {
   const spelt = habitInWords(words)
   const [, prompt, ...more] = words
-  if (flags.some(({name}) => !flagOf(given, name))) return undefined
+  // A flag that is spelt the same here is one of ours, given to the wrong command.
+  const isMisplaced = uses.some(({habit, name}) => !habit.command && habit.ours === name)
+  if (isMisplaced || flags.some(({name}) => !flagOf(given, name))) return undefined
   if (spelt) return [...uses, spelt]
   if (uses.length === 0 || more.length > 0) return undefined
   if (prompt === undefined) return uses
@@ -51,14 +53,15 @@ function usesWithoutCommand({uses, words}: TypedLine, config: Interfaces.Config)
   if (first === undefined) return uses.length > 0 ? uses : undefined
   const spelt = habitInWords(words)
   if (spelt) return [...uses, spelt]
-  if (!first.trim() || config.findCommand(first) || config.findTopic(first)) return undefined
+  if (!first.trim() || config.findCommand(first.replace(' ', ':')) || config.findTopic(first)) return undefined
   const looksLikeCommand = /^[\w:-]+$/.test(first)
   const isSlip = commandsNear(first, config).length > 0 ? words.length < 3 : words.length + uses.length === 1
   return looksLikeCommand && isSlip ? undefined : [...uses, {habit: barePrompt, name: '', value: words.join(' ')}]
 }
 
 function noCommand([first = '']: readonly string[], uses: readonly Use[], config: Interfaces.Config): string {
-  if (!uses.some(({habit}) => habit === barePrompt)) return `There is no command "${uses.at(-1)?.name}".`
+  const lead = uses.find(({habit}) => habit.command) ?? uses[0]
+  if (lead?.habit !== barePrompt) return `There is no command "${lead?.name}".`
   const guess = didYouMean(first, commandsNear(first, config))
   return guess ? `There is no command "${first}". ${guess} A prompt needs one too.` : 'A prompt needs a command.'
 }

@@ -92,6 +92,7 @@ it('has a case for every habit in the table', () => {
 it.each([
   ['"Fix it" --no-stream', '--no-stream: That is the default.'],
   ['--config agents.json', '--config: Your own agents go under `customAgents`'],
+  ['--status --agent x', 'There is no command "--status".\nstatus has no flag --agent'],
   ['--remove-task 2', 'Task 2 is "Build b".'],
   ['--modle opus "Fix it"', 'loop has no flag --modle, so it is left out. Did you mean "--model"?'],
   ['hnit use the fixtures', 'There is no command "hnit". Did you mean'],
@@ -105,6 +106,8 @@ it.each([
   ['statsu --tasks', 'Did you mean'],
   ['build --tasks a', 'Did you mean "--task"?'],
   ['build --allow-all --onec', 'build has no flag'],
+  ['loop x --once', 'loop has no flag --once.'],
+  ['"task list"', 'There is no command'],
   ['stop -f now', 'stop has no flag -f.'],
   ['--agent codex build', 'A command must come before'],
   ['--add-task', 'A command must come before'],
