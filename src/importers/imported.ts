@@ -4,7 +4,7 @@ export interface ImportedTask {
   title: string
   description?: string
   acceptanceCriteria?: string[]
-  /** By the source's ids. */
+  /** By the source's ids, or else its titles. */
   dependsOn?: string[]
   status: 'pending' | 'completed' | 'skipped'
   /** Lowest first. Ties keep the source's order. */
@@ -13,6 +13,8 @@ export interface ImportedTask {
   detailFile?: string
   /** Other fields that are worth passing on to the agent. */
   extra?: Record<string, unknown>
+  /** What to tell the user about how it was read. Tasks with the same caveat share one warning. */
+  caveats?: string[]
 }
 
 /** Another tool's task list, in the source's order. */
@@ -22,14 +24,32 @@ export interface ImportedList {
   name?: string
   /** Rules and notes that hold for every task. */
   context?: string
+  /** What must hold once every task is done. */
+  criteria?: string[]
   qualityLevel?: string
   gates?: string[]
   branchName?: string
   tasks: ImportedTask[]
+  warnings?: string[]
 }
 
+export interface SourceFile {
+  /** What messages call it. */
+  name: string
+  text: string
+  /** Its folder, from the project's. */
+  folder?: string
+  /** The text of another file, by its path from that folder. */
+  beside?(path: string): string | undefined
+}
+
+export const maxTitle = 100
+// The context is in every prompt, and the agent can read the rest in the spec.
+export const maxContext = 4000
+export const mendIt = 'Mend the file, then run the command again. Nothing was changed.'
+
 /** Goes by content. Undefined where the text is not of its kind; a Problem where it is, but broken. */
-export type Importer = (source: {name: string; text: string}) => ImportedList | undefined
+export type Importer = (source: SourceFile) => ImportedList | undefined
 
 /** Missing only if every list is: an empty one frees a task to run in parallel, which a missing one does not. */
 export function joinDependencies(...lists: (string[] | undefined)[]): string[] | undefined {

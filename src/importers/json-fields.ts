@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {isRecord} from '../project/json-file'
 import type {ImportedTask} from './imported'
+import {meaningOf, plain, statusNamed} from './statuses'
 
 /** What other tools call each field, best first. Case, `_` and `-` do not count. */
 const synonyms = {
@@ -27,9 +28,16 @@ const synonyms = {
 
 const plainSynonyms = new Map(Object.entries(synonyms).map(([field, names]) => [field, names.map(plain)]))
 
-const doneWords = ['true', 'yes', 'done', 'complete', 'completed', 'passed', 'passing', 'finished', 'closed']
-const skippedWords = ['cancelled', 'canceled', 'skipped', 'wontfix', 'dropped']
-const priorityWords: Record<string, number> = {critical: 0, urgent: 0, high: 1, medium: 2, normal: 2, low: 3}
+const priorityWords: Record<string, number> = {
+  critical: 0,
+  urgent: 0,
+  highest: 0,
+  high: 1,
+  medium: 2,
+  normal: 2,
+  low: 3,
+  lowest: 4,
+}
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform((value) => String(value).trim())
 
@@ -83,7 +91,7 @@ export function taskFrom(entry: Entry): ImportedTask | undefined {
     description: described === title ? undefined : described,
     acceptanceCriteria: criteriaKey ? [entry[criteriaKey]].flat().flatMap(criterionOf) : undefined,
     dependsOn: dependenciesOf(entry),
-    status: statusOf(entry),
+    ...statusOf(entry),
     priority: priorityOf(entry),
     detailFile,
     extra: Object.fromEntries(extra),
@@ -91,10 +99,11 @@ export function taskFrom(entry: Entry): ImportedTask | undefined {
 }
 
 /** A done flag outranks `status`, because the flag is what the loops that keep both go by. */
-function statusOf(entry: Entry): ImportedTask['status'] {
-  const status = plain(textOf(entry, 'status') ?? '')
-  if (doneWords.includes(plain(textOf(entry, 'done') ?? status))) return 'completed'
-  return skippedWords.includes(status) ? 'skipped' : 'pending'
+function statusOf(entry: Entry): Pick<ImportedTask, 'status' | 'caveats'> {
+  const [flag, status = ''] = [textOf(entry, 'done'), textOf(entry, 'status')]
+  if (meaningOf(flag ?? status) === 'completed') return {status: 'completed'}
+  if (meaningOf(status) === 'skipped') return {status: 'skipped'}
+  return meaningOf(flag ?? status) ? {status: 'pending'} : statusNamed(flag ?? status)
 }
 
 function criterionOf(value: unknown): string[] {
@@ -113,8 +122,4 @@ export function keysOf(entry: Entry, field: Field): string[] {
 
 function isEmpty(value: unknown): boolean {
   return value === null || value === '' || (Array.isArray(value) && value.length === 0)
-}
-
-function plain(word: string): string {
-  return word.toLowerCase().replace(/[\s_'-]/g, '')
 }

@@ -6,6 +6,12 @@ import {maxDepth, nestedTooDeeply} from '../project/size-limits'
 export interface Box {
   isTicked: boolean
   isOptional: boolean
+  /** It is an item of a numbered list. */
+  isNumbered: boolean
+  /** Its line, from 0. */
+  at: number
+  /** The boxes nested under it, at any depth. */
+  inner: Pick<Box, 'isTicked' | 'line'>[]
   /** The rest of the box's line, as Markdown. */
   line: string
   /** Whatever is nested under it, as Markdown. */
@@ -16,11 +22,19 @@ export interface Box {
   label: string
 }
 
+export interface Heading {
+  level: number
+  text: string
+  at: number
+}
+
 export interface Outline {
   title?: string
+  lines: string[]
+  headings: Heading[]
   boxes: Box[]
   /** The Markdown around the boxes. */
-  notes: {heading?: string; text: string}[]
+  notes: {heading?: string; text: string; at: number}[]
 }
 
 // Wider than GFM's task lists, to take boxes as people type and paste them. `[x](url)` is a link, and `[]byte` a type.
@@ -39,14 +53,15 @@ export function outlineOf({name, text: markdown}: {name: string; text: string}):
     .replace(/\r\n?/g, '\n')
     .replace(frontMatter, (matter) => matter.replace(/.+/g, ''))
   const lines = text.split('\n')
-  const outline: Outline = {boxes: [], notes: []}
-  let trail: {level: number; text: string}[] = []
+  const outline: Outline = {lines, headings: [], boxes: [], notes: []}
+  let trail: Heading[] = []
 
   function read(blocks: Block[], outerLabel: string): void {
     let label = outerLabel
     for (const block of blocks) {
       if (block.type === 'heading') {
-        const heading = {level: block.level, text: plainText(cut(block.text, maxHeading))}
+        const heading = {level: block.level, text: plainText(cut(block.text, maxHeading)), at: block.lines[0]}
+        outline.headings.push(heading)
         trail = [...trail.filter(({level}) => level < heading.level), heading]
         if (heading.level === 1) outline.title ??= heading.text
         label = ''
@@ -54,7 +69,8 @@ export function outlineOf({name, text: markdown}: {name: string; text: string}):
         for (const item of block.children) readItem(item, label)
       } else if (block.type !== 'hr') {
         const source = sourceOf(block, lines)
-        if (!source.startsWith('<!--')) outline.notes.push({heading: trail.at(-1)?.text, text: source})
+        if (!source.startsWith('<!--'))
+          outline.notes.push({heading: trail.at(-1)?.text, text: source, at: block.lines[0]})
         if (block.type === 'paragraph') label = plainText(cut(source.slice(source.lastIndexOf('\n') + 1), maxHeading))
       }
     }
@@ -62,9 +78,10 @@ export function outlineOf({name, text: markdown}: {name: string; text: string}):
 
   function readItem(item: Block, label: string): void {
     const box = boxOf(item, lines)
-    if (box) outline.boxes.push({...box, headings: trail.map((heading) => heading.text), label})
-    else if (holdsBox(item, lines)) read(item.children, label)
-    else outline.notes.push({heading: trail.at(-1)?.text, text: sourceOf(item, lines)})
+    const inner = boxesBelow(item, lines)
+    if (box) outline.boxes.push({...box, headings: trail.map((heading) => heading.text), label, inner})
+    else if (inner.length > 0) read(item.children, label)
+    else outline.notes.push({heading: trail.at(-1)?.text, text: sourceOf(item, lines), at: item.lines[0]})
   }
 
   const blocks = blocksOf(withBoxesAsItems(text), 2 * (maxDepth + 2))
@@ -90,19 +107,26 @@ function firstBelow(blocks: Block[], levels: number): Block | undefined {
   return undefined
 }
 
-function boxOf(item: Block, lines: string[]): Omit<Box, 'headings' | 'label'> | undefined {
+function boxOf(item: Block, lines: string[]): Omit<Box, 'headings' | 'label' | 'inner'> | undefined {
   // In `1. - [ ] x`, the box is the inner item's.
   if (item.children[0] && isList(item.children[0])) return undefined
   const source = sourceOf(item, lines)
   const [head, mark = '', star, line = ''] = source.match(boxPattern) ?? []
   if (!head) return undefined
-  return {isTicked: /[x✓✔]/i.test(mark), isOptional: Boolean(star), line, detail: dedent(source.slice(head.length))}
+  return {
+    isTicked: /[x✓✔]/i.test(mark),
+    isOptional: Boolean(star),
+    isNumbered: /^\d/.test(head),
+    at: item.lines[0],
+    line,
+    detail: dedent(source.slice(head.length)),
+  }
 }
 
-function holdsBox(item: Block, lines: string[]): boolean {
+function boxesBelow(item: Block, lines: string[]): Box['inner'] {
   return item.children
     .flatMap((child) => (isList(child) ? child.children : []))
-    .some((inner) => boxOf(inner, lines) || holdsBox(inner, lines))
+    .flatMap((inner) => [boxOf(inner, lines) ?? [], boxesBelow(inner, lines)].flat())
 }
 
 function sourceOf(block: Block, lines: string[]): string {

@@ -1,11 +1,9 @@
 import {cut, oneLine} from '../model/text'
-import type {ImportedTask, Importer} from './imported'
+import {type ImportedTask, type Importer, maxContext, maxTitle} from './imported'
 import {looksLikeJson} from './json'
+import {criteriaIn, isCriterion} from './markdown-checklists'
 import {type Box, type Outline, outlineOf} from './markdown-outline'
-
-const maxTitle = 100
-// The context is in every prompt, and the agent can read the rest in the spec.
-const maxContext = 4000
+import {openSpecChangeOf} from './openspec'
 
 const idShape = String.raw`T\d+[a-z]?|(?:US|TASK)-\d+|\d+(?:\.\d+)+[a-z]?`
 const leadingId = new RegExp(String.raw`^(\*\*)?(?:Task )?(${idShape}|\d+(?=[.):]))[.):]?(\*\*)?:?\s+(?:[-–—]\s+)?`)
@@ -13,8 +11,6 @@ const leadingTags = /^(?:\[(?:P|US\d+)\]\s*)+/
 const boldLead = /^\*\*([^*]+?):?\*\*(?:$|\s*[:–—]|\s+-\s|(?<=[:.]\*\*)\s)/
 const dependencyNote = /\bdepends on:?([^)\n]*)/gi
 const completedHeading = /^\P{L}*(?:recently )?(?:completed?|done|finished)\b/iu
-const checklistLabel =
-  /^\P{L}*(?:(?:success|acceptance|exit|completion)(?: criteria| checklist| checks?| metrics)?|definition of done|done when|(?:verification|validation)(?: checklist)?|verify)\s*(?:\(.*\))?\P{L}*$/iu
 const priorityWords = [
   /\b(?:critical|urgent|highest|top)\b/i,
   /\bhigh\b/i,
@@ -26,19 +22,23 @@ const priorityWords = [
 export const markdownImporter: Importer = (source) => {
   if (looksLikeJson(source)) return undefined
   const outline = outlineOf(source)
-  const boxes = outline.boxes.filter((box) => textOf(box))
+  // OpenSpec counts every box as a task.
+  const checks = new Set(openSpecChangeOf(source) ? [] : outline.boxes.filter(isCriterion))
+  const boxes = outline.boxes.filter((box) => textOf(box) && !checks.has(box))
   // Where boxes only say how to tell that a step worked, the work is in the prose and needs planning.
-  if (boxes.every(isSuccessCheck)) return undefined
+  if (boxes.length === 0) return undefined
   const tasks = withPriorities(withoutRepeats(boxes))
-  return {format: 'checkbox list', name: outline.title, context: contextOf(outline), tasks: linked(tasks)}
+  return {
+    format: 'checkbox list',
+    name: outline.title,
+    context: contextOf(outline),
+    criteria: criteriaIn([...checks]),
+    tasks: linked(tasks),
+  }
 }
 
 function textOf({line, detail}: Box): string {
   return `${line.replace(/<!--.*?-->/g, '').trim()}\n${detail}`.trim()
-}
-
-function isSuccessCheck({label, headings}: Box): boolean {
-  return [label, ...headings].some((text) => checklistLabel.test(text))
 }
 
 function taskOf(box: Box): ImportedTask {
@@ -106,7 +106,7 @@ function linked(tasks: ImportedTask[]): ImportedTask[] {
   })
 }
 
-function contextOf({title, notes}: Outline): string | undefined {
+export function contextOf({title, notes}: Outline): string | undefined {
   const lines = notes.map(({heading, text}, index) =>
     heading && heading !== title && heading !== notes[index - 1]?.heading ? `\n${heading}:\n${text}` : text,
   )

@@ -54,6 +54,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
 
   const graph = new Map(all.map((task) => [task.id, task]))
   const bySourceId = new Map(rows.toReversed().map(({entry, id}) => [entry.id, id]))
+  const byTitle = new Map(rows.toReversed().map(({entry, id}) => [entry.title, id]))
   // Only a task that another waits for can close a cycle, which spares a long chain a search for each link.
   const awaited = new Set(all.flatMap(({dependsOn = []}) => dependsOn))
   for (const {entry, id = ''} of rows) {
@@ -61,7 +62,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
     if (!task || task === earlier.get(id)) continue
     if (entry.dependsOn?.length === 0) task.dependsOn = []
     for (const named of new Set(entry.dependsOn)) {
-      const target = bySourceId.get(named) ?? ''
+      const target = bySourceId.get(named) ?? byTitle.get(named) ?? ''
       const dropped = `The dependency of "${id}" on "${named}" was dropped`
       if (!graph.has(target)) warnings.push(`${dropped}: there is no such task in the list.`)
       else if (target === id || (awaited.has(id) && reaches(graph, target, id)))
@@ -78,6 +79,7 @@ export function mergeList(plan: Plan, current: Spec, list: ImportedList): Merged
     ...current,
     name: list.name ?? current.name,
     context: list.context ?? current.context,
+    ...(list.criteria && {acceptanceCriteria: list.criteria}),
     ...(list.qualityLevel && {qualityLevel: list.qualityLevel}),
     plannedIds: [...new Set([...plannedIdsOf(current), ...listed])],
     tasks: all,

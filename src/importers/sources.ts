@@ -1,16 +1,18 @@
 import {statSync} from 'node:fs'
-import {basename, dirname, parse} from 'node:path'
+import {basename, dirname, parse, resolve} from 'node:path'
 import {Problem} from '../model/problem'
+import {cut, oneLine, someOf} from '../model/text'
 import type {Project} from '../project/locate'
 import {refuseManyTasks} from '../project/size-limits'
-import {readUserFile} from '../project/user-file'
+import {readIfUsable, readUserFile} from '../project/user-file'
 import {unlessMissing} from '../system/files'
 import {canonical, pathFrom} from '../system/platform/paths'
 import {withDetail} from './detail-files'
-import type {ImportedList} from './imported'
+import type {ImportedList, SourceFile} from './imported'
 import {looksLikeJson} from './json'
+import {openSpecChangeOf} from './openspec'
 import {withSummary} from './project-summary'
-import {taskListIn} from './registry'
+import {plainListIn, taskListIn} from './registry'
 
 /** Something to import, read and understood. */
 export interface Source {
@@ -23,6 +25,8 @@ export interface Source {
   text: string
   /** Undefined for a document that has to be planned. */
   list?: ImportedList
+  /** The file as a plain JSON or checkbox list, whatever else it is. */
+  plainList(): ImportedList | undefined
   warnings: string[]
 }
 
@@ -35,25 +39,48 @@ export function readSource(project: Project, typed: string, edited?: string): So
   }
   const text = (edited ?? readUserFile(path) ?? '').replace(/\r\n?/g, '\n')
   if (!text.trim()) throw new Problem(`${typed} is empty.`, 'Name a task list or a document. Nothing was changed.')
-  const file = {name: typed, text}
+  const file: SourceFile = {
+    name: typed,
+    text,
+    folder: pathFrom(project.dir, dirname(path)),
+    beside: (other) => readUnlinked(resolve(dirname(path), other)),
+  }
   const isJson = looksLikeJson(file)
   const found = taskListIn(file)
   refuseManyTasks(typed, found?.tasks.length ?? 0)
   const warnings: string[] = []
   const list = found && withSummary(project, path, found, warnings)
-  const name = nameOfFile(path)
+  const name = openSpecChangeOf(file) ?? nameOfFile(path)
+  const withDetails = (read: ImportedList | undefined): ImportedList | undefined =>
+    read && {...read, tasks: read.tasks.map((task) => withDetail(project, path, task, warnings))}
   return {
     from: pathFrom(project.dir, path),
     path,
     name,
     text: isJson ? `# ${list?.name ?? name}\n\n\`\`\`json\n${text.trim()}\n\`\`\`\n` : text,
-    list: list && {...list, tasks: list.tasks.map((task) => withDetail(project, path, task, warnings))},
+    list: withDetails(list),
+    plainList: () => withDetails(plainListIn(file)),
     warnings,
   }
 }
 
+/** A list may come from anyone, and a link beside it could lead to any file. */
+function readUnlinked(path: string): string | undefined {
+  return unlessMissing(() => canonical(path)) === path && statSync(path).isFile() ? readIfUsable(path) : undefined
+}
+
+/** The list's own warnings, and one for each caveat, which names the tasks that have it. */
+export function warningsOf({warnings = [], tasks}: ImportedList): string[] {
+  const names = new Map<string, Set<string>>()
+  for (const {id, title, caveats = []} of tasks)
+    for (const caveat of caveats)
+      names.set(caveat, (names.get(caveat) ?? new Set()).add(`"${cut(oneLine(id ?? title), 60)}"`))
+  return [...warnings, ...[...names].map(([caveat, which]) => `${caveat}: ${someOf([...which])}.`)]
+}
+
 /** Spec Kit and Kiro call every list tasks.md, and the folder says what it is about. */
 function nameOfFile(path: string): string {
-  const {name} = parse(path)
+  // Cursor ends a plan's name with a hash.
+  const name = parse(path).name.replace(/(?<=.)(?:_[\da-f]{8})?\.plan$/, '')
   return name === 'tasks' && path.split(/[\\/]/).at(-3) === 'specs' ? basename(dirname(path)) : name
 }

@@ -11,7 +11,8 @@ import {readUserFile} from '../project/user-file'
 import {listFolder} from '../system/files'
 import {pathFrom} from '../system/platform/paths'
 import {mergeList} from './merge'
-import type {Source} from './sources'
+import {readingFor} from './reading'
+import {type Source, warningsOf} from './sources'
 
 /** Works out an import in memory, so that a fault in the last source leaves no trace of the first. */
 export class Staging {
@@ -40,12 +41,13 @@ export class Staging {
     const path = specPath(this.project, current) ?? ''
     const hash = hashOf(source.text)
     const copied = path !== source.path && this.stageCopy(source, current, path)
-    const list = source.list?.tasks.length ? source.list : undefined
+    const reading = readingFor(plan, current, source)
+    const list = reading.list?.tasks.length ? reading.list : undefined
     const merged = list && mergeList(plan, current, list)
-    const imported = {from: source.from, hash, ids: merged?.ids ?? current.imported?.ids}
+    const imported = {from: source.from, hash, format: reading.format, ids: merged?.ids ?? current.imported?.ids}
     const spec: Spec = merged ? {...merged.spec, sourceHash: hash, imported} : {...current, imported}
 
-    const offered = source.list?.gates ?? []
+    const offered = reading.list?.gates ?? []
     const takesGates = offered.length > 0 && !this.configGates && !plan.qualityGates?.length
     const changed = takesGates || !plan.specs.includes(current) || differ(spec, current)
     if (changed) this.store.putSpec(spec, takesGates ? {qualityGates: offered} : {})
@@ -66,7 +68,12 @@ export class Staging {
       gates: offered.map((command) => ({command, active: gates.includes(command)})),
       qualityLevel: source.list?.qualityLevel,
       branch: branch === 'main' || branch === 'master' ? undefined : branch,
-      warnings: [...source.warnings, ...(merged?.warnings ?? [])],
+      warnings: [
+        ...new Set(source.warnings),
+        ...reading.warnings,
+        ...(reading.list ? warningsOf(reading.list) : []),
+        ...(merged?.warnings ?? []),
+      ],
     }
   }
 

@@ -95,7 +95,14 @@ const specSchema = z.looseObject({
   dependsOn: z.array(id).optional(),
   sourceHash: z.string().optional(),
   plannedIds: z.array(id).optional(),
-  imported: z.object({from: z.string(), hash: z.string(), ids: z.record(z.string(), id).optional()}).optional(),
+  imported: z
+    .object({
+      from: z.string(),
+      hash: z.string(),
+      format: z.string().optional(),
+      ids: z.record(z.string(), id).optional(),
+    })
+    .optional(),
   /** How many audits it has had, and how many of its tasks the last one saw. */
   audited: z.object({rounds: z.int(), tasks: z.int()}).optional(),
   /** Not `decisions` and `questions`, which plans may hold as keys of their own. */

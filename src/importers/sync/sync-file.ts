@@ -5,7 +5,9 @@ import type {SyncedFile} from '../../model/sync-report'
 import {type Project, shown} from '../../project/locate'
 import {hashOf} from '../../project/specs'
 import {problemOr} from '../../project/user-file'
+import type {ImportedTask} from '../imported'
 import {identify} from '../merge'
+import {readingFor} from '../reading'
 import {readSource, type Source} from '../sources'
 import {tick} from './tick'
 
@@ -42,7 +44,8 @@ export function syncFile(project: Project, plan: Plan, origin: Origin, branchOf:
     return {report}
   }
 
-  const entries = before.list?.tasks ?? []
+  const entriesIn = (source: Source): ImportedTask[] => readingFor(plan, spec, source).list?.tasks ?? []
+  const entries = entriesIn(before)
   const rows = identify(plan, spec, entries, new Map(Object.entries(spec.imported?.ids ?? {})))
   const placeOf = new Map(rows.map(({id}, place) => [id, place]))
   const isAsImported = hashOf(before.text) === spec.imported?.hash
@@ -64,7 +67,7 @@ export function syncFile(project: Project, plan: Plan, origin: Origin, branchOf:
   if (wanted.size === 0) return {report}
 
   const read = (text: string): Source => readSource(project, shown(path), text.replace(/^\uFEFF/, ''))
-  const file = {name: path, text: readFileSync(path, 'utf8'), read: (text: string) => read(text).list?.tasks ?? []}
+  const file = {name: path, text: readFileSync(path, 'utf8'), read: (text: string) => entriesIn(read(text))}
   const {text, ticked} = tick(file, [...wanted.keys()])
   for (const [place, task] of wanted) {
     if (ticked.includes(place)) report.ticked.push({taskId: task.id, title: titleOf(task)})

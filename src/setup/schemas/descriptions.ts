@@ -127,6 +127,7 @@ export const planDescriptions: Descriptions = {
     imported: 'Set by `import`, to know the source again',
     'imported.from': 'The source',
     'imported.hash': 'A hash of what was imported',
+    'imported.format': 'The format that the tasks were read in, unless it is a plain JSON or checkbox list',
     'imported.ids': "Our id for each of the source's tasks",
     audited: 'Set by an audit',
     'audited.rounds': 'How many audits the spec has had',
