@@ -31,15 +31,27 @@ const issueLine = z
   .looseObject({id: z.string(), title: z.string()})
   .refine((line) => ['issue_type', 'status', 'priority'].some((key) => key in line))
   .refine((line) => !['tasks', 'userStories', 'features'].some((key) => key in line))
+const issueOrMemory = z.union([issueLine, memory])
+const links = z.array(z.object({depends_on_id: z.string()})).min(1)
+const listSchema = z
+  .array(z.looseObject({id: z.string(), title: z.string()}))
+  .refine((issues) => issues.some(({dependencies}) => links.safeParse(dependencies).success))
+
+interface Entry {
+  /** For messages. */
+  place: string
+  json: string
+}
 
 const internalTypes = ['message', 'molecule', 'gate', 'event']
 const blockingTypes = ['blocks', 'waits-for', 'conditional-blocks']
 
 /** `.beads/issues.jsonl`, which has an issue on each line. */
 export const beadsImporter: Importer = (source) => {
-  if (!isBeads(source)) return undefined
+  const entries = entriesIn(source)
+  if (!entries) return undefined
   // A merge can leave two lines for one issue, and the later one counts.
-  const all = new Map(issuesIn(source).map((issue) => [issue.id, issue]))
+  const all = new Map(entries.flatMap(issueOf).map((issue) => [issue.id, issue]))
   const issues = [...all.values()].filter(isWork).toSorted((a, b) => createdAt(a) - createdAt(b))
   const kept = new Set(issues.map(({id}) => id))
   const parents = new Set(issues.map(parentOf))
@@ -73,23 +85,25 @@ export const beadsImporter: Importer = (source) => {
   return {format: 'Beads list', tasks: tasksAmong(items)}
 }
 
-function isBeads({name, text}: SourceFile): boolean {
-  const lines = text.trim().split('\n', /\.(jsonl|ndjson)$/i.test(name) ? undefined : 1)
-  return lines.some((line) => parseRecord(line, z.union([issueLine, memory])))
+/** Undefined for another kind of file. The same issues may come as one JSON list. */
+function entriesIn({name, text}: SourceFile): Entry[] | undefined {
+  const listed = /^\s*\[/.test(text) ? listSchema.safeParse(parseRecord(text, z.unknown())).data : undefined
+  if (listed) return listed.map((issue, index) => ({place: `${name}, issue ${index + 1}`, json: JSON.stringify(issue)}))
+  const entries = text
+    .split('\n')
+    .map((line, index) => ({place: `${name}, line ${index + 1}`, json: line.trim()}))
+    .filter(({json}) => json)
+  const telling = /\.(jsonl|ndjson)$/i.test(name) ? entries : entries.slice(0, 1)
+  return telling.some(({json}) => parseRecord(json, issueOrMemory)) ? entries : undefined
 }
 
-function issuesIn({name, text}: SourceFile): Issue[] {
-  return text.split('\n').flatMap((raw, index) => {
-    const line = raw.trim()
-    if (!line) return []
-    const place = `${name}, line ${index + 1}`
-    const record = parseRecord(line, anyObject) && withoutNulls(parseLoosely(line))
-    if (!record) throw new Problem(`${place}: not valid JSON. Each line must hold one whole issue.`, mendIt)
-    if (memory.safeParse(record).success) return []
-    const {data, error} = issueSchema.safeParse(record)
-    if (data || tombstone.safeParse(record).success) return data ?? []
-    throw new Problem(`${place}, ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`, mendIt)
-  })
+function issueOf({place, json}: Entry): Issue[] {
+  const record = parseRecord(json, anyObject) && withoutNulls(parseLoosely(json))
+  if (!record) throw new Problem(`${place}: not valid JSON. Each line must hold one whole issue.`, mendIt)
+  if (memory.safeParse(record).success) return []
+  const {data, error} = issueSchema.safeParse(record)
+  if (data || tombstone.safeParse(record).success) return data ? [data] : []
+  throw new Problem(`${place}: "${error.issues[0]?.path.join('.')}" is missing, empty or of the wrong kind.`, mendIt)
 }
 
 function isWork({status = '', issue_type = '', pinned, is_template, ephemeral}: Issue): boolean {

@@ -29,7 +29,12 @@ export function tableIn(source: SourceFile, isHeader: (cells: string[]) => boole
       `${source.name}, line ${wide.line}: more cells than the header has. A text with "${best.delimiter}" in it needs double quotes.`,
       mendIt,
     )
-  return {header, rows: rows.filter(({cells}) => cells.join() !== header.join())}
+  return {header, rows: rows.filter(({cells}) => cells.join() !== header.join() && !isFooter(cells))}
+}
+
+/** A spreadsheet's sums, or the end of the code block that the table was pasted from. */
+function isFooter([first = '', ...rest]: string[]): boolean {
+  return /^(?:```|(?:grand |sub)?totals?:?)$/i.test(first) && rest.every((cell) => !/\p{L}{2}/u.test(cell))
 }
 
 export function isNamedCsv({name}: SourceFile): boolean {

@@ -43,7 +43,7 @@ export const csvImporter: Importer = (source) => {
   const keys = table.header.map(keyOf)
   const isExport = keys.some((key) => exportMarks.includes(key))
   const places = new Map(Object.entries(columns).map(([column, names]) => [column, placesOf(names, keys)]))
-  const warnings: string[] = []
+  const untitled: string[] = []
   const read = table.rows.flatMap(({line, cells: raw}) => {
     // Linear guards text that a spreadsheet would take for a formula.
     const cells = raw.map((cell) => cell.replace(/^'(?=[-+=@])/, ''))
@@ -55,9 +55,10 @@ export const csvImporter: Importer = (source) => {
         extra.set(name, [extra.get(name), cell].filter(Boolean).join(', '))
     }
     const item = itemOf(row)
-    if (!item) warnings.push(`${source.name}, line ${line}, has no title, and was left out.`)
+    if (!item) untitled.push(`line ${line}`)
     return item ? {row, item: {...item, extra: Object.fromEntries(extra)}} : []
   })
+  const warnings = untitled.length > 0 ? [`A row with no title was left out: ${someOf(untitled)}.`] : []
   const items = linked(read)
   const parents = new Set(items.map(({parent}) => parent))
   const bare = items.filter(

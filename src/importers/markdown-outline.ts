@@ -43,6 +43,7 @@ const bullet = String.raw`(?:[-*+•–—]|\d+[.)])`
 const checkbox = String.raw`\[(?!\][a-z*[])${space}*(?:([xX✓✔/~-])\uFE0F?${space}*)?\](?![(:])`
 const boxPattern = new RegExp(String.raw`^(?:(?:${bullet}\s+)+|${bullet})${checkbox}(\\?\*(?=\s))?${space}*(.*)`, 'u')
 const boxLineStart = new RegExp(`^(${space}*)(${bullet})(${space}*)(?=${checkbox})`, 'gmu')
+const headingStart = /^(#{1,6})\p{Zs}/gmu
 const frontMatter = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/
 // Each box carries its headings and its label, so their length must not grow with the file.
 const maxHeading = 1000
@@ -84,7 +85,7 @@ export function outlineOf({name, text: markdown}: {name: string; text: string}):
     else outline.notes.push({heading: trail.at(-1)?.text, text: sourceOf(item, lines), at: item.lines[0]})
   }
 
-  const blocks = blocksOf(withBoxesAsItems(text), 2 * (maxDepth + 2))
+  const blocks = blocksOf(withBoxesAsItems(text).replace(headingStart, '$1 '), 2 * (maxDepth + 2))
   const tooDeep = firstBelow(blocks, maxDepth)
   if (tooDeep) throw nestedTooDeeply(name, tooDeep.lines[0] + 1)
   read(blocks, '')

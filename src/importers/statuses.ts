@@ -32,5 +32,8 @@ export function statusNamed(status: string | undefined): Pick<ImportedTask, 'sta
 
 /** A key or a word, in which case, spaces, `_` and `-` do not count. */
 export function plain(word: string): string {
-  return word.toLowerCase().replace(/[\s_'’-]/g, '')
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_'’-]/g, '')
 }

@@ -32,6 +32,7 @@ describe('Task headings', () => {
   test.each([
     ['## Task 1: A\n### Task 1.1: Step\n## Task 2 — B ✅', ['task-1|A|pending', 'task-2|B|completed']],
     ['## Iteration 1: All\n### **Task 2.5:** A\n### Task 3. B', ['task-2.5|A|pending', 'task-3|B|pending']],
+    ['###\u00a0Task\u00a01: A', ['task-1|A|pending']],
     ['### Iteration N-1: A\n- [x] Step', ['iteration-N-1|A|completed']],
     ['- [ ] Real\n## Iteration 1: Log\nDid things.', ['s-1|Real|pending']],
     ['## Task a user can do\n- [ ] Real', ['s-1|Real|pending']],
@@ -86,6 +87,7 @@ describe('Beads', () => {
   test('one line is a list, a broken line is named, and a loop of parents loses nothing', () => {
     expect(read('issues.jsonl', issue('a')).brief).toEqual(['a|A|pending'])
     expect(() => read('issues.jsonl', `${issue('a')}\n\n<<<<<<< HEAD`)).toThrow('issues.jsonl, line 3: not valid JSON')
+    expect(read('issues.json', `[${issue('a')},${issue('b', {}, {a: 'blocks'})}]`).brief[1]).toBe('b|B|pending|a')
     const loop = `${issue('a', {}, {b: 'parent-child'})}\n${issue('b', {}, {a: 'parent-child'})}`
     expect(read('issues.jsonl', loop).brief).toHaveLength(2)
   })
@@ -186,7 +188,7 @@ E-3,List,Todo,Urgent,,,"E-1, E-2"`
 
   test.each([',', ';', '\t'])('typed by hand, with %j', (delimiter) => {
     const text =
-      'Backlog,,\n\n Task Name ,STATUS,Depends on\nStore,✅ Done,-\n,,\nA 5" screen,partial - half done,Store'
+      'Backlog,,\n\n Task Name ,STATUS,Depends on\nStore,✅ Done,-\n,,\nA 5" screen,partial - half done,Store\nTotal,2,'
     const {brief, warnings} = read('backlog.csv', text.replaceAll(',', delimiter))
     expect(brief).toEqual(['s-1|Store|completed', 's-2|A 5" screen|pending|s-1'])
     expect(warnings).toEqual([expect.stringContaining('"partial - half done" is unknown')])
