@@ -24,6 +24,9 @@ export function shellSettings(text: string): ShellSettings {
       settings.set(name, isCertain ? literal(/^".*"$/.test(word) ? word : quote + word + quote) : undefined)
     }
   }
+  // A quote that was left open swallows the lines below it, and their settings must not vanish.
+  for (const [, name = ''] of text.matchAll(/^[ \t]*(?:export )?(\w+)=/gm))
+    if (!settings.has(name)) settings.set(name, undefined)
   return settings
 }
 

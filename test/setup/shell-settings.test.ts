@@ -19,6 +19,7 @@ test.each([
   ['A="$B test"', undefined],
   ['A=npm test', undefined],
   ['A="npm test', undefined],
+  ['B="npm test\nA=true\nC="x"', undefined],
   ['A=1\nA+=0', undefined],
   ['A=1\nif [ -n "$CI" ]; then\n  A=2\nfi', undefined],
   ['A=1\n[ -n "$CI" ] && A=2', undefined],
