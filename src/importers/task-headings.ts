@@ -96,7 +96,7 @@ function holds({at, end}: Section, line: number): boolean {
 }
 
 /** It explains the format. */
-function showsBox({line}: Pick<Box, 'line'>): boolean {
+export function showsBox({line}: Pick<Box, 'line'>): boolean {
   return /(?<![\w\]])\[[ xX]\]/.test(line)
 }
 

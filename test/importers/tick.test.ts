@@ -31,6 +31,30 @@ const samples: [about: string, name: string, places: number[], sample: string][]
   ],
   ['no look-alike', 'a.md', [1], '```\n- [ ] B\n```\n- [ ] A\n  - [ ] B\n-[«→x»] B\n\n> - [ ] B'],
   ['a capital, as in the rest', 'tasks.md', [1], '- [X] T001 A\n- [« →X»] T002 [P] [US1] B <!-- later --> C\n'],
+  [
+    'all steps of a Task heading, and no checklist',
+    'a.md',
+    [0, 1],
+    '# P\n### Task 1: **A**\n- [x] Test\n#### More\n- [« →x»] Commit\n  - [« →x»] Push\n- [ ] Write [ ] for open\n```\n- [ ] no\n```\n### Task 2: B\n- [« →x»] Commit\n## Success criteria\n- [ ] B\n',
+  ],
+  [
+    "Task Master's tag in use",
+    'tasks.json',
+    [0],
+    '{"old":{"tasks":[{"id":1,"title":"A","status":"pending"}],"metadata":{}},\n"master":{"tasks":[{"id":1,"title":"A","status":"«in-progress→done»","subtasks":[{"id":1,"title":"A","status":"pending"}]}]}}',
+  ],
+  [
+    "ralphy's flag, or adds it",
+    'tasks.yaml',
+    [0, 1, 2, 3],
+    'tasks: # all\n  - title: A\n    completed: «false→true» # soon\n  - {title: B«→, completed: true»}\n  - title: C\n    description: |\n      Long«→\n    completed: true»\n\n  - title: D # last«→\n    completed: true»',
+  ],
+  [
+    "a Cursor plan's todos",
+    'a.plan.md',
+    [0, 1, 2],
+    '---\nname: Notes\noverview: Goal: keep notes\ntodos:\n  - id: a\n    content: Store\n    status: "«pending→completed»"\n  - id: b\n    content: Fix: the list\n    status: «in_progress→completed»\n  - id: c\n    content: Sort\n    status: «pending→completed»\n---\n- [ ] Store\n',
+  ],
 ]
 
 const savings: [string, (text: string) => string][] = [

@@ -1,5 +1,6 @@
 import type {Edit} from 'jsonc-parser'
 import {type Block, blocksOf, plainText} from '../../model/markdown'
+import {showsBox} from '../task-headings'
 import type {Mark} from './mark'
 
 const openBox = /^((?:\s*(?:[-*+•–—]|\d+[.)]))+\s*\[)(\s*[/~-]?\s*)\](?![(:])/
@@ -17,7 +18,7 @@ export function markdownMarks(text: string): Mark[] {
     const [head, lead = '', inside = ''] = line.match(openBox) ?? []
     if (head && !literal.some(({lines: [start, end]}) => start < index && index < end)) {
       const edit = {offset: offset + lead.length, length: inside.length, content: text.includes('[X]') ? 'X' : 'x'}
-      edits.set(index, edit)
+      if (!showsBox({line: line.slice(head.length)})) edits.set(index, edit)
       boxes.push({label: line.slice(head.length).replace(/<!--.*?-->/g, ''), edits: [edit]})
     }
     offset += line.length

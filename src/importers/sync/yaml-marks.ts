@@ -1,19 +1,32 @@
 import type {Edit} from 'jsonc-parser'
 import {isScalar, parseDocument, type Scalar, visit, type YAMLMap} from 'yaml'
+import {keysOf, taskFrom} from '../json-fields'
 import type {Mark} from './mark'
 
 /** The `completed` of ralphy's tasks, and the `status` of a Cursor plan's todos. */
 export function yamlMarks(text: string): Mark[] {
   const marks: Mark[] = []
-  visit(parseDocument(text), {
+  visit(parseDocument(withoutProseColons(text)), {
     Map(_, map) {
-      const [title, content] = [scalarAt(map, 'title'), scalarAt(map, 'content')]
-      const edit = title ? setting(text, map, 'completed', 'true') : setting(text, map, 'status', 'completed')
-      const label = title ?? content
-      if (label && edit) marks.push({label: String(label.value), edits: [edit]})
+      const values = Object.fromEntries(
+        map.items.map(({key, value}) => [String(key), isScalar(value) ? value.value : '']),
+      )
+      const label = taskFrom(values)?.title
+      const [flag] = keysOf(values, 'done')
+      const status = keysOf(values, 'status')[0] ?? ('title' in values ? undefined : 'status')
+      const edit =
+        flag || !status ? setting(text, map, flag ?? 'completed', 'true') : setting(text, map, status, 'completed')
+      if (label && edit) marks.push({label, edits: [edit]})
     },
   })
   return marks
+}
+
+/** A sentence with `: ` in it and no quotes around it would be read as a map. Every offset stays as it is. */
+function withoutProseColons(text: string): string {
+  return text.replace(/(?<=^[ -]*(?:name|overview|content|title|description): ).*/gm, (words) =>
+    words.replaceAll(':', ';'),
+  )
 }
 
 function scalarAt(map: YAMLMap, key: string): Scalar | undefined {
@@ -36,6 +49,6 @@ function added(text: string, map: YAMLMap, pair: string): Edit | undefined {
   const end = text.slice(0, last.range[1]).trimEnd().length
   if (map.flow) return {offset: end, length: 0, content: `, ${pair}`}
   const column = map.range[0] - text.lastIndexOf('\n', map.range[0]) - 1
-  const content = `${text.match(/\r?\n/)?.[0] ?? '\n'}${' '.repeat(column)}${pair}`
+  const content = `${text.includes('\r\n') ? '\r\n' : '\n'}${' '.repeat(column)}${pair}`
   return {offset: end + text.slice(end).search(/[\r\n]|$/), length: 0, content}
 }

@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest'
+import {hashOf} from '../../../src/project/specs'
 import {planFile, plannedProject} from '../../support/scratch'
 
 const list = '\uFEFF# Tax\r\n\r\n- [ ] T1 Add tax\r\n- [ ] T2 Show tax\r\n- [ ] T3 Round tax'
@@ -54,4 +55,27 @@ test('work on a branch that is not merged waits for the merge', async () => {
   shop.git('merge', 'night')
   await shop.cli('import --sync')
   expect(shop.read('TODO.md')).toBe(list.replace('[ ] T1', '[x] T1'))
+})
+
+test.each([
+  ['issues.jsonl', '{"id":"n-1","title":"Add tax","status":"open","issue_type":"task"}\n', '`bd close`'],
+  ['backlog.csv', 'Issue key,Summary,Status\nn-1,Add tax,To Do\n', "a tracker's export"],
+])('%s is left alone, with the reason', async (file, text, reason) => {
+  const shop = await imported(file, text, {'n-1': 'completed'})
+  expect((await shop.cli('import --sync')).stdout).toContain(reason)
+  expect(shop.read(file)).toBe(text)
+})
+
+test('a plan that 2.0.0 imported box by box is ticked box by box', async () => {
+  const text = '### Task 1: Tax\n- [ ] Commit\n### Task 2: Tips\n- [ ] Test\n- [ ] Commit\n'
+  const ids = {Commit: 'p-1', Test: 'p-2', 'Commit (2)': 'p-3'}
+  const tasks = [
+    {id: 'p-1', title: 'Commit'},
+    {id: 'p-2', title: 'Test'},
+    {id: 'p-3', title: 'Commit', status: 'completed'},
+  ]
+  const specs = [{id: 'p', imported: {from: 'p.md', hash: hashOf(text), ids}, tasks}]
+  const shop = plannedProject().write('p.md', text).write(planFile, {version: 1, specs})
+  await shop.cli('import --sync')
+  expect(shop.read('p.md')).toBe(text.replace(/\[ \] Commit\n$/, '[x] Commit\n'))
 })
