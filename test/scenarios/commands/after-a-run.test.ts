@@ -109,7 +109,7 @@ it('shows a failed push until the commit has been pushed', async () => {
 })
 
 it('shows every task under way', async () => {
-  const hangs = {sh: 'touch "$STAND_IN/began-$RALPH_TASK_ID"', hang: true}
+  const hangs = {sh: 'touch "$STAND_IN/began-$RALPH_TASK_ID"', say: null, hang: true}
   const project = plannedProject([
     {id: 'a', dependsOn: []},
     {id: 'b', dependsOn: []},

@@ -72,7 +72,7 @@ test('it overwrites nothing, and completes a move that was cut short before the 
 })
 
 test('it is refused during a run and after a crash', async () => {
-  const project = finishedCart().script({'*': {sh: 'touch ../started', hang: true}})
+  const project = finishedCart().script({'*': {sh: 'touch ../started', say: null, hang: true}})
   const build = project.cli('build')
   await project.waitFor('../started')
   expect(await project.cli('archive')).toMatchObject({exitCode: 2, stderr: expect.stringContaining('is running')})

@@ -48,7 +48,9 @@ describe('task edit and task move', () => {
   })
 
   it('work during a run, restart the task under way, and refuse its agent', async () => {
-    const project = plannedProject(['a', 'b', 'c']).script({a: [{sh: 'touch half ../begun', hang: true}, {}]})
+    const project = plannedProject(['a', 'b', 'c']).script({
+      a: [{sh: 'touch half ../begun', say: null, hang: true}, {}],
+    })
     const build = project.cli('build')
     await project.waitFor('../begun')
     const {RALPH_RUN_ID, RALPH_ATTEMPT} = project.calls()[0].env

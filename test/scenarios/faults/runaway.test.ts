@@ -135,8 +135,10 @@ describe('caps and the breaker', () => {
   })
 
   it('show a struggle in status', async () => {
-    const project = plannedProject(['a']).script({a: [{sh: 'touch broken'}, {sh: 'true'}]})
-    await project.cli('build', heldClock)
+    const project = plannedProject(['a'], {limits: {attemptsPerTask: 5}}).script({
+      a: [{sh: 'touch broken'}, {sh: 'true'}],
+    })
+    await project.cli('build -n 3', heldClock)
     expect((await project.status()).struggle).toEqual([
       'no changes in 2 attempts',
       'the same gate error 3 times',

@@ -25,8 +25,8 @@ test('the real claude answers a probe, so an error that only one task meets fail
   needProgram('claude', context)
   const scratch = plannedProject(['a', 'b'], {limits: {attemptsPerTask: 1}})
   const turns = [
-    {when: 'Build b', sh: 'touch b.txt'},
-    {when: 'Build a', sh: ':', error: {...error, always: true}},
+    {when: '# Task b', sh: 'touch b.txt'},
+    {when: '# Task a', sh: ':', error: {...error, always: true}},
   ]
   const build = await runWithAgent(scratch, 'claude', ['build'], turns)
   expect(scratch.statuses(), build.all).toEqual(['failed', 'completed'])

@@ -44,7 +44,7 @@ const works = {
 const once = (turn) => [turn, works]
 export const asks = once({say: '<TASK_QUESTION>Which tax?</TASK_QUESTION>'})
 export const blocks = once({sh: 'touch half', say: '<TASK_BLOCKED>No key</TASK_BLOCKED>'})
-export const hangs = once({sh: 'touch "$STAND_IN/began"', hang: true})
+export const hangs = once({sh: 'touch "$STAND_IN/began"', say: null, hang: true})
 
 export const scripted = (project, turns = {}) =>
   project
