@@ -2,8 +2,8 @@ import type {Allowance} from '../model/allowance'
 import type {StateFolder} from '../model/state-folder'
 import type {Usage} from '../model/usage'
 
-/** `limit` passes by itself: a usage or rate limit, an overload, being offline. */
-export type FailureKind = 'limit' | 'login' | 'credit' | 'model' | 'context' | 'other'
+/** `limit` passes by itself: a usage or rate limit, an overload, being offline. `halted` is the agent giving up. */
+export type FailureKind = 'limit' | 'login' | 'credit' | 'model' | 'context' | 'halted' | 'other'
 
 export interface AgentError {
   message: string
@@ -32,6 +32,28 @@ export type AgentEvent =
   | {kind: 'end'}
   /** Its turn is over, but a background task or a timer of its own may wake it. After a marker, this is the end. */
   | {kind: 'pause'}
+
+export interface DialogueOptions {
+  prompt: string
+  dir: string
+  model?: string
+  allowAll: boolean
+  onEvent(event: AgentEvent): void
+}
+
+/** Our side of the talk with a program. It neither starts nor ends that program. */
+export interface Dialogue {
+  /** Called once the program runs, with its stdin. */
+  start(input: {writeLine(line: string): void; end(): void}): void
+  /** Takes a line of its stdout. */
+  hear(line: string): void
+  /** Asks it to stop working, and settles once it has. */
+  cancel(): Promise<void>
+  /** Called once the program has gone. Settles when all that it said has become events. */
+  finish(exitCode: number | undefined): Promise<void>
+  /** Why it has not been given the prompt, until it has. */
+  readonly refusal: string | undefined
+}
 
 export interface LaunchOptions {
   prompt: string
@@ -125,6 +147,8 @@ export interface Agent {
   exportSession?(id: string, version: string | undefined): {args: string[]; env?: Record<string, string>}
   /** A fresh decoder for one attempt's stdout. */
   decoder(prompt: string, counted?: CountedUsage): Decoder
+  /** For a program that must be answered while it works. Its prompt and its events then pass through this. */
+  dialogue?(options: DialogueOptions): Promise<Dialogue>
 }
 
 /** `words`, if `wanted`. */

@@ -35,6 +35,21 @@ export function customAgent(id: string, definition: CustomAgent, format: Agent |
   }
 }
 
+/** A program that speaks the Agent Client Protocol, which carries the prompt. */
+export function acpAgent(id: string, definition: CustomAgent, projectDir: string): Agent {
+  const agent = customAgent(id, {...definition, prompt: 'stdin'}, undefined, projectDir)
+  const argsNameModel = definition.args.some((arg) => arg.includes('{model}'))
+  return {
+    ...agent,
+    launch: (options) => ({...agent.launch(options), stdin: ''}),
+    decoder: () => () => [],
+    async dialogue(options) {
+      const {AcpDialogue} = await import('./acp/dialogue')
+      return new AcpDialogue(argsNameModel ? {...options, model: undefined} : options)
+    },
+  }
+}
+
 /** With no model, `--model {model}` goes as a whole. */
 function withoutModel(args: readonly string[]): string[] {
   return args.filter(

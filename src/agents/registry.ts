@@ -9,7 +9,7 @@ import {claude} from './claude'
 import {codex} from './codex'
 import {copilot} from './copilot'
 import {cursor} from './cursor'
-import {customAgent} from './custom'
+import {acpAgent, customAgent} from './custom'
 import {droid} from './droid'
 import {gemini} from './gemini'
 import {opencode} from './opencode'
@@ -22,7 +22,8 @@ export const builtInAgents: readonly Agent[] = [claude, amp, droid, opencode, cu
 /** The built-in agents and the user's own. One of theirs replaces a built-in one of the same id. */
 export function knownAgents({customAgents}: Config, projectDir: string): Agent[] {
   const own = Object.entries(customAgents).map(([id, definition]) => {
-    const where = `customAgents.${id}.format, which may also be "text"`
+    if (definition.format === 'acp') return acpAgent(id, definition, projectDir)
+    const where = `customAgents.${id}.format, which may also be "text" or "acp"`
     const format = definition.format === 'text' ? undefined : agentNamed(definition.format, builtInAgents, where)
     return customAgent(id, definition, format, projectDir)
   })

@@ -164,7 +164,9 @@ function caveats(runner: Runner): string[] {
   const ignores = (option: 'allowAll' | 'plugins'): boolean =>
     !runner[option] && launched({}) === launched({[option]: true})
   return [
-    ignores('allowAll') && `${agent.name} has no approve-everything flag, so --no-allow-all changes nothing for it.`,
+    !agent.dialogue &&
+      ignores('allowAll') &&
+      `${agent.name} has no approve-everything flag, so --no-allow-all changes nothing for it.`,
     ignores('plugins') && `${agent.name} has no switch for plugins, so --no-plugins changes nothing for it.`,
   ].filter((text): text is string => Boolean(text))
 }

@@ -18,6 +18,7 @@ import type {Ending, Launch} from '../system/supervise'
 import type {Runner} from './agent-choices'
 import {MarkingShell, marksIn} from './marks'
 import {usageOfSessions} from './session-usage'
+import {speakerFor} from './speaker'
 import {storedAllowance} from './stored-allowance'
 
 export interface Assignment {
@@ -46,6 +47,8 @@ export interface AgentRun {
   reading: Reading
   ending: Ending
   stderr: string
+  /** Why a program that is talked to was never given the prompt. */
+  refusal?: string
   /** Where the program has named it. */
   session?: {id: string; counted: CountedUsage}
 }
@@ -106,10 +109,13 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
       reading.ended || (reading.final !== undefined && readSignal(reading.final, assignment.promises))
     linger = seemsFinished ? setTimeout(() => dismissal.abort(), reading.ended ? lingerMs : 2 * lingerMs) : undefined
   }
+  const dialogue = await runner.agent.dialogue?.({...runner, prompt, dir: assignment.dir, onEvent})
+  const speaker = dialogue && speakerFor(dialogue, () => dismissal.abort())
   const onLine = (line: string, stream: 'stdout' | 'stderr'): void => {
     logs[stream].writeLine(line)
     if (stream === 'stdout') {
       id ??= sessions?.idIn(line)
+      dialogue?.hear(line)
       for (const event of decode(line)) onEvent(event)
     } else {
       stderr.add(line)
@@ -123,9 +129,10 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     const ending = await superviseConfined(
       run,
       launchWith,
-      {...run.processLimits, stop, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, onLine},
+      {...run.processLimits, stop, timeoutMs, idleTimeoutMs, dismiss: dismissal.signal, speaker, onLine},
       {cwd: assignment.dir, agent: runner.agent, drafts},
     )
+    await dialogue?.finish(ending.exitCode)
     for (const event of decode.finish?.(readText(usageFile), ending.exitCode) ?? []) onEvent(event)
     if (decode.sessions) for (const event of await usageOfSessions(run, assignment, decode.sessions)) onEvent(event)
     if (sessions?.reportsTotals && id && reading.usage)
@@ -134,9 +141,10 @@ export async function runAgent(run: ExecContext, assignment: Assignment): Promis
     if (allowance) onEvent({kind: 'allowance', allowance})
     if (reading.isSubscriber && reading.usage?.costUsd)
       reading = {...reading, usage: {...reading.usage, costIsEstimate: true}}
-    return {reading, ending, stderr: stderr.text(), session: id ? {id, counted} : undefined}
+    return {reading, ending, stderr: stderr.text(), refusal: dialogue?.refusal, session: id ? {id, counted} : undefined}
   } finally {
     clearTimeout(linger)
+    speaker?.stopTiming()
     markingShell.remove()
     for (const log of Object.values(logs)) log.close()
   }

@@ -37,6 +37,11 @@ export function judge(
 ): Objection | Claim {
   const {reading, ending} = agentRun
   if (ending.how === 'stopped') return {kind: 'interrupted'}
+  if (agentRun.refusal && !reading.error && ending.how !== 'not-started') {
+    const {refusal, stderr} = agentRun
+    const said = oneLine(stderr ? `${asSentence(refusal)} Its last words: ${tail(stderr, 300)}` : refusal)
+    return doesNotStart(said, runner, hasWorked)
+  }
   if (ending.how === 'timeout' || ending.how === 'idle') {
     const why =
       ending.how === 'idle'
@@ -97,7 +102,11 @@ function failure({reading, ending, stderr}: AgentRun, runner: Runner, hasWorked:
   if (ending.how !== 'not-started' && !refused) {
     return rejected('crash', `The agent crashed (${ending.status})${said ? `: ${said}` : '.'}`, stderr)
   }
-  const reason = `${runner.agent.name} does not start: ${said || ending.status}`
+  return doesNotStart(said || ending.status, runner, hasWorked)
+}
+
+function doesNotStart(said: string, {agent}: Runner, hasWorked: boolean): Objection {
+  const reason = `${agent.name} does not start: ${said}`
   if (hasWorked) return {kind: 'errored', reason: asSentence(reason)}
   // Not the "root" of a path, as in a stack trace.
   const refusesRoot = /(?<![/\\])\broot\b/.test(said)
@@ -149,6 +158,8 @@ function byKind(error: AgentError, runner: Runner): Objection | undefined {
       return unavailable('cannot use this model', 'Choose another with --model or in config.json')
     case 'context':
       return rejected('context', 'The agent ran out of context. Read less at once, and keep command output short.')
+    case 'halted':
+      return rejected('crash', asSentence(`The agent stopped before it had finished: ${said}`))
     case 'other':
       return undefined
   }

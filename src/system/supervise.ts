@@ -32,11 +32,24 @@ export interface ProcessLimits {
   track?: (leader: ProcessId) => () => void
 }
 
+interface Input {
+  writeLine(line: string): void
+  end(): void
+}
+
+/** Keeps writing to a child's stdin while it runs. */
+export interface Speaker {
+  start(input: Input): void
+  /** Called before a child that still runs is ended. It is waited for, but only briefly. */
+  cancel(): Promise<void>
+}
+
 export interface Watch extends ProcessLimits {
   timeoutMs: number
   idleTimeoutMs?: number
   /** Aborted by the caller once the child has said all that matters. */
   dismiss?: AbortSignal
+  speaker?: Speaker
   onLine(line: string, stream: Stream): void
 }
 
@@ -50,6 +63,7 @@ export interface Ending {
 const maxLineBytes = 4 * 2 ** 20
 const drainMs = 1000
 const briefMs = 500
+const cancelMs = 2000
 
 /** Runs a child apart from our terminal. When this settles, neither it nor anything it started is left. */
 export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
@@ -63,7 +77,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
     cwd: launch.cwd,
     env: {...launch.env, PWD: launch.cwd, RALPH_PROCESS: tag},
     extendEnv: false,
-    stdin: launch.stdin ? 'pipe' : 'ignore',
+    stdin: launch.stdin || watch.speaker ? 'pipe' : 'ignore',
     ...platform.processes.apart,
     windowsVerbatimArguments: program.verbatim,
     buffer: false,
@@ -72,7 +86,7 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   if (child.pid === undefined) return {how: 'not-started', status: (await child).originalMessage ?? 'unknown error'}
   // A child may exit without having read it all, and is then judged by what it said.
   child.stdin?.on('error', () => {}).write(launch.stdin ?? '')
-  if (!launch.holdStdin) child.stdin?.end()
+  if (!launch.holdStdin && !watch.speaker) child.stdin?.end()
   const leader = platform.processes.identifyLeader(child.pid) ?? {pid: child.pid, started: 'unknown'}
   const tenure: Tenure = {pid: child.pid, from}
 
@@ -85,7 +99,9 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
   let how: Ending['how']
   try {
     untrack = watch.track?.(leader)
+    watch.speaker?.start({writeLine: (line) => child.stdin?.write(`${line}\n`), end: () => child.stdin?.end()})
     how = await watcher.over
+    if (watch.speaker && how !== 'exited') await letCancel(child, watch.speaker, watch.hurry)
   } finally {
     watcher.stopTiming()
     const isBrief = performance.now() - start < briefMs
@@ -103,6 +119,12 @@ export async function supervise(launch: Launch, watch: Watch): Promise<Ending> {
 
 interface Child extends Record<Stream, Readable> {
   once(event: 'exit', listener: () => void): unknown
+}
+
+async function letCancel(child: Child, speaker: Speaker, hurry?: AbortSignal): Promise<void> {
+  const exit = new Promise<void>((resolve) => child.once('exit', resolve))
+  // However the asking goes, the child is ended next.
+  await Promise.race([speaker.cancel(), exit, sleep(cancelMs, undefined, {ref: false, signal: hurry})]).catch(() => {})
 }
 
 interface Watcher {

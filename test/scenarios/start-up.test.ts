@@ -1,6 +1,6 @@
 import {chmodSync, cpSync, readdirSync, readFileSync} from 'node:fs'
 import module from 'node:module'
-import {dirname, join} from 'node:path'
+import {basename, dirname, join} from 'node:path'
 import {execa} from 'execa'
 import {expect, inject, test} from 'vitest'
 import {plannedProject, Scratch} from '../support/scratch'
@@ -37,6 +37,19 @@ test("the bundle has none of zod's translations", () => {
     readdirSync(chunks).filter((name) => readFileSync(join(chunks, name), 'utf8').includes(text))
   expect(holding('Invalid input: expected')).toHaveLength(1)
   expect(holding('Ongeldige invoer')).toEqual([])
+})
+
+test('no command loads the SDK of the Agent Client Protocol before an agent needs it', () => {
+  const scripts = readdirSync(join(staged, 'dist'), {recursive: true, encoding: 'utf8'}).filter((name) =>
+    name.endsWith('.js'),
+  )
+  const holdsSdk = (file: string) => readFileSync(file, 'utf8').includes('session/request_permission')
+  const holders = scripts.filter((name) => holdsSdk(join(staged, 'dist', name))).map((name) => basename(name))
+  expect(holders).toHaveLength(1)
+  const importers = scripts.filter((name) =>
+    new RegExp(`(from|import)"[^"]*${holders[0]}"`).test(readFileSync(join(staged, 'dist', name), 'utf8')),
+  )
+  expect(importers).toEqual([])
 })
 
 test.skipIf(process.getuid?.() !== 0)('it starts for a user with no name, as in a container', async () => {

@@ -38,8 +38,14 @@ export function needProgram(agent: string, {skip}: TestContext) {
   skip(absent)
 }
 
-/** Runs our program with the real agent against a scripted model, as an ordinary user unless `asRoot`. */
-export function runWithAgent(scratch: Scratch, agent: string, args: string[], turns: Turn[], {asRoot = false} = {}) {
+/** Runs our program with the real agent against a scripted model, as an ordinary user unless `asRoot`. `as` is the id of a custom agent that starts it. */
+export function runWithAgent(
+  scratch: Scratch,
+  agent: string,
+  args: string[],
+  turns: Turn[],
+  {asRoot = false, as = ''} = {},
+) {
   const user = isRoot && !asRoot ? nobody : undefined
   if (user) {
     // The test still reads the repository, as root.
@@ -47,7 +53,7 @@ export function runWithAgent(scratch: Scratch, agent: string, args: string[], tu
   }
   const node = process.execPath
   const [command, ...rest] = [...isolation, node, withModel, JSON.stringify({agent, turns, user}), node, inject('bin')]
-  const {adapter = agent} = pins[agent]
+  const adapter = as || (pins[agent].adapter ?? agent)
   // A Node that was installed beside the program comes before ours.
   const PATH = `${dirname(programOf(agent))}:${scratch.env.PATH}`
   const child = execa(command, [...rest, ...args, '--agent', adapter], {
