@@ -35,7 +35,7 @@ test("the bundle has none of zod's translations", () => {
   const chunks = join(staged, 'dist/chunks')
   const holding = (text: string) =>
     readdirSync(chunks).filter((name) => readFileSync(join(chunks, name), 'utf8').includes(text))
-  expect(holding('Invalid input: expected')).toHaveLength(1)
+  expect(holding('Too big: expected')).toHaveLength(1)
   expect(holding('Ongeldige invoer')).toEqual([])
 })
 
