@@ -21,7 +21,7 @@ export function replay(id: string, {stdout = '', stderr = '', exit = '0', usageF
     ending: endingOf(exit),
     stderr: tail.text(),
   }
-  const runner = {agent, allowAll: true}
+  const runner = {agent, program: agent.binary, allowAll: true}
   const outcome = withDenials(judge(run, runner, limits), run, runner)
   return {events, reading: run.reading, outcome, verdict: verdictOf(outcome)}
 }
