@@ -141,6 +141,8 @@ export interface Agent {
   /** The shell that it finds on the PATH and starts without our marks, if it does so in this environment. */
   filteredShell?(env: NodeJS.ProcessEnv): string | undefined
   sessions?: Sessions
+  /** Its own goal mode: how a prompt is made a goal, or why that cannot be done without a terminal. */
+  goal?: {prompt(condition: string): string} | {whyNot: string}
   /** Without `stdin`, the prompt goes there. */
   launch(options: LaunchOptions): {args: string[]; env?: Record<string, string>; stdin?: string}
   /** How to make it print one of its decoder's `sessions`. */

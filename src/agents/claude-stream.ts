@@ -26,6 +26,8 @@ const errorText = maybe(z.union([z.string(), z.object({message: z.string()}).tra
 const assistant = typed('assistant', {
   message: z.object({content: z.array(maybe(block)), usage: maybe(tokenCounts)}),
   parent_tool_use_id: maybe(z.string()),
+  /** Set on a slash command's own reply, which no model wrote. That of /goal repeats the whole prompt. */
+  local_command_run: maybe(z.object({command: z.string()})),
   error: maybe(z.string()),
 })
 
@@ -106,7 +108,7 @@ export function claudeStream(dialect: Dialect = {}, counted?: CountedUsage): Dec
   }
 
   return jsonLines(
-    on(assistant, onAssistant),
+    on(assistant, (line) => (line.local_command_run?.command === 'goal' ? [] : onAssistant(line))),
     on(typed('tool_call', {}), () => {
       last = {text: ''}
       return []

@@ -24,6 +24,7 @@ export const claude: Agent = {
     },
   ],
   sessions: {idIn: idAt('session_id'), openArgs: (id) => ['--resume', id], canResume: true},
+  goal: {prompt: (condition) => `/goal ${condition}`},
   launch: ({model, allowAll, plugins, resume, extraArgs}) => ({
     args: [
       ...['-p', '--output-format', 'stream-json', '--verbose'],

@@ -60,6 +60,7 @@ export const codex: Agent = {
       allowanceIn: allowanceInSession,
     },
   },
+  goal: {whyNot: 'without a terminal it takes /goal as plain text, and ends after one turn'},
   launch: ({model, allowAll, plugins, marks = {}, resume, extraArgs}) => ({
     args: [
       ...['exec', '--json', allowAll ? '--dangerously-bypass-approvals-and-sandbox' : '--skip-git-repo-check'],

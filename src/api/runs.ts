@@ -82,7 +82,8 @@ function dryRun(
   const {config, warnings, secrets} = loadConfig(project, request.settings, request.defaults)
   const inputWarnings = checkInput(project, request.mode)
   const known = knownAgents(config, project.dir)
-  for (const mode of modesOf(request, options)) checkAgentNames(config, mode, known)
+  for (const mode of modesOf(request, options))
+    checkAgentNames(config, mode, known, request.agentOptions.goal && mode === request.mode)
   const {prompt, ...work} = look(project, config)
   const preview = redactDeep(
     {...work, prompt: prompt && prompt + referencesSection(request.references ?? [])},

@@ -7,16 +7,20 @@ import {exitCodes} from '../model/run-end'
 import {notInstalled} from '../project/installed-agents'
 import {asSeenInside, defaultAgent, programFor, versionFor} from '../sandbox/agent-programs'
 import type {ExecContext} from '../sandbox/exec-context'
+import {requireGoalMode} from './goal'
 
 /** An agent as one attempt runs it. */
 export interface Runner extends Omit<LaunchOptions, 'prompt' | 'promptFile' | 'usageFile' | 'resume'> {
   agent: Agent
   program: string
+  goal?: boolean
 }
 
 export interface AgentOptions {
   allowAll: boolean
   plugins: boolean
+  /** `--goal` */
+  goal?: boolean
   /** What followed `--`. */
   extraArgs: readonly string[]
 }
@@ -100,6 +104,7 @@ export class AgentChoices {
   private runner(agent: Agent, model: string | undefined): Runner {
     const listed = this.runners.find((runner) => runner.agent === agent && runner.model === model)
     if (listed) return listed
+    if (this.options.goal) requireGoalMode(agent)
     const program = programFor(this.run, agent)
     if (!program) throw notInstalled(agent, exitCodes.badInput)
     // Extra arguments were written for one agent, and would be errors to another.
@@ -116,8 +121,11 @@ export class AgentChoices {
 }
 
 /** Refuses an agent that does not exist or an entry that cannot be read, as a run would. Nothing need be installed. */
-export function checkAgentNames(config: Config, mode: AgentMode, known: readonly Agent[]): void {
-  agentsNamedIn(settingsFor(config, mode), known)
+export function checkAgentNames(config: Config, mode: AgentMode, known: readonly Agent[], goal = false): void {
+  const {chosen, ...lists} = agentsNamedIn(settingsFor(config, mode), known)
+  const listed = Object.values(lists).flatMap((entries) => entries.map(({agent}) => agent))
+  if (goal)
+    for (const agent of chosen && lists.rotation.length === 0 ? [chosen, ...listed] : listed) requireGoalMode(agent)
 }
 
 type Entries = {agent: Agent; model?: string}[]

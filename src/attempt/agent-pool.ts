@@ -173,8 +173,11 @@ export class AgentPools {
     // What followed `--` was written for the agent that builds.
     const options =
       mode === 'review' && run.config.agents.review.agent ? {...this.options, extraArgs: []} : this.options
+    // Those who plan or review have nothing to keep working at.
+    const goal = options.goal && mode === run.mode
     const pool =
-      this.pools.get(mode) ?? new AgentPool(run, budget, allowances, mode, new AgentChoices(run, mode, options))
+      this.pools.get(mode) ??
+      new AgentPool(run, budget, allowances, mode, new AgentChoices(run, mode, {...options, goal}))
     this.pools.set(mode, pool)
     return pool
   }

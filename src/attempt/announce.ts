@@ -20,7 +20,7 @@ interface Announced {
   logName: string
   announceEnd(
     outcome: Outcome,
-    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'tools' | 'usage' | 'sessionId'>,
+    facts: Pick<EventOf<'attempt-ended'>, 'changed' | 'artifacts' | 'assumptions' | 'tools' | 'usage' | 'sessionId'>,
   ): void
 }
 

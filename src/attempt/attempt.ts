@@ -1,15 +1,16 @@
 import type {AgentEntry} from '../model/agent-entry'
 import {blame, isOpenError, needsProbe} from '../model/blame'
-import type {AgentMode} from '../model/events'
-import {learningsIn, type Promises} from '../model/markers'
+import {type AgentMode, info} from '../model/events'
+import {assumptionsIn, learningsIn, type Promises} from '../model/markers'
 import {type Cause, type Failure, type Objection, type Outcome, ranItsCourse} from '../model/outcome'
-import {tail} from '../model/text'
+import {cut, oneLine, tail} from '../model/text'
 import {listImages} from '../project/artifacts'
 import {referencesSection} from '../templates/prompts'
-import {carryOnPrompt, verdictPrompt} from '../templates/resume-prompts'
+import {carryOnPrompt, decidePrompt, verdictPrompt} from '../templates/resume-prompts'
 import type {Runner} from './agent-choices'
 import {announce, type Subject} from './announce'
 import {Conversation, type Reply, type Session} from './conversation'
+import {asGoal} from './goal'
 import {type Claim, withDenials} from './judge'
 import {probe} from './probe'
 import type {RunContext} from './run-context'
@@ -35,6 +36,8 @@ export interface Job extends Subject {
   /** By earlier runs. */
   triesSpent?: number
   promises?: Promises
+  /** `--no-questions` */
+  noQuestions?: boolean
   prompt(briefing: Briefing): string
   /** Whether there is work to give a verdict on. Without this, an agent that gives none is never asked for it. */
   hasWork?(): Promise<boolean>
@@ -83,9 +86,12 @@ export async function runAttempt(run: RunContext, job: Job, turn: Turn): Promise
   const briefing = {failure, hints: hints.map(({text}) => text), iteration, attempt: number}
   const prompt = job.prompt(briefing) + referencesSection(run.references)
 
-  const resumed = talk.canResume ? await talk.resume(carryOnPrompt(prompt), 'where it was interrupted') : undefined
-  const first = resumed ?? (await talk.start(prompt))
-  const last = await askForMissingVerdict(run, job, talk, first)
+  const resumed = talk.canResume
+    ? await talk.resume(asGoal(runner, carryOnPrompt(prompt)), 'where it was interrupted')
+    : undefined
+  const first = resumed ?? (await talk.start(asGoal(runner, prompt)))
+  const decided = job.noQuestions ? await handBackQuestion(run, talk, runner, prompt, first) : first
+  const last = await askForMissingVerdict(run, job, talk, decided)
   const said = await probeIfPersistent(run, job, turn, last.said, Boolean(resumed))
   run.hints.takeBack(hints, ranItsCourse(said) && (first.hasActed || first.agentRun.reading.active))
   interrupted.session = talk.interruptedBy(said)
@@ -97,10 +103,29 @@ export async function runAttempt(run: RunContext, job: Job, turn: Turn): Promise
     const outcome = withCause(isRefusedClaim ? withDenials(result, last.agentRun, runner) : result, {lastWords, files})
     if (ranItsCourse(said)) run.budget.noteAttempt(changed || said.kind !== 'rejected')
     const tools = Object.fromEntries(talk.tools)
-    announceEnd(outcome, {changed, artifacts: listImages(artifacts), tools, usage, sessionId})
+    const stated = finals.flatMap(assumptionsIn)
+    const assumptions = stated.length > 0 ? stated : undefined
+    announceEnd(outcome, {changed, artifacts: listImages(artifacts), assumptions, tools, usage, sessionId})
     return outcome
   }
   return {said, learnings: ranItsCourse(said) ? finals.flatMap((final) => learningsIn(final)) : [], env, end}
+}
+
+/** Once, and within the same try. A question that is asked again stands, since the agent has then said twice that it cannot decide. */
+async function handBackQuestion(
+  run: RunContext,
+  talk: Conversation,
+  runner: Runner,
+  prompt: string,
+  reply: Reply,
+): Promise<Reply> {
+  if (reply.said.kind !== 'question') return reply
+  run.emit(
+    info(`The agent asked in spite of --no-questions, and is told to decide: ${cut(oneLine(reply.said.reason), 300)}`),
+  )
+  const text = asGoal(runner, decidePrompt(prompt, reply.said.reason))
+  const resumed = talk.canResume ? await talk.resume(text, 'to have it decide') : undefined
+  return resumed ?? talk.start(text)
 }
 
 /** Work that lacks only its marker is not worth a fresh agent, so its own session is asked, once. */

@@ -4,7 +4,7 @@ import {isOwnDoing, kindOf} from '../agents/failure'
 import {resetTimeIn} from '../agents/reset-time'
 import type {Config} from '../model/config'
 import {formatDuration} from '../model/duration'
-import {type Promises, readSignal, withoutLearnings} from '../model/markers'
+import {type Promises, readSignal, withoutLearnings, withPlainAssumptions} from '../model/markers'
 import {type Objection, rejected} from '../model/outcome'
 import {cut, oneLine, tail} from '../model/text'
 import type {Runner} from './agent-choices'
@@ -54,7 +54,7 @@ export function judge(
 
   const signal = readSignal(reading.final ?? '', promises)
   if (signal?.kind === 'done') {
-    const summary = withoutLearnings(reading.final ?? '').replace(
+    const summary = withPlainAssumptions(withoutLearnings(reading.final ?? '')).replace(
       /[*_`]*(<TASK_DONE\s*\/?>|<promise>[^<]*<\/promise>)[*_`]*|^`{3,}.*/gm,
       '',
     )

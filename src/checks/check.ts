@@ -28,6 +28,8 @@ export interface Submission {
   claim?: Claim
   /** Missing in a `loop`. */
   placed?: PlacedTask
+  /** Only in a `loop`: its request in the shape of a task, and the commit that its first iteration began from. */
+  request?: {placed: PlacedTask; since?: string}
   env: NodeJS.ProcessEnv
   stop?: AbortSignal
   gates: Gates

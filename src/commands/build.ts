@@ -4,7 +4,7 @@ import {type BuildFlags, repeatable} from '../model/build-flags'
 import {Problem} from '../model/problem'
 import type {RunSettings} from '../run/session'
 import {grouped, idValue} from './flags'
-import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {branchFlags, commitFlags, detachFlag, goalFlag, qualityFlags, runFlags, templateFlag} from './run-flags'
 import {RunCommand, requestFrom, showDryRun, typedFlags, workOptionsFrom} from './run-request'
 
 export default class Build extends RunCommand {
@@ -39,8 +39,9 @@ export default class Build extends RunCommand {
     }),
     ...runFlags,
     ...templateFlag,
+    ...goalFlag,
+    ...qualityFlags,
     ...grouped('Quality', {
-      review: Flags.boolean({summary: 'Land a task only once a second, fresh agent approves it', default: false}),
       audit: Flags.boolean({
         summary: "Check each finished spec's criteria against the code, and add tasks for what is missing",
         default: false,
@@ -62,9 +63,8 @@ export default class Build extends RunCommand {
         default: false,
       }),
     }),
+    ...branchFlags,
     ...grouped('Git', {
-      branch: Flags.string({summary: 'Build on this branch, creating it if needed', helpValue: 'NAME'}),
-      worktree: Flags.boolean({summary: 'Build in a worktree of its own, leaving your checkout alone', default: false}),
       parallel: Flags.integer({
         summary: 'Run up to this many tasks at once, each in a worktree',
         min: 1,
@@ -73,8 +73,6 @@ export default class Build extends RunCommand {
         helpValue: 'N',
       }),
       sync: Flags.string({summary: "First merge this branch into the run's, fetching a remote's", helpValue: 'BRANCH'}),
-      push: Flags.boolean({summary: 'Push the branch after each task, never with force'}),
-      pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
       ...commitFlags,
     }),
   }

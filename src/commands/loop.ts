@@ -3,7 +3,7 @@ import {dryRunLoop, startLoop} from '../api/runs'
 import {Problem} from '../model/problem'
 import {readInput} from '../project/prompt-inputs'
 import {fileValue, gateFlag, grouped} from './flags'
-import {commitFlags, detachFlag, runFlags, templateFlag} from './run-flags'
+import {branchFlags, commitFlags, detachFlag, goalFlag, qualityFlags, runFlags, templateFlag} from './run-flags'
 import {RunCommand, requestFrom, showDryRun, workOptionsFrom} from './run-request'
 
 const defaultIterations = 25
@@ -41,6 +41,9 @@ export default class Loop extends RunCommand {
       summary: `Start at most this many attempts (default ${defaultIterations}; 0: no cap)`,
     },
     ...templateFlag,
+    ...goalFlag,
+    ...qualityFlags,
+    ...branchFlags,
     ...commitFlags,
   }
 
@@ -50,10 +53,18 @@ export default class Loop extends RunCommand {
     if (Boolean(args.prompt?.trim()) === (file !== undefined)) {
       throw new Problem('Give either a prompt or --prompt-file.', 'Add --help to see examples.')
     }
+    if (flags['no-commit'] && flags.worktree)
+      throw new Problem('--worktree hands its work over in commits.', 'Leave out --no-commit.')
     const promises = {done: promiseText(flags['completion-promise']), abort: promiseText(flags['abort-promise'])}
     if (promises.abort === (promises.done ?? 'COMPLETE'))
       throw new Problem('The two promises are the same.', 'Choose another text for one.')
+    const {review, branch, worktree, push, pr} = flags
     const options = {
+      review,
+      branch,
+      worktree,
+      push,
+      pr,
       request: (file === undefined ? (args.prompt ?? '') : readInput('--prompt-file', file)).trim(),
       promises,
       minIterations: flags['min-iterations'],

@@ -28,6 +28,7 @@ export default class Plan extends RunCommand {
       helpValue: 'TEXT',
       parse: notEmpty('Say what should change, such as --feedback "Build the API first".'),
     }),
+    'no-questions': Flags.boolean({summary: "Let the planner's assumptions stand, and ask for no answers"}),
     ...runFlags,
   }
 
@@ -37,7 +38,7 @@ export default class Plan extends RunCommand {
     request.display = {...flags, beforeSummary: () => planLines(readStatus(requireProject()))}
     if (flags['dry-run']) return showDryRun(dryRunPlan(request, flags), flags.json)
     process.exitCode = await startPlan(request, flags)
-    if (process.exitCode === exitCodes.done && !flags.json && canAsk())
+    if (process.exitCode === exitCodes.done && !flags.json && !flags['no-questions'] && canAsk())
       await settleQuestions(flags.spec, (text) => print([text]), printWarning)
   }
 }

@@ -108,3 +108,19 @@ export const commitFlags = grouped('Git', {
   }),
   'no-commit': Flags.boolean({summary: 'Neither commit nor park: leave all work in the tree', default: false}),
 })
+
+export const goalFlag = grouped('Agent', {
+  goal: Flags.boolean({summary: "Run each attempt in the agent's own goal mode", aliases: ['codex-goal']}),
+})
+
+export const qualityFlags = grouped('Quality', {
+  review: Flags.boolean({summary: 'Take work as done only once a second, fresh agent approves it', default: false}),
+  'no-questions': Flags.boolean({summary: 'Have the agent decide, and state its assumptions for the report'}),
+})
+
+export const branchFlags = grouped('Git', {
+  branch: Flags.string({summary: 'Build on this branch, creating it if needed', helpValue: 'NAME'}),
+  worktree: Flags.boolean({summary: 'Build in a worktree of its own, leaving your checkout alone', default: false}),
+  push: Flags.boolean({summary: 'Push the branch once work has passed the gates, never with force'}),
+  pr: Flags.boolean({summary: 'Push, and open or update a draft pull request through gh'}),
+})

@@ -10,33 +10,37 @@ import type {RunSettings} from '../run/session'
 import type {UserTemplate} from '../templates/user-template'
 import {estimateLines, parallelismLines} from '../ui/figures'
 import {type Line, print, printJson, printWarnings, toned, verbatim} from '../ui/print'
-import type {commitFlags, runFlags, templateFlag} from './run-flags'
+import type {commitFlags, qualityFlags, runFlags, templateFlag} from './run-flags'
 
 type RunFlagValues = Interfaces.InferredFlags<typeof runFlags>
 
 /** What the shared flags say about a run. */
 export function requestFrom(
   mode: Mode,
-  flags: RunFlagValues & {detach?: boolean},
+  flags: RunFlagValues & {detach?: boolean; goal?: boolean},
   extraArgs: readonly string[],
 ): RunSettings {
   return {
     mode,
     settings: settingsFrom(flags),
-    agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], extraArgs},
+    agentOptions: {allowAll: !flags['no-allow-all'], plugins: !flags['no-plugins'], goal: flags.goal, extraArgs},
     references: describeReferences(flags.reference),
     display: flags,
     detach: flags.detach,
   }
 }
 
-export function workOptionsFrom(flags: Interfaces.InferredFlags<typeof commitFlags & typeof templateFlag>): {
+export function workOptionsFrom(
+  flags: Interfaces.InferredFlags<typeof commitFlags & typeof templateFlag & typeof qualityFlags>,
+): {
   commit: boolean
   allowDirty: boolean
+  noQuestions: boolean
   template?: UserTemplate
 } {
   return {
     commit: !flags['no-commit'],
+    noQuestions: flags['no-questions'],
     allowDirty: flags['allow-dirty'],
     template: loadTemplate(flags['prompt-template']),
   }

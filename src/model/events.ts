@@ -92,6 +92,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     errorHash: z.string().optional(),
     sessionId: z.string().optional(),
     artifacts: z.array(z.string()).optional(),
+    /** What the agent decided in place of asking. */
+    assumptions: z.array(z.string()).optional(),
     tools: z.record(z.string(), z.number()),
     usage: usageSchema.nullable(),
   }),

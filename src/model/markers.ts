@@ -114,3 +114,15 @@ export function learningsIn(message: string): string[] {
 export function withoutLearnings(message: string): string {
   return message.replace(tag, '')
 }
+
+const assumption = /<ASSUMPTION>((?:(?!<\/?ASSUMPTION>)[\s\S]){1,4000})<\/ASSUMPTION>/g
+
+/** Wherever in the message they stand, since a lost one is a choice that the user never hears of. */
+export function assumptionsIn(message: string): string[] {
+  return [...message.matchAll(assumption)].map(([, text = '']) => cut(oneLine(text), 500)).filter(Boolean)
+}
+
+/** For the commit's body and the agent's account. */
+export function withPlainAssumptions(message: string): string {
+  return message.replace(assumption, (_, text: string) => `Assumed: ${text.trim()}`)
+}

@@ -88,7 +88,8 @@ export function projectAt(dir: string, repository: Repository | undefined): Proj
 /** The project as it is in a worktree of ours. Its state stays that of the user's checkout, which can so reach the run. */
 export function inWorktree(project: Project, repository: Repository): Project {
   const dir = join(repository.root, relative(project.repository?.root ?? project.dir, project.dir))
-  return {...project, dir, home: join(dir, homeName), repository, origin: project.origin ?? project}
+  const home = lacksSetUp(project) ? project.home : join(dir, homeName)
+  return {...project, dir, home, repository, origin: project.origin ?? project}
 }
 
 /** The nearest project at or above `cwd`, even while an agent has deleted its folder. */
@@ -111,6 +112,11 @@ export function requirePlace({anywhere = false} = {}): Project {
 export function placeAt(dir: string, repository: Repository | undefined): Project | undefined {
   const project = projectAt(dir, repository)
   return [project, withoutSetUp(project)].find(({home}) => existsSync(home)) ?? [project].find(isSetUp)
+}
+
+/** True of the folder of a `loop` that has had no `init`. None of our files is in its tree. */
+export function lacksSetUp(place: Project): boolean {
+  return place.home === withoutSetUp(place).home
 }
 
 function withoutSetUp(place: Project): Project {

@@ -12,7 +12,7 @@ import type {BranchWatch} from '../workspace/unchecked/branch-watch'
 import type {Workspace} from '../workspace/workspace'
 import {GitHub, Unreachable} from './github'
 import {PullRequest} from './pull-request'
-import {pullRequestText} from './pull-request-text'
+import {loopText, type PullRequestText, pullRequestText} from './pull-request-text'
 import {type Destination, destinationOf, push, requireRemotes} from './remote'
 import {replyInThreads} from './thread-replies'
 
@@ -24,6 +24,8 @@ export interface PublishOptions {
   sync?: string
   importLabel?: string
   scheduled?: boolean
+  /** A `loop` has this request in place of a plan. */
+  loop?: {id: string; title: string}
 }
 
 /** Refuses, before anything starts, a branch that could not be pushed or proposed. Undefined if neither is asked for. */
@@ -70,6 +72,7 @@ export class Publisher implements Listener {
   private queue: Promise<void> = Promise.resolve()
   private isQueued = false
   private isOver = false
+  private hasFinishedTask = false
   private hasNothingToPropose = false
   private retry?: NodeJS.Timeout
 
@@ -84,6 +87,7 @@ export class Publisher implements Listener {
   ) {}
 
   onEvent(event: RunEvent): void {
+    this.hasFinishedTask ||= event.type === 'task-done'
     if (event.type === 'task-done') this.update(this.watch.checked)
     if (['task-blocked', 'task-failed', 'task-replanned'].includes(event.type)) this.update()
   }
@@ -142,7 +146,8 @@ export class Publisher implements Listener {
   private async reply(): Promise<string | undefined> {
     const {run, destination, pushed} = this
     try {
-      if (pushed) await replyInThreads(run, new PlanStore(trustedFiles(this.project)).plan, destination.branch, pushed)
+      if (pushed && !this.options.loop)
+        await replyInThreads(run, new PlanStore(trustedFiles(this.project)).plan, destination.branch, pushed)
       return undefined
     } catch (error) {
       return `Could not reply in a review thread: ${messageOf(error).replace(/\.$/, '')}.`
@@ -154,6 +159,12 @@ export class Publisher implements Listener {
     const {git, home} = this.watch.checkout
     const theirs = await git.resolve(`refs/remotes/${this.destination.remote}/${base}`)
     return theirs !== undefined && (await git.pathsBetween(theirs, commit)).every((path) => path.startsWith(home))
+  }
+
+  private text(): PullRequestText {
+    const {loop, spec} = this.options
+    if (loop) return loopText(loop, this.hasFinishedTask)
+    return pullRequestText(selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec}), this.run.redact)
   }
 
   private async pushAndPropose(): Promise<string | undefined> {
@@ -171,9 +182,8 @@ export class Publisher implements Listener {
         notePush(run.project, null)
       }
       if (!pullRequest) return undefined
-      const tasks = selectedTasks(new PlanStore(trustedFiles(this.project)).plan, {spec: this.options.spec})
       this.hasNothingToPropose = isNightly(options) && (await this.isSameAs(pullRequest.base, wanted))
-      const url = await pullRequest.propose(pullRequestText(tasks, run.redact), !this.hasNothingToPropose)
+      const url = await pullRequest.propose(this.text(), !this.hasNothingToPropose)
       if (url && url !== this.url) run.emit({type: 'pull-request', url})
       this.url = url
       return undefined

@@ -35,10 +35,16 @@ export function pullRequestText(placed: readonly PlacedTask[], redact: Redact): 
   }
 }
 
+/** A list of its own, so that it leaves a build's in place. The prompt's first line is all that it gives away. */
+export function loopText({id, title}: {id: string; title: string}, isMet: boolean): PullRequestText {
+  const line = isMet ? `- [x] ${asText(title)}: done` : `- [ ] ${asText(title)}: to do`
+  return {title, body: [`<!-- ralph-wiggum: ${id} -->`, '', line, '', closing].join('\n')}
+}
+
 /** Replaces our list, and keeps what people wrote around it. */
 export function withList(present: string, list: string): string {
   const lines = present.split(/\r?\n/)
-  const start = lines.indexOf(opening)
+  const start = lines.indexOf(list.split('\n')[0] ?? opening)
   const end = lines.indexOf(closing, start)
   if (start === -1 || end === -1) return `${present.trimEnd()}\n\n${list}`.trimStart()
   return lines.toSpliced(start, end - start + 1, list).join('\n')

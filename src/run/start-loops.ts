@@ -5,7 +5,7 @@ import type {BuildOptions} from '../loops/build/scope'
 import {sampleCommitMessage} from '../loops/build/task-commit'
 import type {Loop} from '../loops/loop'
 import {Planner} from '../loops/plan/planner'
-import {iterationMessage, type PromptOptions} from '../loops/prompt/prompt-job'
+import {iterationMessage, nameOfRequest, type PromptOptions} from '../loops/prompt/prompt-job'
 import {PromptLoop} from '../loops/prompt/prompt-loop'
 import {endOnRefusal} from '../model/problem'
 import type {RunEnd} from '../model/run-end'
@@ -32,7 +32,7 @@ export async function buildLoop(run: RunContext, options: BuildOptions & Publish
 }
 
 export function promptLoop(run: RunContext, options: PromptOptions & WorkspaceOptions): Promise<Loop> {
-  return inWorkspace(run, options, (workspace) => ({
+  return inWorkspace(run, {...options, loop: nameOfRequest(run.redact(options.request))}, (workspace) => ({
     loop: new PromptLoop(run, workspace, options),
     message: iterationMessage(run.config, options.request, {}),
   }))

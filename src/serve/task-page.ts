@@ -44,6 +44,7 @@ function remarksOn(details: TaskDetails): TaskPage['remarks'] {
     ...remark('Why it was set aside', !question && reason, toneOf(status)),
     ...remark('It may have weakened the checks', flags.join('\n'), 'bad'),
     ...remark('Proof', proof && proofNote(proof), proof === 'proven' ? 'good' : 'caution'),
+    ...remark('The agent assumed', details.assumptions.join('\n'), 'caution'),
     ...remark('The agent says', account),
     ...(review ? remark(reviewHeadline(review), review.text ?? 'It gave no reason.', toneOf(review.verdict)) : []),
     ...remark('You answered', answers.map(({answer}) => answer).join('\n')),

@@ -39,6 +39,7 @@ export interface BuildPrompt extends Notes {
   protect?: string
   decisions?: string
   inWorktree?: boolean
+  noQuestions?: boolean
 }
 
 interface PlanPrompt extends Notes {
@@ -70,6 +71,7 @@ interface LoopPrompt extends Notes {
   parked?: ParkedWork
   template?: UserTemplate
   inWorktree?: boolean
+  noQuestions?: boolean
 }
 
 /** What one attempt is told and the next may not be. */

@@ -1,6 +1,8 @@
 import {quoteMarkers} from '../model/markers'
-import {briefingSection} from './prompts'
+import {briefingSection, fenced} from './prompts'
 import carryOnSource from './prompts/carry-on.md.hbs'
+import decideSource from './prompts/decide.md.hbs'
+import goalSource from './prompts/goal.md.hbs'
 import verdictSource from './prompts/verdict.md.hbs'
 import {template} from './render'
 
@@ -11,4 +13,13 @@ export function carryOnPrompt(prompt: string): string {
 
 export function verdictPrompt(hints: readonly string[]): string {
   return quoteMarkers(template<object>(verdictSource)({hints, briefing: briefingSection({hints})}))
+}
+
+/** It holds the whole prompt too, since a fresh agent gets it where no session can be resumed. */
+export function decidePrompt(prompt: string, question: string): string {
+  return template<object>(decideSource)({prompt: prompt.trimEnd(), question: fenced(quoteMarkers(question))})
+}
+
+export function goalCondition(prompt: string): string {
+  return template<object>(goalSource)({prompt})
 }

@@ -16,7 +16,13 @@ import {stageMarks, stageTimes} from './stage-words'
 export type ImageFinder = (path: string) => {name: string; source: string | null} | undefined
 
 const needLabels = {question: 'Question', blocked: 'Blocked', failed: 'Failed', run: 'Run'}
-const attentionLabels = {flagged: 'Flagged', unproven: 'Unproven', retried: 'Retried', large: 'Large'}
+const attentionLabels = {
+  flagged: 'Flagged',
+  unproven: 'Unproven',
+  assumed: 'Assumed',
+  retried: 'Retried',
+  large: 'Large',
+}
 const mostOpenFiles = 8
 
 /** The report in words, for either template. */

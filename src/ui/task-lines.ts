@@ -62,6 +62,7 @@ export function taskDetailLines(task: TaskDetails): Line[] {
     ...flagLines(task.flags),
     ...(task.proof ? [toned(task.proof === 'proven' ? 'good' : 'caution', proofNote(task.proof))] : []),
     ...(task.description && task.description !== task.title ? ['', verbatim(task.description)] : []),
+    ...section('The agent assumed', task.assumptions.flatMap(quoted)),
     ...section("The agent's account", quoted(task.account)),
     ...(task.review ? ['', toned('strong', reviewHeadline(task.review)), ...quoted(task.review.text)] : []),
     ...list('Criteria', task.acceptanceCriteria, '- '),

@@ -33,3 +33,9 @@ function verdictOf({outcome}: EventOf<'attempt-ended'>): Review['verdict'] {
 export function reviewHeadline({verdict, agent}: Review): string {
   return `The reviewer (${agent}) ${verdict === 'none' ? 'gave no verdict' : verdict}`
 }
+
+/** What a task's builders decided in place of asking. Every try counts, since each builds on the one before. */
+export function assumedIn(events: readonly RunEvent[]): string[] {
+  const stated = events.flatMap((event) => (event.type === 'attempt-ended' && !event.role && event.assumptions) || [])
+  return [...new Set(stated.map(printable))]
+}

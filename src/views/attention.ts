@@ -2,12 +2,13 @@ import {type ChangedFile, linesIn} from '../model/diff'
 import type {RunEvent} from '../model/events'
 import type {Proof} from '../model/proof'
 import {count} from '../model/text'
+import {assumedIn} from './account'
 
 /** The most pressing first. */
-const kinds = ['flagged', 'unproven', 'retried', 'large'] as const
+const kinds = ['flagged', 'unproven', 'assumed', 'retried', 'large'] as const
 const largeChange = {lines: 400, files: 20}
 
-/** Why a task that has landed deserves a look. */
+/** Why a task deserves a look. */
 export interface Attention {
   kind: (typeof kinds)[number]
   why: string
@@ -24,6 +25,7 @@ export function attentionOf({flags, proof, changes}: Landed, events: readonly Ru
   const whys = {
     flagged: flags,
     unproven: proof === 'unproven' ? ['Its verify passes without the work too.'] : [],
+    assumed: assumedIn(events),
     retried: whyRetried(events),
     large: whyLarge(changes),
   }

@@ -7,7 +7,7 @@ import {type Counts, isSetAside} from '../model/plan'
 import type {Proof} from '../model/proof'
 import {cli, shellWord} from '../model/text'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
-import {type Review, saidIn} from './account'
+import {assumedIn, type Review, saidIn} from './account'
 import {type Attention, attentionOf} from './attention'
 import type {Rework} from './rework'
 import {RunView} from './run-view'
@@ -144,7 +144,7 @@ function workOf(
 ): Omit<ReportedTask, 'id' | 'title' | 'parkedBranch' | keyof Spending> {
   const flags = events.flatMap((event) => (event.type === 'task-flagged' ? event.flags : []))
   const work = {...resultOf(events), ...saidIn(events), flags, rework, changes: [], attention: []}
-  if (work.result !== 'done') return work
+  if (work.result !== 'done') return {...work, attention: assumedIn(events).map((why) => ({kind: 'assumed', why}))}
   const done = {...work, ...landed}
   return {...done, attention: rework?.undone ? [] : attentionOf(done, events)}
 }

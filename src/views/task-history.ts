@@ -2,7 +2,7 @@ import type {ListedDecision} from '../model/decisions'
 import type {EventOf, RunEvent} from '../model/events'
 import type {Task} from '../model/plan'
 import {addUsage, noUsage, totalTokens} from '../model/usage'
-import {type Review, saidIn} from './account'
+import {assumedIn, type Review, saidIn} from './account'
 import type {Rework} from './rework'
 import type {TaskStatus} from './status'
 
@@ -36,6 +36,8 @@ export interface TaskDetails extends TaskStatus {
   commit: string | null
   /** What the agent said of its last try. */
   account: string | null
+  /** What its agents decided in place of asking. */
+  assumptions: string[]
   review: Review | null
   costUsd: number | null
   costIsEstimate: boolean
@@ -83,5 +85,16 @@ export function taskDetails(
   const landed = done || isCompleted ? findLanded(done) : undefined
   const {account, review} = saidIn(own)
   const work = {commit: landed?.commit ?? null, account: (isCompleted && landed?.account) || account, review}
-  return {...status, spec, description, acceptanceCriteria, dependsOn, answers, tries, ...work, ...spent}
+  return {
+    ...status,
+    spec,
+    description,
+    acceptanceCriteria,
+    dependsOn,
+    answers,
+    tries,
+    assumptions: assumedIn(own),
+    ...work,
+    ...spent,
+  }
 }

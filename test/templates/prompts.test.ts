@@ -51,24 +51,28 @@ it.each([
   expect(readSignal(prompt)).toBeUndefined()
 })
 
-it('our own words stay under 600 tokens, even in a retry in a worktree that has a section of every usual kind', () => {
-  const bare = {id: 'a', title: 'x', acceptanceCriteria: ['x'], verify: ['y'], files: ['x']}
-  const decided = {id: 'x', userDecisions: [{text: 'x'}], tasks: [bare, {id: 'b', title: 'x', status: 'pending'}]}
-  const prompt = buildPrompt({
-    ...shared,
-    placed: {spec: decided, task: bare},
-    decisions: decisionsSection(decided, 'x'),
-    inWorktree: true,
-    protect: 'x',
-    redGates: [],
-    progress: ['x'],
-    learnings: ['x'],
-    hints: ['y'],
-    parked: {branch: 'x', restored: true},
-    failure: {summary: 'x', lastWords: 'x', files: ['x'], earlier: ['x']},
-  })
-  expect(getEncoding('o200k_base').encode(prompt).length).toBeLessThan(600)
-})
+it.each([false, true])(
+  'our own words stay under 600 tokens, even in a retry in a worktree that has a section of every usual kind (no questions: %s)',
+  (noQuestions) => {
+    const bare = {id: 'a', title: 'x', acceptanceCriteria: ['x'], verify: ['y'], files: ['x']}
+    const decided = {id: 'x', userDecisions: [{text: 'x'}], tasks: [bare, {id: 'b', title: 'x', status: 'pending'}]}
+    const prompt = buildPrompt({
+      ...shared,
+      placed: {spec: decided, task: bare},
+      decisions: decisionsSection(decided, 'x'),
+      inWorktree: true,
+      protect: 'x',
+      noQuestions,
+      redGates: [],
+      progress: ['x'],
+      learnings: ['x'],
+      hints: ['y'],
+      parked: {branch: 'x', restored: true},
+      failure: {summary: 'x', lastWords: 'x', files: ['x'], earlier: ['x']},
+    })
+    expect(getEncoding('o200k_base').encode(prompt).length).toBeLessThan(600)
+  },
+)
 
 it.each([
   ['Add the cart.', 'feat: add the cart'],

@@ -3,7 +3,7 @@ import {accountOf} from '../../model/account'
 import {type Objection, rejected} from '../../model/outcome'
 import {titleOf} from '../../model/plan'
 import {cut, oneLine} from '../../model/text'
-import {lastUsableDocument} from '../../project/documents'
+import {lastUsableDocument, lastUsableText} from '../../project/documents'
 import {pathOf} from '../../project/locate'
 import {specPathFrom} from '../../project/specs'
 import {reviewPrompt} from '../../templates/review-prompts'
@@ -14,7 +14,18 @@ import {askReviewer} from './ask-reviewer'
 export const review: Check = {
   runs: 'once-when-done',
   followsGates: ({reviewer}) => Boolean(reviewer),
-  async examine({run, project, tree, placed, env, stop, reviewer, earlierObjection, findings}) {
+  async examine({
+    run,
+    project,
+    tree,
+    request,
+    placed = request?.placed,
+    env,
+    stop,
+    reviewer,
+    earlierObjection,
+    findings,
+  }) {
     if (!reviewer || !placed) return undefined
     const {flags} = findings
     const verdict = await askReviewer(run, reviewer, tree, {
@@ -24,9 +35,11 @@ export const review: Check = {
       env: {RALPH_ATTEMPT: env.RALPH_ATTEMPT},
       stop,
       async prompt(checkpoint, snapshot) {
-        const diff = await checkpoint.diff(snapshot)
-        const specPath = specPathFrom(project, placed.spec)
-        const guardrails = lastUsableDocument(project, 'guardrails')
+        const diff = await checkpoint.diff(snapshot, request?.since)
+        const specPath = request ? undefined : specPathFrom(project, placed.spec)
+        const guardrails = request
+          ? (lastUsableText(project, 'guardrails') ?? '')
+          : lastUsableDocument(project, 'guardrails')
         const [planPath, hints] = [pathOf(project, 'plan'), run.hints.heardBy(placed.task.id)]
         return ({failure}) =>
           reviewPrompt({placed, flags, diff, hints, earlierObjection, specPath, planPath, guardrails, failure})

@@ -22,6 +22,7 @@ export interface BuildTools extends LandingTools {
   /** With `--review`. */
   reviewer?: AgentPool
   minIterations: number
+  noQuestions?: boolean
   /** For the commands that the run suggests. */
   flags?: BuildFlags
 }

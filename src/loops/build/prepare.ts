@@ -48,6 +48,7 @@ export function prepareBuild(run: RunContext, workspace: Workspace, asked: Build
     unchecked: workspace.watch && new UncheckedCommits(workspace.watch, gates, options.allowRedGates),
     reviewer: options.review ? run.agents.for('review') : undefined,
     template: options.template,
+    noQuestions: options.noQuestions,
     minIterations: options.minIterations,
     flags: options.flags,
   }

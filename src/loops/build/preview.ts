@@ -20,7 +20,7 @@ import {duePlanning, specsAsTasks, withSpecs} from './unplanned-specs'
 export function previewBuild(
   project: Project,
   config: Config,
-  scope: BuildScope & {template?: UserTemplate; once?: boolean; parallel?: number},
+  scope: BuildScope & {template?: UserTemplate; noQuestions?: boolean; once?: boolean; parallel?: number},
 ): Preview {
   const stored = new PlanStore(project).plan
   const plan = withSpecs(stored, specsAsTasks(project, stored, scope))
@@ -45,6 +45,7 @@ export function previewBuild(
       gates: gatesOf(config, plan),
       redGates: [],
       template: scope.template,
+      noQuestions: scope.noQuestions,
       config,
       iteration: 1,
       attempt: 1,

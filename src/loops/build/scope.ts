@@ -26,6 +26,7 @@ export interface BuildScope extends Selection {
 
 export interface BuildOptions extends BuildScope, WorkspaceOptions {
   review: boolean
+  noQuestions?: boolean
   audit: boolean
   replan: boolean
   minIterations: number

@@ -29,6 +29,7 @@ export class TaskJob implements TriedJob {
   readonly dir: string
   readonly env: NodeJS.ProcessEnv
   readonly worker?: number
+  readonly noQuestions?: boolean
   landed?: Landed & Findings & {account: string}
   /** This run's attempts at it, the current one included. */
   private pass = 1
@@ -48,6 +49,7 @@ export class TaskJob implements TriedJob {
     this.dir = tree.dir
     this.env = tree.env
     this.worker = tree.worker
+    this.noQuestions = tools.noQuestions
     // A task that someone set back to pending by hand still carries its old count.
     this.triesSpent = retryCount < tools.run.config.limits.attemptsPerTask ? retryCount : 0
   }
@@ -98,6 +100,7 @@ export class TaskJob implements TriedJob {
       minIterations,
       pass,
       improving,
+      noQuestions: this.noQuestions,
     })
   }
 

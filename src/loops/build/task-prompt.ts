@@ -17,7 +17,7 @@ import type {UserTemplate} from '../../templates/user-template'
 
 type Circumstances = Pick<
   BuildPrompt,
-  'gates' | 'redGates' | 'knownFailures' | 'objectToOurFiles' | 'parked' | 'improving'
+  'gates' | 'redGates' | 'knownFailures' | 'objectToOurFiles' | 'parked' | 'improving' | 'noQuestions'
 > &
   Briefing & {template?: UserTemplate; config: Config; minIterations?: number; pass?: number; worker?: number}
 

@@ -12,6 +12,7 @@ import type {Config} from '../../model/config'
 import {info} from '../../model/events'
 import type {Promises} from '../../model/markers'
 import {type Objection, type Outcome, ranItsCourse, rejected} from '../../model/outcome'
+import type {PlacedTask} from '../../model/plan'
 import {cut, oneLine} from '../../model/text'
 import {lastUsableText} from '../../project/documents'
 import {digest, type Project} from '../../project/locate'
@@ -28,6 +29,10 @@ export interface PromptOptions {
   promises: Promises
   minIterations: number
   template?: UserTemplate
+  noQuestions?: boolean
+  review?: boolean
+  push?: boolean
+  pr?: boolean
 }
 
 /** The same prompt has the same id, so a later run finds its parked work. */
@@ -73,6 +78,9 @@ export class PromptJob implements TriedJob {
   readonly maxTries = 0
   readonly files = new Set<string>()
   lastCommit?: string
+  readonly noQuestions?: boolean
+  private readonly request: Submission['request']
+  private earlierObjection?: string
   private iterations = 1
   /** Whether any iteration has changed something, or has at least looked before it said done. */
   private hasWorked = false
@@ -87,6 +95,9 @@ export class PromptJob implements TriedJob {
     ;({id: this.id, title: this.title} = nameOfRequest(options.request))
     this.dir = tree.dir
     this.promises = options.promises
+    this.noQuestions = options.noQuestions
+    const task: PlacedTask['task'] = {id: this.id, title: this.title, description: options.request, status: 'pending'}
+    this.request = {placed: {spec: {id: 'loop', status: 'pending', tasks: [task]}, task}, since: tree.checkpoint?.base}
   }
 
   get env(): NodeJS.ProcessEnv {
@@ -98,7 +109,7 @@ export class PromptJob implements TriedJob {
   }
 
   async tryOnce(turn: Turn): Promise<Outcome> {
-    const {run, gates, tree} = this
+    const {run, tree} = this
     const git = new Git(this.dir, run.env, limitsOf(run))
     const nestedBefore = await nestedRepositoriesStamp(git)
     const {said, env, end} = await runAttempt(run, this, turn)
@@ -108,8 +119,7 @@ export class PromptJob implements TriedJob {
     try {
       work = await tree.inspect()
       this.hasWorked ||= changedNested || !work.isEmpty || (said.kind === 'claim' ? said.usedTools : false)
-      const submission = {run, project: this.workspace.project, tree, work, env, gates, findings: {flags: []}}
-      outcome = await this.checkAndCommit(said, submission)
+      outcome = await this.checkAndCommit(said, this.submission(work, env))
     } catch (error) {
       if (!tree.objectionTo) throw error
       outcome = await tree.objectionTo(error)
@@ -117,7 +127,16 @@ export class PromptJob implements TriedJob {
       tree.endTry()
     }
     if (ranItsCourse(outcome)) this.iterations += 1
+    if (outcome.kind === 'rejected' && outcome.cause.kind === 'review')
+      this.earlierObjection = outcome.cause.detail ?? outcome.cause.summary
     return end(outcome, changedNested || (work?.changed ?? true))
+  }
+
+  private submission(work: Work, env: NodeJS.ProcessEnv): Submission {
+    const {run, tree, gates, request, earlierObjection} = this
+    const reviewer = this.options.review ? run.agents.for('review') : undefined
+    const {project} = this.workspace
+    return {run, project, tree, work, env, gates, request, reviewer, earlierObjection, findings: {flags: []}}
   }
 
   private async checkAndCommit(said: Claim | Objection, submission: Submission): Promise<Outcome> {
@@ -125,17 +144,27 @@ export class PromptJob implements TriedJob {
     const unfit = await firstObjection(submission)
     if (unfit) return said.kind === 'claim' || said.kind === 'rejected' ? unfit : said
     const outcome = await this.outcomeOf(said, submission)
-    if (!ranItsCourse(outcome) || submission.work.isEmpty) return outcome
-    const summary = said.kind === 'claim' ? said.message : ''
+    const {watch} = this.workspace
     const base = tree.checkpoint?.base
+    // A loop's gates need not be the project's, so they vouch for a commit only where this run is to push it.
+    const isPushable = outcome.kind === 'verified' && Boolean(this.options.push || this.options.pr)
+    if (!ranItsCourse(outcome)) return outcome
+    if (submission.work.isEmpty) {
+      if (!isPushable) return outcome
+      // The gates may have rewritten files, and then it is not the last commit that passed.
+      const work = await tree.inspect()
+      if (!work.isEmpty) return this.checkAndCommit(said, {...submission, work})
+      if (base) watch?.pass(base, [])
+      return outcome
+    }
+    const summary = said.kind === 'claim' ? said.message : ''
     const result = await tree.land({
       message: (trailers) => this.message({...flagTrailers(findings.flags), ...trailers}, summary),
     })
     if (result.kind === 'changed') return this.checkAndCommit(said, {...submission, work: await tree.inspect()})
     if (result.kind === 'interrupted') return result
     if (result.kind !== 'landed') return outcome.kind === 'verified' || outcome.kind === 'rejected' ? result : outcome
-    // Never as checked: a loop commits red iterations, and its gates need not be the project's.
-    if (base && result.commit) await this.workspace.watch?.noteLanding(base, result.commit)
+    if (base && result.commit) await watch?.noteLanding(base, result.commit, isPushable ? [] : undefined)
     await this.noteLanded(result, findings.flags)
     return outcome
   }

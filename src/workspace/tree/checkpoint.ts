@@ -96,8 +96,8 @@ export class Checkpoint {
   }
 
   /** From the checkpoint to a snapshot, with the list of files first. */
-  diff(snapshot: string): Promise<string> {
-    return this.checkout.git.run(['diff-tree', '--stat=200', '--patch', '--find-renames', this.base, snapshot])
+  diff(snapshot: string, since = this.base): Promise<string> {
+    return this.checkout.git.run(['diff-tree', '--stat=200', '--patch', '--find-renames', since, snapshot])
   }
 
   /** Not a submodule, and not a file that a linked folder leads to, which may be anywhere. */

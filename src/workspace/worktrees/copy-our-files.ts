@@ -3,7 +3,7 @@ import {join, relative} from 'node:path'
 import {warning} from '../../model/events'
 import {Problem} from '../../model/problem'
 import {addNewTasks, forgetDroppedDecisions} from '../../project/branch-plan'
-import {digest, fileNames, homeName, type Project, shown} from '../../project/locate'
+import {digest, fileNames, homeName, lacksSetUp, type Project, shown} from '../../project/locate'
 import {PlanStore} from '../../project/plan-store'
 import {specsFolder} from '../../project/specs'
 import {isLocal} from '../../project/work-branches'
@@ -26,6 +26,7 @@ export async function bringAlong(
 ): Promise<void> {
   const {git} = main
   const [from, to] = [main.project, worktree.project]
+  if (lacksSetUp(from)) return
   const uncommitted = new Set(
     (await git.paths(['diff', '-z', '--name-only', 'HEAD', '--'])).map((path) => join(git.root, path)),
   )
