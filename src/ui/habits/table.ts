@@ -64,7 +64,7 @@ export const habitsByLoop: Record<string, (Habit | Difference)[]> = {
     {theirs: ['--config FILE', '--init-config [FILE]'], alone: 'agents', note: ownAgents},
     {there: '`--max-iterations`, unlimited by default', here: 'The same, 25 by default; 0 lifts it'},
     {there: '`--completion-promise`, `--abort-promise`, `--model`, `--rotation`', here: 'The same'},
-    {there: '`--no-plugins`, `--no-commit`, `--no-allow-all`', here: 'The same'},
+    {there: '`--no-plugins`, `--no-commit`, `--no-allow-all`, `--no-questions`', here: 'The same'},
   ],
   'pageai-ralph-loop': [
     {there: '`npx @pageai/ralph-loop`', here: '`init`'},

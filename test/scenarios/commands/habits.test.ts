@@ -45,6 +45,7 @@ const rows: [string, string, (project: Scratch, output: string) => unknown][] = 
   ['--remove-task 2', 'task remove b', (project) => expect(Object.keys(project.tasks())).toEqual(['a'])],
   ['--tasks --task-promise NEXT', 'build', builtAll],
   ['loop "Fix it" --verbose-tools', "loop 'Fix it' -v", shows(/TASK_DONE|COMPLETE/)],
+  ['--no-questions "Fix it"', "loop 'Fix it' --no-questions", prompted('<ASSUMPTION>')],
   ['--init-config', 'agents', shows(/claude/)],
   ['"Fix it" --config agents.json --last-activity-timeout 9m', "loop 'Fix it' --idle-timeout 9m", prompted('Fix it')],
   ['once', 'build --once', built('completed', 'pending')],
