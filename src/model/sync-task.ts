@@ -9,11 +9,13 @@ export interface SyncSource {
 
 /** What git makes of a merge, worked out with no working tree. */
 export interface Merge extends SyncSource {
+  /** The commit that is merged into. */
+  base: string
   /** The last commit whose content both sides have. */
   shared: string
   /** With conflict markers, and with our files as they were before. */
   tree: string
-  /** Where that differs from the commit that is merged into. */
+  /** Where that differs from `base`. */
   paths: string[]
   conflicts: string[]
 }

@@ -30,6 +30,7 @@ export async function mergeTrees(repo: Repo, base: string, source: SyncSource): 
   const tree = await withOurFilesOf(repo, base, merged)
   return {
     ...source,
+    base,
     shared: squashed ?? fork,
     tree,
     paths: await git.pathsBetween(base, tree),

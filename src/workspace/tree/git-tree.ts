@@ -82,6 +82,7 @@ export class GitTree implements Tree {
     const undoneOurFiles = this.worker ? [] : checkout.ourFiles.undoProtected(checkout.run.config.protect)
     const changes = await this.takeBack()
     checkout.ourFiles.check()
+    await this.updateMerge()
 
     const work = checkout.work(changes)
     const before = this.fingerprint
@@ -187,8 +188,15 @@ export class GitTree implements Tree {
     if (result?.kind === 'failed') this.checkout.run.emit(warning(`With the work of ${this.taskId}, ${result.how}.`))
   }
 
+  /** The checkpoint follows the commits of others, which a merge worked out before them would take back. */
+  private async updateMerge(): Promise<void> {
+    const {checkout, tip, merge} = this
+    if (merge && merge.base !== tip.base) this.merge = await mergeTrees(checkout, tip.base, merge)
+  }
+
   /** For a tree that holds no work. */
   private async beginAfresh(): Promise<void> {
+    await this.updateMerge()
     if (!this.merge) return this.mark('working')
     this.mark('unsettled')
     await putMerge(this.checkout, this.merge)

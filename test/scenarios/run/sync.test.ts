@@ -97,8 +97,8 @@ describe.each([
   })
 })
 
-async function inConflict() {
-  const project = withRemote(plannedProject())
+async function inConflict(config = {}) {
+  const project = withRemote(plannedProject(['a', 'b'], config))
   await build(project, '--once')
   const commit = upstream(project, 'echo theirs > a.txt && echo x > x.txt')
   return {project, commit, id: taskFor(commit)}
@@ -114,6 +114,20 @@ test.each([
   await build(project, '--sync origin/main')
   expect(project.git('rev-parse', 'HEAD~^2')).toBe(commit)
   expect(project.git('show', 'HEAD:a.txt', 'HEAD:x.txt')).toBe('both\nx')
+})
+
+test.each([
+  ['starts over', '', {}, [{sh: 'true'}, resolves]],
+  ['is queued, and the file is protected', ' --parallel 2', {protect: ['README.md']}, [resolves, resolves, resolves]],
+])("a commit of the user's is not taken back by a merge that then %s", async (_, flags, config, turns) => {
+  const {project, commit, id} = await inConflict({...config, limits: {attemptsPerTask: flags ? 4 : 3}})
+  const waits = 'touch "$STAND_IN/begun"; until test -e "$STAND_IN/go"; do sleep 0.05; done'
+  const building = build(project.script({[id]: [{sh: waits}, ...turns]}), `--sync origin/main${flags}`)
+  await project.waitFor('../begun')
+  project.sh('echo mine > README.md && git commit -qm mine README.md && touch ../go')
+  await building
+  expect(has(project, 'main', commit)).toBe(true)
+  expect(project.git('show', 'HEAD:README.md', 'HEAD:a.txt', 'HEAD:x.txt')).toBe('mine\nboth\nx')
 })
 
 test('a crash during the merge commit leaves no merge in progress', async () => {
