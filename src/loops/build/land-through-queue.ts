@@ -44,7 +44,8 @@ async function playRounds(
     if (objection && !round.isMerged) return rewritten ? blameChange(objection, rewritten) : objection
     if (objection) return findCause(landing, place, round, objection, passedAlone && !rewritten)
 
-    const result = undoesMending(submission) ? undefined : await landing.land()
+    // A round on the tip itself had the tip's baseline, so another would tell nothing new.
+    const result = round.isSpeculative && undoesMending(submission) ? undefined : await landing.land()
     if (result?.kind === 'landed') await place.leave('landed')
     if (result && result.kind !== 'changed') return result
     if (result?.by === 'hook') rewritten = result

@@ -21,6 +21,8 @@ export interface Round {
   stop: AbortSignal
   /** Whether the tree now holds other work than the task's. */
   isMerged: boolean
+  /** Whether it rests on tasks that had not landed when it began. */
+  isSpeculative: boolean
   conflict?: Objection
 }
 
@@ -44,13 +46,13 @@ export class QueuePlace {
     const turn = await this.queue.turnToMerge(this.id, stop)
     if (!turn) return undefined
     this.round = turn.round
-    const roundStop = AbortSignal.any([turn.outdated, stop ?? turn.outdated])
+    const round = {stop: AbortSignal.any([turn.outdated, stop ?? turn.outdated]), isSpeculative: Boolean(turn.onto)}
     const merge = await this.work.mergeOnto(turn.onto)
-    if ('kind' in merge) return {stop: roundStop, isMerged: true, conflict: merge}
+    if ('kind' in merge) return {...round, isMerged: true, conflict: merge}
     this.report({kind: 'merged', commit: merge.commit})
     this.announce('gating')
     await this.work.prepare()
-    return {stop: roundStop, isMerged: merge.isMerged}
+    return {...round, isMerged: merge.isMerged}
   }
 
   /** The checks have passed. Returns why the work cannot be committed all the same. */

@@ -116,9 +116,11 @@ it.each(['SIGINT', 'SIGKILL'])('parks only its own work for each queued task aft
 })
 
 it('lands what is queued when a cap is reached', async () => {
-  const project = queueOf('abc', {'a:a': until('gating-b')})
+  // Any two of the workers may get the attempts.
+  const project = queueOf('abc', {'?:?': until('second'), '?:??': lets('second')})
+  project.script(Object.fromEntries([...'abc'].map((id) => [id, {sh: `touch ${id}`}])))
   expect((await project.build(' -n 2')).exitCode).toBe(4)
-  expect(project.statuses()).toEqual(['completed', 'completed', 'pending'])
+  expect(project.statuses().sort()).toEqual(['completed', 'completed', 'pending'])
 })
 
 it('runs one gate or verify at a time with parallelGates 1', async () => {
@@ -164,4 +166,19 @@ it('does not let a task bring back an old failure that the one ahead has mended'
     .script({a: {sh: 'touch a'}, b: {sh: `touch b; ${until('gating-a')}`}})
   await project.cli('build --parallel 2')
   expect(project.statuses()).toEqual(['completed', 'failed'])
+})
+
+it('lands on a branch that the user has reset to before an old failure was mended', async () => {
+  const counts = 'echo "$RALPH_TASK_ID" >> "$STAND_IN/gated"; test -e a'
+  const project = plannedProject(['a', 'b'], {qualityGates: [counts]})
+  project.script({a: {sh: 'touch a'}, b: {sh: `touch b "$STAND_IN/begun"; ${until('go')}`}})
+  const build = project.cli('build --parallel 2 --allow-red-gates')
+  const rounds = () => project.read('../gated').match(/b/g)?.length ?? 0
+  await project.waitFor('../begun')
+  project.sh('git reset -q --hard HEAD~ && touch ../go')
+  await expect.poll(() => project.log().includes('feat: build b') || rounds() > 4).toBe(true)
+  // It must not be gated for ever.
+  build.kill('SIGINT')
+  await build
+  expect(project.log()).toContain('feat: build b')
 })
