@@ -46,7 +46,12 @@ export function commitMessage(source: string, work: Work, trailers: Trailers = {
 export function bookkeepingMessage(source: string, title: string): string {
   // Where the title stands alone, it is a sentence like the tasks' titles.
   const cased = source.startsWith('{{title}}') ? title.replace(/^./, (first) => first.toUpperCase()) : title
-  return commitMessage(source.replace(/^feat\b/, 'chore'), {type: 'chore', title: cased, id: 'ralph', spec: 'ralph'})
+  return commitMessage(withType(source, 'chore'), {type: 'chore', title: cased, id: 'ralph', spec: 'ralph'})
+}
+
+/** A template that spells out `feat` is given the type of a commit that is no feature. */
+export function withType(source: string, type: 'chore' | 'revert'): string {
+  return source.replace(/^feat\b/, type)
 }
 
 function render(source: string, subject: Subject): string {

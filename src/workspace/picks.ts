@@ -1,10 +1,8 @@
-import {randomUUID} from 'node:crypto'
-import {mkdirSync, rmSync} from 'node:fs'
-import {join} from 'node:path'
 import {warning} from '../model/events'
 import {parkedBranch} from '../model/parked-branch'
 import {someOf} from '../model/text'
 import {scratchFolder} from '../project/locate'
+import {withScratchIndex} from '../system/scratch-index'
 import type {Checkout} from './checkout'
 import {installIfStale, noteMoving} from './dependencies'
 import {commitTree} from './park/parking'
@@ -62,15 +60,11 @@ export async function discardPicked(
 }
 
 /** A commit on top of `commit` that takes back all of it but our files. */
-export async function inverseOf(checkout: Checkout, commit: string): Promise<string> {
+export function inverseOf(checkout: Checkout, commit: string): Promise<string> {
   const {git, home, project} = checkout
-  const env = {GIT_INDEX_FILE: join(scratchFolder(project), `index-${randomUUID()}`)}
-  mkdirSync(scratchFolder(project), {recursive: true})
-  try {
+  return withScratchIndex(scratchFolder(project), async (env) => {
     await git.run(['read-tree', (await git.resolve(`${commit}^`)) ?? '--empty'], {env})
     await git.run(['reset', '--quiet', commit, '--', home], {env})
-    return await commitTree(checkout, await git.run(['write-tree'], {env}), [commit], 'Undo')
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, {force: true})
-  }
+    return commitTree(checkout, await git.run(['write-tree'], {env}), [commit], 'Undo')
+  })
 }

@@ -1,8 +1,8 @@
-import {randomUUID} from 'node:crypto'
-import {cpSync, mkdirSync, rmSync} from 'node:fs'
+import {cpSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {Problem} from '../model/problem'
 import {scratchFolder} from '../project/locate'
+import {withScratchIndex} from '../system/scratch-index'
 import type {Checkout} from './checkout'
 import {commitTree, parkedWork} from './park/parking'
 import {Checkpoint} from './tree/checkpoint'
@@ -19,9 +19,7 @@ export async function takeParkedWork(
     throw new Problem(`${branch} has no history in common with HEAD.`, `Look at it with \`git show ${branch}\`.`)
   const files = await git.pathsBetween(parked.base, parked.work)
   await clearTheWay(checkout, files)
-  const env = {GIT_INDEX_FILE: join(scratchFolder(project), `index-${randomUUID()}`)}
-  mkdirSync(scratchFolder(project), {recursive: true})
-  try {
+  return withScratchIndex(scratchFolder(project), async (env) => {
     cpSync(join(repository.gitDir, 'index'), env.GIT_INDEX_FILE, {preserveTimestamps: true})
     const {ok, stderr} = await git.attempt(['cherry-pick', '--no-commit', parked.work], {env})
     await git.ask(['cherry-pick', '--quit'], {env})
@@ -30,9 +28,7 @@ export async function takeParkedWork(
     if (!ok && !unmerged)
       throw new Problem(`The work on ${branch} cannot be taken: ${stderr}`, 'Mend that, then run the command again.')
     return {files, conflicts: unmerged.split('\0').filter(Boolean)}
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, {force: true})
-  }
+  })
 }
 
 /** The user's uncommitted work as a commit on top of their HEAD, which no branch holds. */

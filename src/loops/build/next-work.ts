@@ -18,7 +18,7 @@ export type Piece =
   | {kind: 'land'; id: string}
   | {kind: 'undo'; id: string; task: Task}
 
-/** What a build is to do next: undo or land a task as the user has asked, replan a task that has failed, audit a spec that is finished, or else build a task. */
+/** What a build is to do next: the sync's merge, then what the user has asked for, a replan, an audit, or else a task. */
 export class NextWork {
   private hasBegunSync = false
 

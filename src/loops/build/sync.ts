@@ -8,7 +8,7 @@ import {lastLines, someOf} from '../../model/text'
 import {unaidedId} from '../../model/unaided'
 import type {PlanStore} from '../../project/plan-store'
 import {forgetPlanBefore} from '../../project/provisional-record'
-import {commitMessage} from '../../templates/commit-message'
+import {commitMessage, withType} from '../../templates/commit-message'
 import {discardPicked} from '../../workspace/picks'
 import {mergeOurFiles} from '../../workspace/sync/merge-our-files'
 import type {Landing, Tree} from '../../workspace/tree/tree'
@@ -75,7 +75,7 @@ function addSyncTask(store: PlanStore, source: SyncSource, trouble: SyncTrouble)
 }
 
 function mergeLanding({run}: LandingTools, {branch}: SyncSource): Landing {
-  const template = run.config.commit.message.replace(/^feat\b/, 'chore')
+  const template = withType(run.config.commit.message, 'chore')
   const work = {type: 'chore', title: `Merge ${branch}`, id: 'ralph', spec: 'ralph'}
   return {message: (trailers) => run.redact(commitMessage(template, work, trailers))}
 }

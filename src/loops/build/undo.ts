@@ -12,7 +12,7 @@ import {requireTask} from '../../project/plan-editor'
 import {forgetPlanBefore, restorePlanBefore} from '../../project/provisional-record'
 import {recordUndo, refuseLandedDependants} from '../../project/rework-editor'
 import {standingCommits} from '../../project/standing-commits'
-import {commitMessage} from '../../templates/commit-message'
+import {commitMessage, withType} from '../../templates/commit-message'
 import {discardPicked, inverseOf, pickIntoTree} from '../../workspace/picks'
 import type {Landing} from '../../workspace/tree/tree'
 import type {LandingTools} from './build-tools'
@@ -101,7 +101,7 @@ function undoLanding(tools: LandingTools, taskId: string, commits: readonly stri
   const {spec, task} = requireTask(store.plan, taskId)
   const summary = `This takes back ${commits.map((hash) => hash.slice(0, 7)).join(', ')}.`
   const work = {type: 'revert', title: `Undo "${titleOf(task)}"`, id: taskId, spec: spec.id, summary}
-  const template = run.config.commit.message.replace(/^feat\b/, 'revert')
+  const template = withType(run.config.commit.message, 'revert')
   const undone = {[undoTrailer]: withFollowUps(store.plan, taskId).map(({id}) => id)}
   return {
     message: (trailers) => run.redact(commitMessage(template, work, {...undone, ...trailers})),

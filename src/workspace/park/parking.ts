@@ -1,5 +1,4 @@
-import {randomUUID} from 'node:crypto'
-import {cpSync, existsSync, mkdirSync, rmSync} from 'node:fs'
+import {cpSync, existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {landedRef} from '../../model/parked-branch'
 import {cli} from '../../model/text'
@@ -8,6 +7,7 @@ import type {ExecContext} from '../../sandbox/exec-context'
 import {GitFailure} from '../../system/git'
 import type {Change} from '../../system/git-status'
 import {unlockAll, unlockPaths} from '../../system/odd-files'
+import {withScratchIndex} from '../../system/scratch-index'
 import type {Checkout} from '../checkout'
 import {findUncommittable, isSafeToKeep} from '../commit/uncommittable'
 import {noteMovingBetween} from '../dependencies'
@@ -105,12 +105,10 @@ async function stageWhatGitTakes(
 }
 
 /** Saves work on a branch without touching the tree or the index. */
-async function saveWork(checkout: Checkout, snapshot: Snapshot, onRefused: (path: string) => void): Promise<string> {
+function saveWork(checkout: Checkout, snapshot: Snapshot, onRefused: (path: string) => void): Promise<string> {
   const {git, repository} = checkout
   const index = join(repository.gitDir, 'index')
-  const env = {GIT_INDEX_FILE: join(scratchFolder(checkout.project), `index-${randomUUID()}`)}
-  mkdirSync(scratchFolder(checkout.project), {recursive: true})
-  try {
+  return withScratchIndex(scratchFolder(checkout.project), async (env) => {
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, {preserveTimestamps: true})
     const work = new Set(snapshot.work)
     await checkout.stage(
@@ -119,10 +117,8 @@ async function saveWork(checkout: Checkout, snapshot: Snapshot, onRefused: (path
       env,
     )
     await stageWhatGitTakes(checkout, snapshot.work, env, onRefused)
-    return await saveTree(checkout, await git.run(['write-tree'], {env}), snapshot)
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, {force: true})
-  }
+    return saveTree(checkout, await git.run(['write-tree'], {env}), snapshot)
+  })
 }
 
 /** What was parked on the branch before stays as a parent. */

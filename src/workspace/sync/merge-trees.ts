@@ -1,10 +1,8 @@
-import {randomUUID} from 'node:crypto'
-import {rmSync} from 'node:fs'
 import {tmpdir} from 'node:os'
-import {join} from 'node:path'
 import {Refusal} from '../../model/problem'
 import type {Merge, SyncSource} from '../../model/sync-task'
 import type {Git} from '../../system/git'
+import {withScratchIndex} from '../../system/scratch-index'
 import {commitTree} from '../park/parking'
 import {squashedCommit} from './squashed'
 
@@ -47,13 +45,10 @@ export async function requireSharedHistory(git: Git, base: string, {branch, comm
   )
 }
 
-async function withOurFilesOf({git, home}: Repo, base: string, tree: string): Promise<string> {
-  const env = {GIT_INDEX_FILE: join(tmpdir(), `ralph-index-${randomUUID()}`)}
-  try {
+function withOurFilesOf({git, home}: Repo, base: string, tree: string): Promise<string> {
+  return withScratchIndex(tmpdir(), async (env) => {
     await git.run(['read-tree', tree], {env})
     await git.run(['reset', '--quiet', '--no-refresh', base, '--', home], {env})
-    return await git.run(['write-tree'], {env})
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, {force: true})
-  }
+    return git.run(['write-tree'], {env})
+  })
 }
