@@ -136,15 +136,24 @@ function specLines({specs}: ProjectStatus): Line[] {
   })
 }
 
-function nextStep({run, counts, unmerged, specs, buildFlags, allowances}: ProjectStatus): string | undefined {
-  const build = buildCommand(buildFlags)
+function nextStep(status: ProjectStatus): string | undefined {
+  const {run, unmerged, buildFlags} = status
   if (run?.state === 'crashed')
     return `${stepAfterCrash(run.mode, buildFlags)} Until then its agent may work on; \`${cli} stop\` ends that.`
   if (run?.state === 'paused') return `\`${cli} resume\` lets it go on.`
   if (run && !run.endReason) return undefined
-  if (unmerged[0]) return `\`${unmerged[0].merge}\`, or carry on with \`${build}\`.`
+  if (unmerged[0]) {
+    const merge = `\`${unmerged[0].merge}\``
+    const step = stepForOpenTasks(status)
+    return step ? `${step} To take the finished work now, run ${merge}.` : `${merge}.`
+  }
   if (run?.mode === 'loop') return undefined
-  if (counts.total === 0) return `write a spec (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\`.`
+  if (status.counts.total === 0) return `write a spec (\`${cli} spec new "an idea"\` helps), then run \`${cli} plan\`.`
+  return stepForOpenTasks(status)
+}
+
+function stepForOpenTasks({run, counts, specs, buildFlags, allowances}: ProjectStatus): string | undefined {
+  const build = buildCommand(buildFlags)
   const setAside = specs.flatMap(({tasks}) => tasks).filter(isSetAside)
   // Unless a run has found that the open tasks only wait for those.
   const canGoOn = counts.pending > 0 && run?.endReason !== 'stuck'

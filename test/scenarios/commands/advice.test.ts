@@ -49,3 +49,19 @@ it('says how to go on after --once, even with a task set aside', async () => {
   expect((await project.cli('build --once')).stdout).toContain('build` goes on with the 1 open task')
   expect((await project.cli('status')).stdout).toMatch(/Next: run `\S+ build`/)
 })
+
+it('beside the merge of a run’s branch, status suggests only what has work left to do', async () => {
+  const project = plannedProject(['a', 'b']).script({
+    b: [{say: '<TASK_QUESTION>Which bank?</TASK_QUESTION>'}, {sh: 'touch b'}],
+  })
+  const next = async () => (await project.cli('status')).stdout.split('Next: ')[1]
+  const merge = '`git merge ralph/work/main`.'
+  await project.cli('build --worktree')
+  expect(await next()).toMatch(
+    /^Answer with `ralph-wiggum-cli answer b .* To take the finished work now, run `git merge/,
+  )
+  await project.cli('answer b Ours')
+  expect(await next()).toBe(`run \`ralph-wiggum-cli build --worktree\`. To take the finished work now, run ${merge}`)
+  await project.cli('build --worktree')
+  expect(await next()).toBe(merge)
+})
