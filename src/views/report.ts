@@ -144,6 +144,8 @@ function workOf(
 ): Omit<ReportedTask, 'id' | 'title' | 'parkedBranch' | keyof Spending> {
   const flags = events.flatMap((event) => (event.type === 'task-flagged' ? event.flags : []))
   const work = {...resultOf(events), ...saidIn(events), flags, rework, changes: [], attention: []}
+  // Its parts start without its work, so what it assumed was not built.
+  if (work.result === 'replaced') return work
   if (work.result !== 'done') return {...work, attention: assumedIn(events).map((why) => ({kind: 'assumed', why}))}
   const done = {...work, ...landed}
   return {...done, attention: rework?.undone ? [] : attentionOf(done, events)}

@@ -4,7 +4,10 @@ import {TelegramMock} from '../../support/telegram-mock'
 
 const oneTry = {limits: {attemptsPerTask: 1}}
 const answers = [{question: 'Euros or cents?', answer: 'Cents'}]
-const fails = {sh: 'echo half a cart > half.txt; touch broken', say: 'I suspect the rounding.\n<TASK_DONE>'}
+const fails = {
+  sh: 'echo half a cart > half.txt; touch broken',
+  say: '<ASSUMPTION>Cents</ASSUMPTION>\nI suspect the rounding.\n<TASK_DONE>',
+}
 
 /** A planner's turn. `edit` has the `plan`, the first spec's `tasks`, `task(id)` and `part(id, more)`. */
 const plans = (edit: string) => ({
@@ -61,7 +64,7 @@ test('--task builds the parts and no more; the phone is told without ringing, an
   const report = JSON.parse((await scratch.cli('report --json')).stdout)
   expect(report).toMatchObject({
     needs: [{title: 'Tasks are still open'}],
-    tasks: [{result: 'replaced', replacedBy: ['a1', 'a2']}, {}, {}],
+    tasks: [{result: 'replaced', replacedBy: ['a1', 'a2'], attention: []}, {}, {}],
   })
 
   await scratch.cli('report --output ../report.md')
