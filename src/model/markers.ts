@@ -122,7 +122,7 @@ export function assumptionsIn(message: string): string[] {
   return [...message.matchAll(assumption)].map(([, text = '']) => cut(oneLine(text), 500)).filter(Boolean)
 }
 
-/** For the commit's body and the agent's account. */
+/** For the commit's body and the agent's account. Each ends its sentence, since the progress file joins the lines. */
 export function withPlainAssumptions(message: string): string {
-  return message.replace(assumption, (_, text: string) => `Assumed: ${text.trim()}`)
+  return message.replace(assumption, (_, text: string) => `Assumed: ${text.trim().replace(/(?<![.!?。])$/, '.')}`)
 }

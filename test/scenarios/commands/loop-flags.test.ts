@@ -34,7 +34,7 @@ withGh('a loop with no init is reviewed as a whole in a worktree, and proposed',
 
 test('--no-questions hands a question back once, and shows the assumption', async () => {
   const asks = {say: '<TASK_QUESTION>Which currency?</TASK_QUESTION>'}
-  const decides = {sh: 'touch a', say: '<ASSUMPTION>Prices are in euros</ASSUMPTION>\n<TASK_DONE>'}
+  const decides = {sh: 'touch a', say: '<ASSUMPTION>Prices are in euros</ASSUMPTION>\nAdd prices.\n<TASK_DONE>'}
   const project = plannedProject([{id: 'a'}, {id: 'b'}]).script({a: [asks, decides], b: asks})
   await project.cli('build --no-questions')
   const prompts = project.calls().map(({prompt}) => prompt)
@@ -44,6 +44,7 @@ test('--no-questions hands a question back once, and shows the assumption', asyn
   expect(prompts[1]).toMatch(/Decide for yourself.*Which currency/s)
   expect(project.tasks()).toMatchObject({a: {status: 'completed'}, b: {question: 'Which currency?'}})
   expect((await project.cli('task show a')).stdout).toMatch(/The agent assumed\n.*Prices are in euros/)
+  expect(project.read('.ralph-wiggum/PROGRESS.md')).toContain('Assumed: Prices are in euros. Add prices.')
   const {tasks} = JSON.parse((await project.cli('report --json')).stdout)
   expect(tasks[0].attention).toEqual([{kind: 'assumed', why: 'Prices are in euros'}])
 })
