@@ -28,7 +28,7 @@ export const syncSpec = {id: 'branch-sync', name: 'Keep the branch up to date'}
 export function syncTask(source: SyncSource, trouble: SyncTrouble): Task {
   const what =
     'conflicts' in trouble
-      ? `Resolve its conflicts, keeping what both sides meant to do: ${someOf(trouble.conflicts, 100)}. A file with no conflict markers is binary, or was deleted or renamed on one side.`
+      ? `Resolve its conflicts, keeping what both sides meant to do: ${someOf(trouble.conflicts, 100)}. In each conflict this branch's side comes first, and the side of ${source.branch} second. A file with no conflict markers is binary, or was deleted or renamed on one side.`
       : `It has no conflicts, but the result fails the checks. Make them pass, keeping what both sides meant to do.\n\n${trouble.failure}`
   return {
     id: syncTaskId(source),

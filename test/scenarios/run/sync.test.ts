@@ -75,6 +75,7 @@ describe.each([
 
     expect(called(project)).toEqual(['a', id, id, 'b'])
     expect(project.calls()[2].prompt).toContain('conflict markers in a.txt')
+    expect(project.calls()[1].prompt).toContain("this branch's side comes first, and the side of origin/main second")
     expect(project.git('rev-parse', `origin/${branch}~^2`)).toBe(commit)
     expect(project.git('show', `${branch}:a.txt`, `${branch}:README.md`)).toBe('both\n# Shop\nmore')
   })
