@@ -34,6 +34,11 @@ export function requireOwnCommits({project, store, workspace}: LandingTools, tas
     const why = project.repository ? 'this run commits nothing' : 'this folder is no git repository'
     throw new Refusal(`${taskId} cannot be undone, since ${why}.`, changeInPlace(taskId))
   }
+  const merged = placed.task.status === 'completed' && placed.task.syncOf?.branch
+  if (merged) {
+    const why = `git would go on counting ${merged} as merged, and never bring its changes back`
+    throw new Refusal(`${taskId} cannot be undone, since ${why}.`, changeInPlace(taskId))
+  }
   const commits = standingCommits(project, ids)
   if (commits.length === 0) throw nothingToUndo(placed.task, workspace.branch)
   for (const {hash, taskIds} of commits) {

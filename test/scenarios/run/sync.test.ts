@@ -78,6 +78,10 @@ describe.each([
     expect(project.calls()[1].prompt).toContain("this branch's side comes first, and the side of origin/main second")
     expect(project.git('rev-parse', `origin/${branch}~^2`)).toBe(commit)
     expect(project.git('show', `${branch}:a.txt`, `${branch}:README.md`)).toBe('both\n# Shop\nmore')
+    expect(await project.cli(`task undo ${id}`)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('as merged'),
+    })
   })
 
   test('a merge that stays red is set aside, the others go on, and a retry carries on from it', async () => {
