@@ -78,6 +78,8 @@ export class UsersRefs {
     const log = await git.ask(['log', '--walk-reflogs', '-n100', '--format=%H %gs', ref, '--'])
     const entries = (log ?? '').split('\n')
     const [latest = ''] = entries
+    // Another worker has put it back since it was read.
+    if (latest.startsWith(before) && (await git.resolve(ref)) === before) return
     // That task puts it back, once it has taken its work from there.
     if (isByAnAgent(latest) && !latest.includes(` ${reflogAction(nonce)}`)) return
     const lastNotAgents = entries.findIndex((entry) => !isByAnAgent(entry) || entry.startsWith(before))
