@@ -66,6 +66,7 @@ const translations = [
   ['start plan', 'plan'],
   ['start build --agent codex', 'build --agent codex'],
   ['run', 'build'],
+  ['--once', 'build --once'],
   ['20', 'build -n 20'],
   ['plan 5', 'plan -n 5'],
   ['-n50 --model=opus -- --max-turns 4', 'build -n 50 --model=opus -- --max-turns 4'],
