@@ -2,12 +2,13 @@ import {rmSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {join} from 'node:path'
 import {writeWhole} from '../system/files'
+import {runsOn} from '../system/platform/current'
 import {ask, clockOf, type Entry, type Scheduler, tell, xmlText} from './scheduler'
 
 export const launchd: Scheduler = {
   id: 'launchd',
   provides: ['TMPDIR', 'SSH_AUTH_SOCK'],
-  isUsable: () => process.platform === 'darwin',
+  isUsable: () => runsOn('darwin'),
   filesFor: (entry) => [{place: agentFile(entry.name), text: propertyList(entry)}],
   install(entry) {
     launchd.remove(entry.name)

@@ -2,12 +2,13 @@ import {mkdtempSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {Problem} from '../model/problem'
+import {runsOn} from '../system/platform/current'
 import {ask, type Entry, type Scheduler, tell, xmlText} from './scheduler'
 
 export const taskScheduler: Scheduler = {
   id: 'task-scheduler',
   provides: ['SystemRoot', 'SystemDrive', 'ComSpec', 'PATHEXT', 'TEMP', 'TMP', 'USERNAME', 'USERDOMAIN'],
-  isUsable: () => process.platform === 'win32',
+  isUsable: () => runsOn('win32'),
   filesFor: (entry) => [{place: `The task ${entry.name}`, text: taskDefinition(entry)}],
   install(entry) {
     const folder = mkdtempSync(join(tmpdir(), 'ralph-task-'))

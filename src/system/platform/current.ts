@@ -7,3 +7,7 @@ const platforms: Partial<Record<NodeJS.Platform, Platform>> = {linux, darwin: ma
 
 /** The other systems that Node runs on are nearest to macOS, which needs no /proc. */
 export const platform: Platform = platforms[process.platform] ?? macos
+
+export function runsOn(system: NodeJS.Platform): boolean {
+  return process.platform === system
+}
