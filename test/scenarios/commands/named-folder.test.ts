@@ -45,7 +45,7 @@ test("suggested commands work from where the user is, and an agent's words stay 
   expect((await paste(project, show, {cwd})).stdout).toContain(reason)
 
   const {stdout} = await project.cli(['status', '-C', project.dir], {cwd})
-  const merge = stdout.match(/Next: `(.+?)`/)[1]
+  const merge = stdout.match(/git -C [^`\n]+ merge [\w/]+/)[0]
   const json = await project.cli(['status', '--json', '-C', project.dir], {cwd})
   expect(JSON.parse(json.stdout).unmerged[0].merge).toBe(merge)
   expect(await paste(project, merge, {cwd})).toMatchObject({exitCode: 0})
