@@ -45,19 +45,7 @@ export function startAsCron(user: Scratch, name: string) {
     .find((each) => each.endsWith(name))
   const env = {HOME: user.env.HOME, PATH: '/usr/bin:/bin', TMPDIR: user.env.TMPDIR}
   const command = `exec ${line.split(' ').slice(5).join(' ')}`
-  const child = execa('sh', ['-c', command], {
-    cwd: env.HOME,
-    env,
-    extendEnv: false,
-    reject: false,
-    all: true,
-    input: '',
-  })
-  onTestFinished(async () => {
-    child.kill()
-    await child
-  })
-  return child
+  return user.start('sh', ['-c', command], {cwd: env.HOME, env})
 }
 
 /**

@@ -59,8 +59,13 @@ export class Scratch {
   /** Runs the built program. Await it for the result, or keep it to signal the process. */
   cli(args: string | string[], {env = {}, ...options} = {}) {
     const argv = [inject('bin'), ...(typeof args === 'string' ? args.split(' ') : args)]
-    const defaults = {cwd: this.dir, env: {...this.env, ...env}, extendEnv: false, reject: false, all: true, input: ''}
-    const child = execa(process.execPath, argv, {...defaults, ...options})
+    return this.start(process.execPath, argv, {env: {...this.env, ...env}, ...options})
+  }
+
+  /** Starts any program, which is ended with the test. It gets only `env`, by default this folder's own. */
+  start(command: string, args: string[], options = {}) {
+    const defaults = {cwd: this.dir, env: this.env, extendEnv: false, reject: false, all: true, input: ''}
+    const child = execa(command, args, {...defaults, ...options})
     this.#children.push(child)
     return child
   }

@@ -2,8 +2,8 @@
 import {existsSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {fileURLToPath} from 'node:url'
-import {execa, execaSync} from 'execa'
-import {inject, onTestFinished, type TestContext} from 'vitest'
+import {execaSync} from 'execa'
+import {inject, type TestContext} from 'vitest'
 import {pins, programOf} from '../../../scripts/agent-pins.js'
 import {binaryVariable} from '../../../src/agents/registry'
 import type {Scratch} from '../../support/scratch'
@@ -56,17 +56,6 @@ export function runWithAgent(
   const adapter = as || (pins[agent].adapter ?? agent)
   // A Node that was installed beside the program comes before ours.
   const PATH = `${dirname(programOf(agent))}:${scratch.env.PATH}`
-  const child = execa(command, [...rest, ...args, '--agent', adapter], {
-    cwd: scratch.dir,
-    env: {...scratch.env, PATH, [binaryVariable(adapter)]: programOf(agent)},
-    extendEnv: false,
-    reject: false,
-    all: true,
-    input: '',
-  })
-  onTestFinished(async () => {
-    child.kill()
-    await child
-  })
-  return child
+  const env = {...scratch.env, PATH, [binaryVariable(adapter)]: programOf(agent)}
+  return scratch.start(command, [...rest, ...args, '--agent', adapter], {env})
 }
